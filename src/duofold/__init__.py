@@ -1,0 +1,22 @@
+"""Turn a screenshot or screen recording into a film of a foldable phone opening."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from duofold.errors import DuofoldError, DuofoldWarning
+
+if TYPE_CHECKING:
+    from duofold.model.scene import Scene
+
+# Each name is imported on first use, so that `duofold --help` loads no numerical library.
+_HOMES = {
+    "Scene": "duofold.model.scene",
+}
+
+__all__ = ["DuofoldError", "DuofoldWarning", "Scene"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'duofold' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

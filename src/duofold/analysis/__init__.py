@@ -1,0 +1,1 @@
+"""Measuring footage: silhouettes, calibration, comparison and blur recovery."""

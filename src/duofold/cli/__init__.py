@@ -1,0 +1,1 @@
+"""The command line: one file a command, with no logic of its own."""

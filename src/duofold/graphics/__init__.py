@@ -1,0 +1,1 @@
+"""Drawing: the blur stack, the shaders and the OpenGL renderer."""

@@ -1,0 +1,1 @@
+"""Pictures and recordings in; video and stills out."""

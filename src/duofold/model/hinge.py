@@ -1,0 +1,32 @@
+"""Where each rigid part lies at a fold θ, in radians: 0 is flat and π closed.
+
+Both halves share one shape in their own axes: x from the hinge to the free edge, and z = 0 on the inner face with the
+body behind it. The still half's axes are the device's; the leaf's are their mirror image, turned about the pivot.
+"""
+
+from math import cos, sin
+
+import numpy as np
+
+from duofold.model import device
+from duofold.model.curve import Floats
+
+SPINE_FLAT_DEPTH = 4.2  # ours: from the pivot to the spine's outside when flat, which keeps it inside the halves
+
+
+def device_from_leaf(theta: float) -> Floats:
+    """A 4 × 4 matrix, with a reflection in it."""
+    c, s, pivot = cos(theta), sin(theta), device.PIVOT_Z
+    return np.array([[-c, 0, s, -pivot * s], [0, 1, 0, 0], [s, 0, c, pivot * (1 - c)], [0, 0, 0, 1]])
+
+
+def device_from_spine(theta: float) -> Floats:
+    """The spine turns by θ / 2 and slides out as the device closes. Its outside is its z = 0, with the body in +z."""
+    c, s = cos(theta / 2), sin(theta / 2)
+    depth = device.SPINE_PROUD + (SPINE_FLAT_DEPTH - device.SPINE_PROUD) * c
+    return np.array([[c, 0, s, -depth * s], [0, 1, 0, 0], [-s, 0, c, device.PIVOT_Z - depth * c], [0, 0, 0, 1]])
+
+
+def transform(matrix: Floats, points: Floats) -> Floats:
+    """Apply a 4 × 4 rigid matrix to points (..., 3)."""
+    return points @ matrix[:3, :3].T + matrix[:3, 3]

@@ -1,0 +1,81 @@
+"""Option values as people type them: `1920X1080`, `4k`, `#FFF`, `10MB`, `0,20,300`."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+CANVASES = {
+    "720p": (1280, 720),
+    "1080p": (1920, 1080),
+    "4k": (3840, 2160),
+    "square": (1080, 1080),
+    "portrait": (1080, 1350),
+    "story": (1080, 1920),
+}
+SMALLEST_SIDE = 16
+LARGEST_SIDE = 8192
+TRANSPARENT = "transparent"
+_BYTES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+
+
+def parse_name(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def parse_size(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    text = parse_name(value)
+    if text in CANVASES:
+        return CANVASES[text]
+    if sides := re.fullmatch(r"(\d+)\s*[x×*]\s*(\d+)", text):
+        return int(sides[1]), int(sides[2])
+    raise ValueError(f"give WIDTHxHEIGHT or one of {', '.join(CANVASES)}")
+
+
+def check_size(size: tuple[int, int]) -> tuple[int, int]:
+    if min(size) < SMALLEST_SIDE or max(size) > LARGEST_SIDE:
+        raise ValueError(f"each side must be from {SMALLEST_SIDE} to {LARGEST_SIDE} pixels")
+    return size
+
+
+def parse_point(value: Any) -> Any:
+    parts = re.split(r"[,\s]+", value.strip("()[] ")) if isinstance(value, str) else value
+    if isinstance(parts, list | tuple) and len(parts) != 3:
+        raise ValueError("give three numbers, X,Y,Z, in millimetres")
+    return parts
+
+
+def parse_bytes(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if amount := re.fullmatch(r"(\d+(?:\.\d+)?)\s*([kmg]i?|)b?", parse_name(value)):
+        return int(float(amount[1]) * _BYTES[amount[2]])
+    raise ValueError("give a size such as 10MB or 500KB")
+
+
+def parse_background(value: Any) -> Any:
+    """A path, `transparent`, or colours joined by `..`, each rewritten as #rrggbb."""
+    if not isinstance(value, str):
+        return value
+    if parse_name(value) == TRANSPARENT:
+        return TRANSPARENT
+    try:
+        return "..".join("#{:02x}{:02x}{:02x}".format(*colour) for colour in colours(value))
+    except ValueError:
+        if value.strip().startswith("#") or not Path(value).suffix:
+            raise ValueError(
+                "give an opaque colour (#f2f2f5, white), a gradient (#fff..#ccd), a picture file or 'transparent'"
+            ) from None
+        return Path(value)
+
+
+def colours(text: str) -> list[tuple[int, ...]]:
+    """The RGB stops of a colour or gradient, from the top down."""
+    from PIL import ImageColor
+
+    stops = [re.sub(r"^(?=([0-9a-f]{3}){1,2}$)", "#", parse_name(stop)) for stop in text.split("..")]
+    parsed = [ImageColor.getrgb(stop) for stop in stops]
+    if any(stop[3:] not in ((), (255,)) or max(stop) > 255 for stop in parsed):
+        raise ValueError(f"{text!r} is not an opaque colour")
+    return [stop[:3] for stop in parsed]

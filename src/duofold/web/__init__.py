@@ -1,0 +1,1 @@
+"""The browser player and the studio."""
