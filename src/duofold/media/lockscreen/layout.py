@@ -9,8 +9,10 @@ from duofold.media.lockscreen.lettering import lettering, one_line
 from duofold.model.device import COVER, INNER
 
 _WHITE = (255, 255, 255)
-_SHADE = (10, 12, 30)
-_TEXT_MARGIN = 7.0
+_SHADE = (14, 20, 56)
+# A shadow's layers, as (opacity, blur). Thin strokes need a denser one to be read on a white wallpaper.
+_CLOCK_SHADOW = ((0.36, 2.4), (0.16, 0.35))
+_SMALL_SHADOW = ((0.6, 1.5), (0.5, 0.25))
 
 
 class _Sheet:
@@ -31,7 +33,13 @@ class _Sheet:
         top = math.floor(y * self._px_per_mm - mask.height / 2 + 0.5)
         self.image.alpha_composite(layer, (left, top))
 
-    def shadow(self, mask: Image.Image, x: float, y: float, opacity: float, blur: float) -> None:
+    def mark(self, mask: Image.Image, x: float, y: float, shadow: tuple[tuple[float, float], ...]) -> None:
+        """A white shape over its soft shadow."""
+        for opacity, blur in shadow:
+            self._shadow(mask, x, y, opacity, blur)
+        self.paint(mask, x, y, 1.0)
+
+    def _shadow(self, mask: Image.Image, x: float, y: float, opacity: float, blur: float) -> None:
         blur_px = blur * self._px_per_mm
         factor = max(1, int(blur_px / 3))
         padded = ImageOps.expand(mask, math.ceil(3 * blur_px))
@@ -61,32 +69,25 @@ def overlay(size: tuple[int, int], *, clock: str, date: str, window: tuple[float
     on_its_side = is_cover and width > height
     sheet = _Sheet(size, window[0] * size[0], px_per_mm)
 
-    # Each white element: its mask, its middle, its opacity and the blur of its shadow.
-    marks = [
-        (glyphs.status(px_per_mm), 13.0 if is_cover else 15.0, 7.9 if is_cover else 7.0, 0.95, 0.5),
-        (glyphs.home_indicator(26 if is_cover else 38, px_per_mm), width / 2, height - 2.2, 0.9, 0.5),
-    ]
-    date_em, clock_em = (4.2, 25.0) if is_cover else (4.8, 30.0)
-    date_baseline = height * (0.15 if on_its_side else 0.165 if is_cover else 0.14)
-    clock_em = min(clock_em, 0.27 * height)
-    for text, em, baseline, blur in (
-        (date, date_em, date_baseline, 0.6),
-        (clock, clock_em, date_baseline + 0.7 * date_em + 0.73 * clock_em, 1.4),
-    ):
-        if text:
-            margin = 3 * _TEXT_MARGIN if width > height else _TEXT_MARGIN
-            mask, ascent_px = lettering(text, em * px_per_mm, (width - 2 * margin) * px_per_mm)
-            marks.append((mask, width / 2, baseline + (mask.height / 2 - ascent_px) / px_per_mm, 0.96, blur))
-    for mask, x, y, _, blur in marks:
-        sheet.shadow(mask, x, y, 0.34, blur)
-    for mask, x, y, opacity, _ in marks:
-        sheet.paint(mask, x, y, opacity)
+    status_at = (12.5, 6.0) if on_its_side else (13.0, 7.9) if is_cover else (15.0, 7.0)
+    sheet.mark(glyphs.status(px_per_mm), *status_at, _SMALL_SHADOW)
+    sheet.mark(glyphs.home_indicator(26 if is_cover else 38, px_per_mm), width / 2, height - 2.2, _SMALL_SHADOW)
+
+    date_em, clock_em = (3.8, 19.0) if on_its_side else (4.2, 24.0) if is_cover else (4.6, 29.0)
+    date_baseline = height * (0.16 if on_its_side else 0.17 if is_cover else 0.135)
+    text_width_px = (width - 2 * (22 if width > height else 7)) * px_per_mm
+    if clock:
+        mask, _ = lettering(clock, clock_em * px_per_mm, text_width_px)
+        sheet.mark(mask, width / 2, date_baseline + 0.8 * date_em + mask.height / 2 / px_per_mm, _CLOCK_SHADOW)
+    if date:
+        mask, ascent_px = lettering(date, date_em * px_per_mm, text_width_px)
+        sheet.mark(mask, width / 2, date_baseline + (mask.height / 2 - ascent_px) / px_per_mm, _SMALL_SHADOW)
 
     # On its side, the cover has its camera in the lower right corner, so the buttons stand above it.
     x, y = (width - 7.9, height - 19.0) if on_its_side else (width - 10.5, height - 11.5)
     disc, rim = glyphs.button(px_per_mm), glyphs.button_rim(px_per_mm)
     for glyph in (glyphs.camera, glyphs.torch):
-        sheet.paint(disc, x, y, 0.36, _SHADE)
+        sheet.paint(disc, x, y, 0.5, _SHADE)
         sheet.paint(disc, x, y, 0.12)
         sheet.paint(rim, x, y, 0.3)
         sheet.paint(glyph(px_per_mm), x, y, 0.96)
