@@ -6,11 +6,16 @@ from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageCms
 
 PQ, HLG = 16, 18
-# The xy of red, green and blue, for each code whose gamut is wider than sRGB's. All have the white D65.
-_WIDE_PRIMARIES = {
+_WHITE_NITS = 203  # HDR's reference white, from ITU-R BT.2408
+_KNEE = 0.7
+_BT2020_LUMA = np.array([0.2627, 0.6780, 0.0593], np.float32)
+# The xy of red, green and blue. All have the white D65; the standard-definition gamuts are read as sRGB's.
+_PRIMARIES = {
+    1: ((0.640, 0.330), (0.300, 0.600), (0.150, 0.060)),  # BT.709 and sRGB
     9: ((0.708, 0.292), (0.170, 0.797), (0.131, 0.046)),  # BT.2020
     12: ((0.680, 0.320), (0.265, 0.690), (0.150, 0.060)),  # Display P3
 }
@@ -32,7 +37,7 @@ class CodePoints(NamedTuple):
 
     @property
     def wide(self) -> bool:
-        return self.primaries in _WIDE_PRIMARIES
+        return self.primaries in (9, 12)
 
 
 def from_profile(image: Image.Image, profile: bytes) -> Image.Image:
@@ -45,11 +50,51 @@ def from_wide_gamut(image: Image.Image, primaries: int) -> Image.Image:
     return _transform(_matrix_profile(primaries), image.mode, image.mode).apply(image)
 
 
-def tone_mapping(tags: CodePoints) -> list[tuple[str, str]]:
-    """The FFmpeg filters that bring an HDR frame to sRGB."""
-    primaries = tags.primaries if tags.primaries in (1, 12) else 9
-    source = f"in_primaries={primaries}:in_transfer={tags.transfer}"
-    return [("scale", f"{source}:out_primaries=bt709:out_transfer=iec61966-2-1:intent=perceptual")]
+def tone_map(signal: NDArray[np.uint16], tags: CodePoints) -> NDArray[np.uint8]:
+    """HDR R'G'B', (h, w, 3), as opaque sRGB, (h, w, 4).
+
+    Light is kept as it is up to `_KNEE` of reference white, and above that each channel rolls off toward 1. FFmpeg's
+    `scale` filter would show reference white, which is an app's white, as a middle grey.
+    """
+    srgb_from_source = np.linalg.solve(
+        _xyz_from_rgb(1), _xyz_from_rgb(tags.primaries if tags.primaries in (1, 12) else 9)
+    )
+    pixels = np.full((*signal.shape[:2], 4), 255, np.uint8)
+    rows = max(1, 16_384 // signal.shape[1])  # strips that stay in the cache
+    for top in range(0, len(signal), rows):
+        light = _light(tags.transfer).take(np.moveaxis(signal[top : top + rows], 2, 0))
+        if tags.transfer == HLG:  # the system gamma of a display of 1000 cd/m²
+            light *= np.einsum("j,jyx->yx", _BT2020_LUMA, light) ** np.float32(0.2)
+        light = np.einsum("ij,jyx->iyx", srgb_from_source.astype(np.float32), light).clip(0)
+        light = np.minimum(light, 1 - (1 - _KNEE) ** 2 / (np.maximum(light, _KNEE) + 1 - 2 * _KNEE)) * 65535
+        for channel, plane in enumerate(_encoded().take(light.astype(np.uint16))):
+            pixels[top : top + rows, :, channel] = plane
+    return pixels
+
+
+@cache
+def _light(transfer: int) -> NDArray[np.float32]:
+    """The light of each 16-bit signal, as a share of reference white. The constants are ITU-R BT.2100's."""
+    signal = np.linspace(0, 1, 1 << 16)
+    if transfer == PQ:
+        root = signal ** (1 / 78.84375)
+        light = 10_000 / _WHITE_NITS * ((root - 0.8359375).clip(0) / (18.8515625 - 18.6875 * root)) ** (16384 / 2610)
+    else:
+        scene = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
+        light = (1000 / _WHITE_NITS) ** (1 / 1.2) * scene
+    return np.asarray(light, np.float32)
+
+
+@cache
+def _encoded() -> NDArray[np.uint8]:
+    light = np.linspace(0, 1, 1 << 16)
+    signal = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    return np.asarray(np.rint(255 * signal), np.uint8)
+
+
+def _xyz_from_rgb(primaries: int) -> NDArray[np.float64]:
+    xyz = np.array([(x, y, 1 - x - y) for x, y in _PRIMARIES[primaries]]).T
+    return np.asarray(xyz * np.linalg.solve(xyz, _D65))
 
 
 @cache
@@ -61,9 +106,8 @@ def _transform(profile: bytes, source_mode: str, target_mode: str) -> ImageCms.I
 
 def _matrix_profile(primaries: int) -> bytes:
     """The smallest ICC profile with these primaries and the sRGB curve."""
-    xyz = np.array([(x, y, 1 - x - y) for x, y in _WIDE_PRIMARIES[primaries]]).T
     d50_from_d65 = np.linalg.inv(_BRADFORD) @ np.diag((_BRADFORD @ _D50) / (_BRADFORD @ _D65)) @ _BRADFORD
-    colourants = (d50_from_d65 @ (xyz * np.linalg.solve(xyz, _D65))).T
+    colourants = (d50_from_d65 @ _xyz_from_rgb(primaries)).T
 
     def fixed(numbers: object) -> bytes:
         return bytes(np.rint(np.asarray(numbers) * 65536).astype(">i4"))

@@ -1,7 +1,7 @@
 """How a picture of any shape meets a display: cropped, or whole over a matching ground. It is never stretched."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from duofold.model import device
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, as shares of the width and height
 Pixels = NDArray[np.uint8]
+Floats = NDArray[np.float32]
 
 WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
 MOST_CROPPED = 0.1
@@ -22,11 +23,15 @@ GROUND_HEIGHT = 96  # the ground is smooth, so it is worked out this small
 
 
 class Layout(NamedTuple):
-    """The `crop` of the picture goes to `place` on the display. A `card` has round corners and a shadow."""
+    """The `crop` of the picture goes to `place` on the display.
+
+    A `flat` picture's ground continues its edges. A `panel` casts a shadow on a glow of its own colours, and a `card`
+    is a panel with round corners.
+    """
 
     crop: Box = WHOLE
     place: Box = WHOLE
-    card: bool = False
+    style: Literal["flat", "panel", "card"] = "flat"
 
     def pixels(self, size: tuple[int, int]) -> tuple[int, int, int, int]:
         """`place` on a display of `size`, as x, y, width and height."""
@@ -44,9 +49,9 @@ def lay_out(aspect: float, display_aspect: float, fit: str, window: tuple[float,
         return Layout(place=_centred(aspect / display_aspect))
     left, right = window
     if window != (0.0, 1.0) and loss(aspect, device.COVER.aspect) <= SAME_SHAPE:
-        return Layout(place=(left, 0.0, right if right < 0.99 else 1.0, 1.0))
+        return Layout(place=(left, 0.0, right if right < 0.99 else 1.0, 1.0), style="panel")
     x0, y0, x1, y1 = _centred(aspect / (display_aspect * (right - left)), CARD_SCALE)
-    return Layout(place=(left + x0 * (right - left), y0, left + x1 * (right - left), y1), card=True)
+    return Layout(place=(left + x0 * (right - left), y0, left + x1 * (right - left), y1), style="card")
 
 
 def loss(aspect: float, other: float) -> float:
@@ -59,11 +64,15 @@ def compose(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Pixels:
     if picture.shape[1::-1] == size:
         return picture
     x, y, width, height = layout.pixels(size)
-    ground = Image.fromarray(_ground(picture, layout, size[0] / size[1]))
-    display = np.frombuffer(bytearray(ground.resize(size, Image.Resampling.BILINEAR).tobytes("raw", "RGBX")), np.uint8)
-    display = display.reshape(size[1], size[0], 4)
+    small = max(2, round(GROUND_HEIGHT * size[0] / size[1])), GROUND_HEIGHT
+    ground = np.full((GROUND_HEIGHT, small[0], 4), 255, np.uint8)
+    colours = (
+        _edges(picture, layout, small) if layout.style == "flat" else _glow(picture, small) * _shadow(layout, small)
+    )
+    ground[..., :3] = np.rint(colours).clip(0, 255)
+    display = np.array(Image.frombytes("RGBX", small, ground.tobytes()).resize(size, Image.Resampling.BILINEAR))
     place = display[y : y + height, x : x + width]
-    corners = _corners(width, height) if layout.card else []
+    corners = _corners(width, height) if layout.style == "card" else []
     behind = [place[where].astype(np.float32) for where, _ in corners]
     place[:] = picture
     for (where, cover), ground_there in zip(corners, behind, strict=True):
@@ -77,31 +86,40 @@ def _centred(ratio: float, scale: float = 1.0) -> Box:
     return (1 - width) / 2, (1 - height) / 2, (1 + width) / 2, (1 + height) / 2
 
 
-def _ground(picture: Pixels, layout: Layout, display_aspect: float) -> Pixels:
-    """The picture's colours, blurred past recognition. Beside a plain edge it is that edge's colour, with no seam."""
-    size = round(GROUND_HEIGHT * display_aspect), GROUND_HEIGHT
-    step = max(1, min(picture.shape[:2]) // 64)
-    small = Image.fromarray(picture[::step, ::step, :3]).resize(size, Image.Resampling.BOX)
-    ground = np.asarray(small.filter(ImageFilter.GaussianBlur(GROUND_HEIGHT / 6)), np.float32)
-    if layout.card or layout.place[0] + layout.place[2] > 1.001:
-        # The ground moves toward a middle grey, so that a white or a black app stands apart from it.
-        mean = ground.mean(axis=(0, 1))
-        ground = mean + 1.5 * (ground - mean)
-        ground = 0.8 * (ground + 0.8 * (ground - ground.mean(axis=2, keepdims=True))) + 24
-        ground *= _shadow(layout, size)
-    else:
-        beside = layout.place[0] > layout.place[1]
-        edges = (picture[:, 0], picture[:, -1]) if beside else (picture[0], picture[-1])
-        for half, edge in zip(np.array_split(ground, 2, axis=int(beside)), edges, strict=True):
-            plain = np.median(edge[:, :3], axis=0)
-            # This changes smoothly with the picture, so the ground of a recording does not flicker.
-            busy = np.clip(np.median(np.abs(edge[:, :3] - plain)) / 6, 0, 1)
-            half += (1 - busy) * (plain - half)
-    return np.rint(ground).clip(0, 255).astype(np.uint8)
+def _edges(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Floats:
+    """Beside a plain edge the ground is that edge's colour, with no seam. Beside a busy one it is the edge, blurred."""
+    beside = layout.place[0] > layout.place[1]
+    ground = np.empty((size[1], size[0], 3), np.float32)
+    rows, source = (ground.swapaxes(0, 1), picture.swapaxes(0, 1)) if beside else (ground, picture)
+    for half, edge in zip(np.array_split(rows, 2), (source[0, :, :3], source[-1, :, :3]), strict=True):
+        plain = np.median(edge, axis=0)
+        # This changes smoothly with the picture, so the ground of a recording does not flicker.
+        busy = min(1.0, np.median(np.abs(edge - plain)) / 4)
+        half[:] = plain + busy * (np.einsum("ij,jc->ic", _spread(len(edge), half.shape[1]), edge) - plain)
+    return ground
+
+
+def _glow(picture: Pixels, size: tuple[int, int]) -> Floats:
+    """The picture's colours, blurred past recognition, and drawn toward grey so that any app stands apart from them."""
+    step = max(1, min(picture.shape[:2]) // 96)
+    small = np.asarray(Image.fromarray(picture[::step, ::step, :3]).resize((12, 12), Image.Resampling.BOX), np.float32)
+    glow = _spread(12, size[1]) @ np.moveaxis(small, 2, 0) @ _spread(12, size[0]).T
+    glow += 0.5 * (glow - glow.mean(axis=(1, 2), keepdims=True))
+    tint = glow - glow.mean(axis=0)
+    glow += tint * (1 - np.abs(tint).max(axis=0).mean() / 40).clip(-0.1, 1)  # a faint tint deepens; a strong one dulls
+    return np.asarray(np.moveaxis(0.78 * glow + 26, 0, 2))
+
+
+@lru_cache(maxsize=8)
+def _spread(source: int, target: int) -> Floats:
+    """The (target, source) matrix that resamples a line through a Gaussian a sixth of its length."""
+    distance = (np.arange(target)[:, None] + 0.5) / target - (np.arange(source) + 0.5) / source
+    weights = np.exp(-0.5 * (6 * distance) ** 2)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 
 @lru_cache(maxsize=4)
-def _shadow(layout: Layout, size: tuple[int, int]) -> NDArray[np.float32]:
+def _shadow(layout: Layout, size: tuple[int, int]) -> Floats:
     x, y, width, height = layout.pixels(size)
     shape = Image.new("L", size)
     shape.paste(255, (x, y + 1, x + width, y + height + 1))

@@ -109,9 +109,7 @@ def _code_points(path: Path, image: Image.Image) -> colour.CodePoints | None:
 
 def _from_code_points(image: Image.Image, tags: colour.CodePoints) -> Image.Image:
     if tags.hdr:
-        from duofold.media.scaler import tone_map
-
-        return Image.fromarray(tone_map(np.asarray(image), tags))
+        return Image.fromarray(colour.tone_map(np.asarray(image) * np.uint16(257), tags)).convert("RGB")
     return colour.from_wide_gamut(image, tags.primaries) if tags.wide else image
 
 

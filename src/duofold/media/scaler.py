@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple
 
 import av
 import numpy as np
@@ -37,8 +37,11 @@ class Scaler:
         kind = (frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range, tags)
         if kind != self._kind:
             self._graph, self._kind = _graph(frame, self._filters(frame, tags)), kind
-        pixels = _run(self._graph, frame)
-        if tags.wide and not tags.hdr:
+        self._graph.vpush(frame)
+        pixels: NDArray[Any] = self._graph.vpull().to_ndarray()
+        if tags.hdr:
+            return colour.tone_map(pixels, tags)
+        if tags.wide:
             return np.asarray(colour.from_wide_gamut(Image.fromarray(pixels), tags.primaries))
         return pixels
 
@@ -56,16 +59,12 @@ class Scaler:
         filters = [("crop", f"{kept[0]}:{kept[1]}:{x}:{y}:exact=1")]
         if frame.format.has_palette or any(part.is_alpha for part in frame.format.components):
             filters += [("format", "gbrap"), ("premultiply", "inplace=1"), ("format", "gbrp")]
-        filters += [("scale", f"{width}:{height}:flags=lanczos+full_chroma_int+accurate_rnd")]
-        if tags.hdr:  # after shrinking, since it costs far more a pixel
-            filters += [("format", "rgba64le"), *colour.tone_mapping(tags)]
-        return [*filters, ("format", "rgba"), *[("hflip", "")] * mirrored, *_TURNS.get(turns, [])]
-
-
-def tone_map(pixels: NDArray[np.uint8], tags: colour.CodePoints) -> NDArray[np.uint8]:
-    """An HDR still, (h, w, 3), as sRGB."""
-    frame = av.VideoFrame.from_ndarray(pixels, "rgb24")
-    return _run(_graph(frame, [*colour.tone_mapping(tags), ("format", "rgb24")]), frame)
+        filters += [("scale", f"{width}:{height}:flags=lanczos+full_chroma_int+full_chroma_inp")]
+        if not (frame.format.is_rgb or frame.format.has_palette or tags.hdr):
+            # Straight to RGB, swscale is either two levels dark or, asked to be exact, half as fast as these two steps.
+            filters += [("format", "yuv444p"), ("scale", "flags=full_chroma_int")]
+        filters += [("format", "rgb48le" if tags.hdr else "rgba")]
+        return [*filters, *[("hflip", "")] * mirrored, *_TURNS.get(turns, [])]
 
 
 def chain(graph: Graph, source: av.filter.context.FilterContext, filters: Iterable[tuple[str, str]]) -> Graph:
@@ -81,8 +80,3 @@ def _graph(frame: av.VideoFrame, filters: list[tuple[str, str]]) -> Graph:
         f":time_base={frame.time_base or Fraction(1)}:colorspace={frame.colorspace}:range={frame.color_range}",
     )
     return chain(graph, source, [*filters, ("buffersink", "")])
-
-
-def _run(graph: Graph, frame: av.VideoFrame) -> NDArray[np.uint8]:
-    graph.vpush(frame)
-    return cast(NDArray[np.uint8], graph.vpull().to_ndarray())

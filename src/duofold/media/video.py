@@ -18,6 +18,7 @@ from duofold.media.sound import Soundtrack
 from duofold.model.scene import Scene
 
 _TAGS = {"color_primaries": 1, "color_trc": 13, "colorspace": 1, "color_range": 1}
+_PRORES_TRANSFER = 23  # the byte of a frame's header where prores_aw, unlike the slower prores_ks, drops sRGB
 _LONGEST_RUN = 8  # frames encoded at one go, so that Ctrl-C never waits for a long hold
 
 
@@ -138,8 +139,10 @@ class _Track:
                 packet.duration = 1
                 self._container.mux(packet)
                 continue
+            data = bytearray(packet)
+            data[_PRORES_TRANSFER] = _TAGS["color_trc"]
             for index in self._unwritten.popleft():
-                repeat = av.Packet(packet)
+                repeat = av.Packet(bytes(data))
                 repeat.stream, repeat.time_base, repeat.is_keyframe = self._stream, self.tick, True
                 repeat.pts, repeat.dts, repeat.duration = index, index, 1
                 self._container.mux(repeat)
