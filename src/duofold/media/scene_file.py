@@ -1,7 +1,9 @@
 """Scene files: a `Scene` as TOML, with paths relative to the file."""
 
 import os
+import re
 import tomllib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,6 @@ from duofold.errors import DuofoldError
 from duofold.media.files import read_start
 from duofold.media.staging import check_target, staged
 from duofold.model.scene import Scene
-from duofold.model.values import parse_background
 
 VERSION = 1
 LARGEST_FILE = 5_000_000
@@ -51,6 +52,10 @@ def parse_scene(text: str, folder: Path) -> Scene:
             raise DuofoldError(f"{name} is given twice; keep one")
         if isinstance(value, dict) and name not in _TABLES:
             raise DuofoldError(f"a scene file has no [{key}] section; write its keys at the top, one a line")
+        if isinstance(value, bool) and name in Scene.model_fields and Scene.model_fields[name].annotation is not bool:
+            raise DuofoldError(f"{name} cannot be {str(value).lower()}: it takes a value, and is not a switch")
+        if name != "version" and get_close_matches(name.lower(), ["version"], cutoff=0.8):
+            raise DuofoldError(f"unknown option {key!r}; did you mean 'version'?")
         options[name] = value
     version = options.pop("version", VERSION)
     if str(version) not in (f"{VERSION}", f"{VERSION}.0"):
@@ -58,8 +63,13 @@ def parse_scene(text: str, folder: Path) -> Scene:
     for name in _TABLES:
         _check_rows(name, options.get(name, []))
     scene = Scene.of(**options)
-    paths = {name: value for name in _PATHS if isinstance(value := getattr(scene, name), Path)}
-    return scene.but(**{name: folder / os.path.expanduser(path) for name, path in paths.items()})  # noqa: PTH111
+    paths = {name: options[name] for name in _PATHS if isinstance(getattr(scene, name), Path)}
+    for name, text in paths.items():
+        if not text.strip() or any(
+            letter < " " for letter in text
+        ):  # TOML reads the \n in "shots\new.png" as a newline
+            raise DuofoldError(f"{name} cannot be {text!r:.60}; give a file's name, with / between folders")
+    return scene.but(**{name: folder / os.path.expanduser(text) for name, text in paths.items()})  # noqa: PTH111
 
 
 def format_scene(scene: Scene, folder: Path) -> str:
@@ -89,11 +99,8 @@ def _relative(path: Path, folder: Path) -> str:
     if place.drive != folder.resolve().drive:
         return place.as_posix()
     text = Path(os.path.relpath(place, folder.resolve())).as_posix()
-    try:
-        plain = isinstance(parse_background(text), Path) and not text.startswith("~")
-    except ValueError:
-        plain = False
-    return text if plain else f"./{text}"  # so that a file named `white` is not read back as a colour
+    # Bare, a file named `white` or `~` would be read back as something else.
+    return text if re.fullmatch(r"\.\./.*|\w[^.]*\.[A-Za-z]\w*", text) else f"./{text}"
 
 
 def _check_length(length: int) -> None:

@@ -58,7 +58,7 @@ class Scene(Frozen):
     fit: Annotated[Literal["auto", "crop", "pad"], Name] = option(
         "auto", "Pictures", "How a picture of another shape meets the display. It is never stretched."
     )
-    rotate: Annotated[Literal[0, 90, 180, 270], BeforeValidator(int)] = option(
+    rotate: Annotated[Literal[0, 90, 180, 270], BeforeValidator(values.parse_turn)] = option(
         0, "Pictures", "Turn the inner picture clockwise first."
     )
     lock_screen: bool = option(False, "Pictures", "Put the clock and controls over the picture.")
@@ -142,12 +142,14 @@ class Scene(Frozen):
         return self
 
     @classmethod
-    def of(cls, **options: Any) -> Self:
+    def of(cls, /, **options: Any) -> Self:
         """Validate `options`, or raise a `DuofoldError` that names the first bad one."""
         try:
             return cls.model_validate(options)
         except ValidationError as error:
-            raise DuofoldError(_explain(error.errors()[0])) from None
+            # A misspelt key is also a missing one, and the spelling is the cause.
+            first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+            raise DuofoldError(_explain(first)) from None
 
     def but(self, **changes: Any) -> Self:
         """A validated copy with `changes`."""

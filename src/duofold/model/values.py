@@ -39,6 +39,10 @@ def check_size(size: tuple[int, int]) -> tuple[int, int]:
     return size
 
 
+def parse_turn(value: Any) -> Any:
+    return int(value) if isinstance(value, str) and re.fullmatch(r"\s*\d{1,3}\s*", value) else value
+
+
 def parse_point(value: Any) -> Any:
     parts = re.split(r"[,\s]+", value.strip("()[] ")) if isinstance(value, str) else value
     if isinstance(parts, list | tuple) and len(parts) != 3:
@@ -49,7 +53,7 @@ def parse_point(value: Any) -> Any:
 def parse_bytes(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    if amount := re.fullmatch(r"(\d+(?:\.\d+)?)\s*([kmg]i?|)b?", parse_name(value)):
+    if amount := re.fullmatch(r"(\d{1,15}(?:\.\d+)?)\s*([kmg]i?|)b?", parse_name(value)):
         return int(float(amount[1]) * _BYTES[amount[2]])
     raise ValueError("give a size such as 10MB or 500KB")
 
@@ -63,7 +67,8 @@ def parse_background(value: Any) -> Any:
     try:
         return "..".join("#{:02x}{:02x}{:02x}".format(*colour) for colour in colours(value))
     except ValueError:
-        if value.strip().startswith("#") or not Path(value).suffix:
+        names_a_file = "/" in value or (Path(value).suffix and ".." not in value)
+        if value.strip().startswith("#") or not names_a_file:
             raise ValueError(
                 "give an opaque colour (#f2f2f5, white), a gradient (#fff..#ccd), a picture file or 'transparent'"
             ) from None
