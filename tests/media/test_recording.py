@@ -141,10 +141,32 @@ def test_a_playlist_opens_no_other_file(tmp_path, name, text):
         Recording(tmp_path / name)
 
 
-@pytest.mark.parametrize(("name", "muxing"), [("a.mp4", {}), ("a.mp4", {"movflags": "faststart"}), ("a.mkv", {})])
+@pytest.mark.parametrize(
+    ("name", "muxing"), [("a.mp4", {}), ("a.mp4", {"movflags": "faststart"}), ("a.mkv", {}), ("a.avi", {})]
+)
 def test_a_truncated_recording_is_refused_on_opening(tmp_path, name, muxing):
     frames = list(np.random.default_rng(0).integers(0, 256, (30, 64, 96, 3), np.uint8))
     data = (path := record(tmp_path / name, frames, muxing=muxing)).read_bytes()
     path.write_bytes(data[: len(data) // 2])
     with pytest.raises(DuofoldError, match="truncated"):
         Recording(path)
+
+
+@pytest.mark.parametrize("suffix", [".gif", ".png"])
+def test_a_truncated_animation_is_refused(tmp_path, suffix):
+    head, *rest = map(Image.fromarray, np.random.default_rng(0).integers(0, 256, (6, 16, 16, 3), np.uint8))
+    head.save(path := tmp_path / f"a{suffix}", save_all=True, append_images=rest)
+    path.write_bytes(path.read_bytes()[:-900])
+    with pytest.raises(DuofoldError, match="truncated"):
+        open_footage(path)
+
+
+def test_metadata_need_not_be_utf8(tmp_path):
+    path = record(tmp_path / "a.mp4", [quadrants()])
+    path.write_bytes(path.read_bytes().replace(b"VideoHandler", "VidéoHandler".encode("latin-1")))
+    assert error(corners(first(path)), CORNERS) <= 3
+
+
+def test_an_unreadable_matrix_is_named(tmp_path):
+    with pytest.raises(DuofoldError, match="colour matrix"):
+        Recording(record(tmp_path / "a.mp4", [quadrants()], tags={"colorspace": 8}))

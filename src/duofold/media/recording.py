@@ -5,7 +5,7 @@ import struct
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import av
 import numpy as np
@@ -22,7 +22,11 @@ _OPEN_OPTIONS = {
     "format_whitelist": "mov,matroska,avi,gif,apng,mpegts,mpeg,flv,ogg,asf,mxf,ivf,nut,yuv4mpegpipe",
     "protocol_whitelist": "file",
 }
+# PyAV 18 stops at metadata that is not UTF-8 unless told otherwise; 19 does not, and has no such argument.
+_ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 _DECODER_THREADS = 4  # each holds a frame
+_UNREAD_MATRICES = {8, *range(10, 256)}  # YCgCo, ICtCp and the like, which swscale lacks
+_TRAILERS = {"gif": b"\0;", "apng": b"IEND"}
 _MISSING_S = 0.5  # a Matroska file that ends this much sooner than it says was cut off
 _ROUNDING_S = 0.0006  # Matroska rounds timestamps to a millisecond
 
@@ -32,7 +36,7 @@ def open_container(path: Path) -> Iterator[InputContainer]:
     """FFmpeg's faults in the block become refusals that name `path`."""
     start = files.read_start(path)
     try:
-        container = av.open(f"file:{path.absolute()}", container_options=_OPEN_OPTIONS)
+        container = av.open(f"file:{path.absolute()}", container_options=_OPEN_OPTIONS, **_ANY_METADATA)
     except av.FFmpegError:
         if start[4:8] == b"ftyp" or start.startswith(b"\x1aE\xdf\xa3"):
             raise files.damaged(path, "its index is missing, as when a recording was never stopped") from None
@@ -56,9 +60,13 @@ class Recording:
         with open_container(self.path) as container:
             stream = self._video(container)
             files.check_pixels(self.path, (stream.codec_context.width, stream.codec_context.height))
+            if self._is_cut_off(container, stream):
+                raise files.damaged(self.path, "its last frames are missing")
             first = next(container.decode(stream), None)
             if first is None:
                 raise files.damaged(self.path, "it has no frame")
+            if first.colorspace in _UNREAD_MATRICES and not first.format.is_rgb:
+                raise DuofoldError(f"{self.path} has a colour matrix that cannot be read; export it as BT.709")
             self.origin_s: float = first.time or 0.0
             self.orientation = _orientation(first)
             self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
@@ -128,13 +136,21 @@ class Recording:
                 return stream
         raise DuofoldError(f"{self.path} has no video in it; give a picture or a screen recording")
 
+    def _is_cut_off(self, container: InputContainer, stream: av.VideoStream) -> bool:
+        """Whether the file is shorter than its format says. FFmpeg would play what there is without a word."""
+        kind, length = container.format.name, self.path.stat().st_size
+        if kind == "avi":
+            return int.from_bytes(files.read_start(self.path)[4:8], "little") > length
+        if kind in _TRAILERS:
+            with self.path.open("rb") as file:
+                file.seek(max(0, length - 64))
+                return _TRAILERS[kind] not in file.read()
+        return "mov" in kind and any(entry.pos + entry.size > length for entry in stream.index_entries[-1:])
+
     def _end_s(self, container: InputContainer) -> float:
         """When the last frame ends. Only packets are read, and in an indexed file only the last few."""
         stream = self._video(container)
         tick_s, quicktime = _tick_s(stream), "mov" in container.format.name
-        length = self.path.stat().st_size
-        if quicktime and any(entry.pos + entry.size > length for entry in stream.index_entries[-1:]):
-            raise files.damaged(self.path, "its last frames are missing")
         stated_s = (container.duration or 0) / av.time_base
         if _is_indexed(container) and stated_s:
             container.seek(int((self.origin_s + stated_s) / tick_s), stream=stream)
