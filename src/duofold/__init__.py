@@ -6,14 +6,21 @@ from typing import TYPE_CHECKING, Any
 from duofold.errors import DuofoldError, DuofoldWarning
 
 if TYPE_CHECKING:
+    from duofold.export import Batch, Rendered, frames, render
+    from duofold.film import Film
     from duofold.model.scene import Scene
 
 # Each name is imported on first use, so that `duofold --help` loads no numerical library.
 _HOMES = {
+    "Batch": "duofold.export",
+    "Film": "duofold.film",
+    "Rendered": "duofold.export",
+    "frames": "duofold.export",
+    "render": "duofold.export",
     "Scene": "duofold.model.scene",
 }
 
-__all__ = ["DuofoldError", "DuofoldWarning", "Scene"]
+__all__ = ["Batch", "DuofoldError", "DuofoldWarning", "Film", "Rendered", "Scene", "frames", "render"]
 
 
 def __getattr__(name: str) -> Any:

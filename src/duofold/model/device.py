@@ -15,6 +15,7 @@ CLOSED_FRONT_Z = THICKNESS + 2 * PIVOT_Z  # where the cover display lies when cl
 
 CORNER_REACH = 16.0  # a free corner leaves each edge this far from where the edges would meet
 CORNER_INSET = 3.65  # and passes this far from both edges
+CORNER_RADIUS = 12.5  # the circle that is closest to it
 HINGE_CORNER_RADIUS = 0.9
 INNER_LIP = 0.65
 BACK_LIP = 1.3

@@ -1,4 +1,4 @@
-"""The outline of one half, with its continuous-curvature corners."""
+"""Rounded outlines, with the device's continuous-curvature corners."""
 
 import numpy as np
 
@@ -11,13 +11,24 @@ CORNER_A = 0.125
 CORNER_B = float(np.sqrt(2)) * (1 - device.CORNER_INSET / device.CORNER_REACH) - 1 - CORNER_A
 
 
-def half_outline(steps: int = 8) -> Floats:
-    """(4 · (steps + 1), 2) points in a half's own axes, anticlockwise from the free edge."""
+def rounded_outline(half_size: tuple[float, float], reach: tuple[float, float], bulge: float, steps: int) -> Floats:
+    """(4 · (steps + 1), 2) points about the origin, anticlockwise from +x.
+
+    The corners leave their edges `reach` from the end, at +x and at −x. Those at +x swell by `bulge` · (a·s² + b·s⁴).
+    """
     angle = np.linspace(0, np.pi / 2, steps + 1)
     arc = np.stack([np.cos(angle), np.sin(angle)], axis=1)
     s2 = np.sin(2 * angle)[:, None] ** 2
-    top, reach, small = device.HEIGHT / 2, device.CORNER_REACH, device.HINGE_CORNER_RADIUS
-    free = [device.HALF_WIDTH - reach, top - reach] + arc * reach * (1 + CORNER_A * s2 + CORNER_B * s2**2)
-    hinge = [small, top - small] + arc[::-1] * [-small, small]
-    upper = np.concatenate([free, hinge])
+    right = np.subtract(half_size, reach[0]) + arc * (reach[0] + bulge * s2 * (CORNER_A + CORNER_B * s2))
+    left = (np.subtract(half_size, reach[1]) + arc[::-1] * reach[1]) * [-1, 1]
+    upper = np.concatenate([right, left])
     return np.concatenate([upper, upper[::-1] * [1, -1]])
+
+
+def half_outline(steps: int = 8) -> Floats:
+    """One half's outline in its own axes."""
+    middle = device.HALF_WIDTH / 2
+    reach = (device.CORNER_REACH, device.HINGE_CORNER_RADIUS)
+    points = rounded_outline((middle, device.HEIGHT / 2), reach, device.CORNER_REACH, steps)
+    points[:, 0] += middle
+    return points

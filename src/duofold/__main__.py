@@ -1,0 +1,3 @@
+from duofold.cli.main import main
+
+main()

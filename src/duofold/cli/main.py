@@ -1,0 +1,52 @@
+"""The `duofold` program."""
+
+import os
+import signal
+import sys
+import warnings
+from importlib import import_module
+
+import typer
+
+from duofold.cli.reporting import complain
+from duofold.errors import DuofoldError
+
+# Each is a function of that name in a module of that name.
+COMMANDS = [
+    "render",
+]
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"duofold {version('duofold')}")
+        raise typer.Exit
+
+
+def build_app(names: list[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+    @app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+    def duofold(_: bool = typer.Option(False, "--version", callback=_version, help="Show the version.")) -> None:
+        """Turn a screenshot or screen recording into a film of a foldable phone opening."""
+
+    for name in names:
+        app.command(name)(getattr(import_module(f"duofold.cli.{name}"), name))
+    return app
+
+
+def main() -> None:
+    # The matrices here are small, and OpenBLAS's idle threads would spin on the cores that the encoder needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that unfinished files are removed
+    warnings.showwarning = lambda message, *_, **__: complain("warning", message)
+    try:
+        build_app([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)(prog_name="duofold")
+    except DuofoldError as error:
+        complain("error", error)
+        sys.exit(2)
+    except MemoryError:
+        complain("error", "the machine ran out of memory; choose a smaller --size or a smaller picture")
+        sys.exit(2)

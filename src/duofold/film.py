@@ -1,0 +1,188 @@
+"""A scene's frames as NumPy arrays."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import cached_property
+from math import ceil
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from duofold.graphics.canvases import Canvases, Patch, Spool, empty_patch
+from duofold.graphics.poses import Pose
+from duofold.graphics.production import Production
+from duofold.graphics.renderer import Box, PixelFormat, Renderer
+from duofold.graphics.stack import Pixels
+from duofold.media.sources import open_displays
+from duofold.model.scene import Scene
+from duofold.model.timeline import SHUTTER, Moment, Timeline
+
+IN_FLIGHT = 2  # frames that a GPU may work on while an earlier one is copied out
+BLUR_STEP_PX = 1.5  # the most that any part moves between two samples of an exposure
+MOST_BLUR_SAMPLES = 48
+
+
+class _Reading(NamedTuple):
+    box: Box
+    pending: Any
+
+
+class Film:
+    """Draws a scene. Use it as a context manager, on the thread that draws its first frame."""
+
+    def __init__(self, scene: Scene) -> None:
+        with ExitStack() as opened:
+            self.displays = opened.enter_context(open_displays(scene))
+            self.production = Production(scene, self.displays)
+            self._opened = opened.pop_all()
+        self._loaded: dict[int, tuple[Pixels, float]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    @property
+    def scene(self) -> Scene:
+        return self.production.scene
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.production.timeline
+
+    @property
+    def blur_stack_bytes(self) -> int:
+        return sum(screen.stack.nbytes for screen in self.production.screens)
+
+    @cached_property
+    def renderer(self) -> Renderer:
+        renderer = Renderer(self.scene.size, self.production.kit, self.production.ground)
+        self._opened.callback(renderer.close)
+        for screen in self.production.screens:
+            renderer.add_stack(screen.displays, screen.stack)
+        return renderer
+
+    def restyle(self, scene: Scene) -> None:
+        """Draw `scene` from now on, with the pictures as they were opened. What it shares with the last is kept."""
+        old, new = self.production, Production(scene, self.displays)
+        same = all(getattr(old.scene, name) == getattr(scene, name) for name in ("size", "finish", "background"))
+        if same and all(a.stack.fits_like(b.stack) for a, b in zip(old.screens, new.screens, strict=True)):
+            new.screens = old.screens
+        elif "renderer" in vars(self):
+            vars(self).pop("renderer").close()
+            self._loaded.clear()
+        self.production = new
+
+    def frame(self, time_s: float) -> Pixels:
+        """The frame at `time_s`: (height, width, 4) with straight alpha, top row first."""
+        return self.draw(self._poses(self._moments(time_s)), time_s)
+
+    def draw(self, poses: Sequence[Pose], time_s: float = 0.0) -> Pixels:
+        """The mean of `poses`, with the pictures as they are at `time_s`."""
+        self._load(time_s, poses)
+        patch = self._finish(self._start(poses, self.renderer.whole, "rgba"), "rgba")
+        width, height = self.scene.size
+        return np.ascontiguousarray(patch.data.reshape(patch.box.height, -1, 4)[:height, :width])
+
+    def frames(self, pixel_format: PixelFormat = "rgba", *, reuse: bool = False) -> Iterator[Pixels]:
+        """Every frame in turn. A frame that repeats the one before is the same array object.
+
+        "yuv420p" is one (height · 3/2, width) array, in limited-range BT.709. With `reuse`, a frame's memory is
+        written over once eight others have followed it.
+        """
+        if self.scene.is_still and pixel_format == "rgba":
+            yield from map(self.frame, self.timeline.frame_times())
+            return
+        blank = self._finish(self._start([], self.renderer.whole, pixel_format), pixel_format)
+        canvases = Canvases(self.scene.size, pixel_format, blank, reuse=reuse)
+        frame = None
+        for patch in self._patches(pixel_format):
+            frame = canvases.frame(patch) if patch else frame
+            assert frame is not None
+            yield frame
+
+    def _patches(self, pixel_format: PixelFormat) -> Iterator[Patch | None]:
+        """Each frame's patch, or None where it repeats the last. A pose that returns later is drawn only once."""
+        times = self.timeline.frame_times()
+        exposures = [self._moments(time_s) for time_s in times]
+        keys = [self._key(moments) for moments in exposures]
+        moving = [screen for screen in self.production.screens if screen.source.moving]
+        returns = Counter(
+            () if moving else (key for key, last in zip(keys, [None, *keys], strict=False) if key != last)
+        )
+        queue: deque[tuple[Any, _Reading | Patch | None]] = deque()
+        last_key, last_pictures = None, []
+
+        with closing(Spool()) as spool:
+
+            def take() -> Patch | None:
+                key, job = queue.popleft()
+                if not isinstance(job, _Reading):
+                    return job
+                patch = self._finish(job, pixel_format)
+                if returns[key] > 1 and key not in spool:
+                    spool.keep(key, patch)
+                return patch
+
+            for time_s, moments, key in zip(times, exposures, keys, strict=True):
+                pictures = [screen.picture(time_s) for screen in moving]
+                if key == last_key and all(a is b for a, b in zip(pictures, last_pictures, strict=True)):
+                    queue.append((key, None))
+                elif key in spool:
+                    queue.append((key, spool.fetch(key, pixel_format)))
+                else:
+                    poses = self._poses(moments)
+                    self._load(time_s, poses)
+                    queue.append((key, self._start(poses, self.renderer.bounds(poses), pixel_format)))
+                last_key, last_pictures = key, pictures
+                if len(queue) > IN_FLIGHT:
+                    yield take()
+            while queue:
+                yield take()
+
+    def _key(self, moments: tuple[Moment, ...]) -> tuple[Any, ...]:
+        """Equal for two frames that show the same, whichever way the motion runs."""
+        follows_fold = self.production.shot.follows_fold
+        return tuple(sorted(moment.fold_deg if follows_fold else moment for moment in moments))
+
+    def _moments(self, time_s: float) -> tuple[Moment, ...]:
+        """What a frame is exposed to: one moment, or with motion blur enough of them that no steps show."""
+        samples, shutter_s = 1, SHUTTER / self.scene.fps
+        if self.scene.motion_blur:
+            ends = self._poses([self.timeline.at(time_s + side * shutter_s) for side in (-0.5, 0, 0.5)])
+            places = np.array([pose.camera.pixels(pose.outline, self.scene.size) for pose in ends])
+            travel = np.linalg.norm(np.diff(places, axis=0), axis=2).sum(axis=0).max()
+            samples = max(ceil(min(MOST_BLUR_SAMPLES, travel / BLUR_STEP_PX)), 1)
+        return tuple(sorted(self.timeline.at(time_s + ((i + 0.5) / samples - 0.5) * shutter_s) for i in range(samples)))
+
+    def _poses(self, moments: Sequence[Moment]) -> list[Pose]:
+        return [self.production.poser.pose(moment) for moment in moments]
+
+    def _load(self, time_s: float, poses: Sequence[Pose]) -> None:
+        """Bring the blur stacks up to date. A recording's frame gets only the levels that `poses` read from it."""
+        parts = self.production.kit.parts
+        shown = {parts[draw.part].display for pose in poses for draw in pose.draws}
+        for index, screen in enumerate(self.production.screens):
+            if shown.isdisjoint(screen.displays):
+                continue
+            picture = screen.picture(time_s)
+            sigma = max(pose.sigma for pose in poses) if screen.source.moving else np.inf
+            loaded, loaded_sigma = self._loaded.get(index, (None, 0.0))
+            if picture is not loaded or sigma > loaded_sigma:
+                sigma = np.inf if picture is loaded else sigma  # a frame that stays is likely to need the rest
+                self.renderer.write_tiles(screen.displays[0], screen.stack.tiles(picture, sigma))
+                self._loaded[index] = picture, sigma
+
+    def _start(self, poses: Sequence[Pose], box: Box, pixel_format: PixelFormat) -> _Reading:
+        self.renderer.draw(poses, box)
+        return _Reading(box, self.renderer.start_read(box, pixel_format))
+
+    def _finish(self, reading: _Reading, pixel_format: PixelFormat) -> Patch:
+        patch = empty_patch(reading.box, pixel_format)
+        self.renderer.finish_read(reading.pending, patch.data)
+        return patch

@@ -1,0 +1,80 @@
+"""An OpenGL context with no window: on a GPU where there is one, else on Mesa's llvmpipe."""
+
+import sys
+import threading
+from itertools import count
+
+import moderngl
+
+from duofold.errors import DuofoldError
+from duofold.graphics.glsl import BINDINGS, program_sources
+
+INSTALL_DRIVER = "sudo apt-get install -y libegl1 libgl1 libgl1-mesa-dri"
+_SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software")
+_this_thread = threading.local()
+
+
+class Driver:
+    """A context and the programs compiled on it. It belongs to the thread that made it."""
+
+    def __init__(self) -> None:
+        self.gl = _best_context()
+        self.make_current()
+        self.name: str = self.gl.info["GL_RENDERER"]
+        self._programs: dict[str, moderngl.Program] = {}
+
+    def make_current(self) -> None:
+        """The calling program may have contexts of its own."""
+        self.gl.__enter__()  # type: ignore[no-untyped-call]
+
+    def program(self, name: str) -> moderngl.Program:
+        if name not in self._programs:
+            vertex, fragment = program_sources(name)
+            program = self._programs[name] = self.gl.program(vertex, fragment)
+            for block, binding in BINDINGS.items():
+                if isinstance(member := program.get(block, None), moderngl.UniformBlock):
+                    member.binding = binding
+        return self._programs[name]
+
+    def __del__(self) -> None:
+        if hasattr(self, "gl") and not sys.is_finalizing():
+            self.gl.release()
+
+
+def driver() -> Driver:
+    """This thread's driver, started on first use and kept, so that a batch compiles its shaders once."""
+    if not hasattr(_this_thread, "driver"):
+        _this_thread.driver = Driver()
+    found: Driver = _this_thread.driver
+    return found
+
+
+def _best_context() -> moderngl.Context:
+    if sys.platform == "linux":
+        return _best_egl_context()
+    try:
+        return moderngl.create_context(require=330, standalone=True)
+    except Exception as error:  # moderngl raises nothing more specific
+        raise DuofoldError(f"OpenGL 3.3 is not available ({error}); install the graphics card's driver") from None
+
+
+def _best_egl_context() -> moderngl.Context:
+    """EGL lists its devices in no useful order, so try each until one is hardware."""
+    software, reason = None, ""
+    for index in count():
+        settings = {"backend": "egl", "device_index": index, "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
+        try:
+            context = moderngl.create_context(require=330, standalone=True, **settings)  # type: ignore[arg-type]
+        except Exception as error:  # moderngl raises nothing more specific
+            reason = reason or str(error)
+            if "requested device index" in str(error) or index == 15:
+                break
+            continue
+        if not any(word in context.info["GL_RENDERER"].lower() for word in _SOFTWARE):
+            if software:
+                software.release()
+            return context
+        software = software or context
+    if software is None:
+        raise DuofoldError(f"no OpenGL driver was found ({reason}). Install one with:\n{INSTALL_DRIVER}")
+    return software

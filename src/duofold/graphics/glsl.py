@@ -1,0 +1,95 @@
+"""The shader files as programs, and their uniform blocks as arrays. OpenGL 3.3 and WebGL2 get the same text."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from duofold.graphics import stack
+from duofold.model import device, outline, stage
+
+DESKTOP = "#version 330 core\n"
+WEB = "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
+BINDINGS = {"Pose": 0, "Part": 1, "Stack": 2}
+
+CONSTANTS: dict[str, float | int | tuple[float, ...]] = {
+    "HALF_WIDTH": device.HALF_WIDTH,
+    "HEIGHT": device.HEIGHT,
+    "THICKNESS": device.THICKNESS,
+    "BEND_LENGTH": device.BEND_LENGTH,
+    "PORT_WIDTH": device.PORT_SIZE[0],
+    "PORT_HEIGHT": device.PORT_SIZE[1],
+    "CORNER_RADIUS": device.CORNER_RADIUS,
+    "CORNER_REACH": device.CORNER_REACH,
+    "CORNER_A": outline.CORNER_A,
+    "CORNER_B": outline.CORNER_B,
+    "SHADOW_REACH": stage.SHADOW_REACH,
+    "STORED_LEVELS": len(stack.STORED_SIGMAS),
+    "STORED_SIGMAS": stack.STORED_SIGMAS,
+    "HALF_LEVEL_MIX": stack.HALF_LEVEL_MIX,
+    "GLASS": 5 / 255,  # the black border's display value
+}
+
+
+class Program(NamedTuple):
+    vertex: str
+    fragment: str
+    switch: str = "PLAIN"
+
+
+PROGRAMS = {
+    "sharp": Program("display.vert", "display.frag", "SHARP"),
+    "blurred": Program("display.vert", "display.frag"),
+    "glued": Program("display.vert", "display.frag", "GLUED"),
+    "slab": Program("slab.vert", "slab.frag"),
+    "lens": Program("lens.vert", "lens.frag"),
+    "shadow": Program("shadow.vert", "shadow.frag"),
+    "copy": Program("canvas.vert", "copy.frag"),
+    "straight": Program("canvas.vert", "copy.frag", "STRAIGHT"),
+    "yuv": Program("canvas.vert", "yuv.frag"),
+}
+
+
+@cache
+def shader_text(name: str) -> str:
+    """A shader file with its `#include` lines filled in."""
+    text = (files("duofold.graphics") / "shaders" / name).read_text(encoding="utf-8")
+    return re.sub(r"^#include (\S+)$", lambda line: shader_text(line[1]), text, flags=re.MULTILINE)
+
+
+def program_sources(name: str, version: str = DESKTOP) -> tuple[str, str]:
+    """The vertex and fragment source of one of `PROGRAMS`, for `DESKTOP` or `WEB`."""
+    program = PROGRAMS[name]
+    header = f"{version}#define {program.switch}\n" + "".join(
+        f"#define {key} {', '.join(map(repr, value)) if isinstance(value, tuple) else f'({value!r})'}\n"
+        for key, value in CONSTANTS.items()
+    )
+    return header + shader_text(program.vertex), header + shader_text(program.fragment)
+
+
+class Block:
+    """A std140 uniform block of floats, laid out from its declaration in a shader file."""
+
+    _SIZES: Mapping[str, int] = {"float": 1, "vec2": 2, "vec3": 3, "vec4": 4, "mat4": 16}
+
+    def __init__(self, file: str, name: str) -> None:
+        body = shader_text(file).split(f"uniform {name} {{")[1].split("};")[0]
+        self.fields: dict[str, slice] = {}
+        end = 0
+        for kind, field, count in re.findall(r"^\s*(\w+) (\w+)(?:\[(\w+)\])?;", body, flags=re.MULTILINE):
+            size = self._SIZES[kind]
+            start = end + -end % (size if size < 3 else 4)
+            end = start + size * int(str(CONSTANTS.get(count, count or 1)))
+            self.fields[field] = slice(start, end)
+        self.size = end + -end % 4
+
+    def pack(self, **values: Any) -> NDArray[np.float32]:
+        """Every field by name, each as a number or a flat sequence. Matrices go column by column."""
+        packed = np.zeros(self.size, np.float32)
+        for field, place in self.fields.items():
+            packed[place] = values[field]
+        return packed

@@ -1,0 +1,84 @@
+"""What does not change through a film: one vertex buffer, and each part's share of it with its `Part` block."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from duofold.graphics.glsl import Block
+from duofold.model import device, meshes
+from duofold.model.curve import Floats
+from duofold.model.parts import COVER_FACE, INNER_FACE, LENSES, SLABS, Face, Lens, Mount, Slab
+from duofold.model.values import colours
+
+VERTEX_FORMAT = (("position", 3), ("extra", 4))
+
+
+class Part(NamedTuple):
+    """`count` vertices from `first`. A face reads the blur stack of `display`: 0 the inner one's, 1 the cover's."""
+
+    first: int
+    count: int  # type: ignore[assignment]
+    block: NDArray[np.float32]
+    display: int = 0
+
+
+class Kit(NamedTuple):
+    """`vertices` (n, 7) make triangles that run anticlockwise from outside; their backs are culled."""
+
+    vertices: NDArray[np.float32]
+    parts: dict[str, Part]
+
+
+@cache
+def build_kit(finish: str) -> Kit:
+    frame, back = (np.divide(colours(colour)[0], 255) ** 2 for colour in device.FINISHES[finish])
+    materials = {"frame": [*frame, 1], "back": [*back, 0], "glass": [0, 0, 0, 0]}
+    slab_block, face_block, lens_block = (Block(file, "Part") for file in ("slab.glsl", "face.glsl", "disc.glsl"))
+    pieces: list[Floats] = []
+    parts: dict[str, Part] = {}
+
+    def add(name: str, mount: Mount, mesh: Floats, block: NDArray[np.float32], display: int = 0) -> None:
+        parts[name] = Part(sum(map(len, pieces)), len(mesh), block, display)
+        pieces.append(meshes.turned_over(mesh) if mount == Mount.LEAF else mesh)
+
+    def add_face(name: str, mount: Mount, face: Face, mesh: Floats, lit: bool = True) -> None:
+        is_cover = face is COVER_FACE
+        block = face_block.pack(
+            halfSize=(face.display.width / 2, face.display.height / 2),
+            reach=face.reach,
+            bulge=face.bulge,
+            centreX=face.centre_x,
+            border=face.border,
+            mount=mount,
+            isCover=is_cover,
+            lit=lit,
+        )
+        add(name, mount, mesh, block, int(is_cover))
+
+    add("square", Mount.STILL, meshes.square_mesh(), np.zeros(4, np.float32))
+    add_face("still face", Mount.STILL, INNER_FACE, meshes.face_mesh(INNER_FACE))
+    add_face("leaf face", Mount.LEAF, INNER_FACE, meshes.face_mesh(INNER_FACE))
+    add_face("cover face", Mount.LEAF, COVER_FACE, meshes.turned_over(meshes.face_mesh(COVER_FACE, -device.THICKNESS)))
+    add_face("bend", Mount.STILL, INNER_FACE, meshes.bend_mesh(INNER_FACE))
+    add_face("bend back", Mount.STILL, INNER_FACE, meshes.turned_over(meshes.bend_mesh(INNER_FACE)), lit=False)
+    for name, slab in SLABS.items():
+        block = slab_block.pack(
+            **slab._asdict(),
+            mountFromPart=_placement(slab),
+            halfSize=slab.half_size,
+            frontMaterial=materials[slab.faces[0]],
+            backMaterial=materials[slab.faces[1]],
+            rimMaterial=materials[slab.rim],
+        )
+        add(name, slab.mount, meshes.slab_mesh(slab), block)
+    for name, lens in LENSES.items():
+        kind = {"isCamera": lens.kind == "camera", "isFlash": lens.kind == "flash"}
+        block = lens_block.pack(**lens._asdict(), **kind, mountFromPart=_placement(lens))
+        add(name, lens.mount, meshes.square_mesh(), block)
+    return Kit(np.concatenate(pieces).astype(np.float32), parts)
+
+
+def _placement(part: Slab | Lens) -> list[float]:
+    return [*(value for axis in part.axes for value in (*axis, 0)), *part.origin, 1]

@@ -1,0 +1,137 @@
+"""From a moment to all that a host needs to draw it: the `Pose` block, and the parts in order with their programs."""
+
+from math import acos, copysign, degrees, hypot, radians, sin
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from duofold.graphics.glsl import Block
+from duofold.model import device, looks
+from duofold.model.camera import Camera
+from duofold.model.curve import Floats, smoothstep
+from duofold.model.hinge import device_from_leaf, device_from_spine
+from duofold.model.order import back_to_front
+from duofold.model.parts import LENSES, SLABS
+from duofold.model.shot import Shot
+from duofold.model.stage import stage_at
+from duofold.model.timeline import Moment
+
+POSE = Block("pose.glsl", "Pose")
+SHARED_WITHIN_DEG = 20.0  # of +z, the eye sees the shared projection exactly
+GLUED_BEYOND_DEG = 45.0
+FOCUS_SLIDE = 80.0  # within this of the leaf's midplane, the focus plane slides onto the face that the eye sees
+GLARE = 0.11  # the brightest reflection, at the free edge
+_FAR = 1e6
+_IDENTITY = np.eye(4)
+
+
+class Draw(NamedTuple):
+    """One of `glsl.PROGRAMS` on one of the kit's parts."""
+
+    program: str
+    part: str
+
+
+class Pose(NamedTuple):
+    """A frame, for a canvas of any size. Blocks of neighbouring poses can be interpolated linearly.
+
+    `outline` (n, 3) encloses all that is drawn, in the world's axes. `sigma` is the most blur that any face reads.
+    """
+
+    block: NDArray[np.float32]
+    draws: tuple[Draw, ...]
+    camera: Camera
+    outline: Floats
+    sigma: float
+
+
+class Poser:
+    """Poses for a shot. With `own_cover`, the cover's picture has the cover's shape and follows its hinge edge."""
+
+    def __init__(self, shot: Shot, *, own_cover: bool, ground_light: float) -> None:
+        self.shot, self.scene, self.own_cover = shot, shot.scene, own_cover
+        world_from_device = np.eye(4)
+        world_from_device[:3, :3] = shot.world_from_device
+        self._fixed = {
+            "worldFromDevice": world_from_device.T.ravel(),
+            "blackEdges": self.scene.edges == "black",
+            "blurExponent": self.scene.blur_exponent,
+            "coverWindow": (0.0, 1.0) if own_cover else looks.cover_window(self.scene.chosen_look),
+            "groundLight": ground_light,
+        }
+        self._largest_scale = shot.pixels_per_mm(self.scene.size)
+
+    def pose(self, moment: Moment) -> Pose:
+        scene, theta = self.scene, radians(moment.fold_deg)
+        camera, stage = self.shot.camera(moment), stage_at(self.shot.world_from_device, theta)
+        right, up, forward = camera.axes @ self.shot.world_from_device
+        leaf = device_from_leaf(theta)
+        eye = (camera.eye @ self.shot.world_from_device).tolist()
+        in_leaf = ((eye - leaf[:3, 3]) @ leaf[:3, :3]).tolist()
+
+        glue = self._glue(eye)
+        shared, lift = 1 - glue, round(sin(theta), 12)
+        tone, sigma = shared * scene.tone, shared * scene.blur * scene.blur_strength * lift
+        plane = looks.picture_plane(scene.chosen_look, theta)
+        rect = cover_rect = (plane.left, plane.height / 2, plane.width, plane.height)
+        if self.own_cover:
+            left = _shadow_x(eye, leaf @ (device.COVER_START, 0, -device.THICKNESS, 1), plane.z)
+            cover_rect = (left, plane.height / 2, plane.height * device.COVER.aspect, plane.height)
+        height = in_leaf[2] + device.THICKNESS / 2
+        slide = 1 - smoothstep(0, FOCUS_SLIDE, abs(height))
+
+        block = POSE.pack(
+            **self._fixed,
+            deviceFromMount=np.concatenate([_IDENTITY, leaf.T, device_from_spine(theta).T]).ravel(),
+            eye=eye,
+            theta=theta,
+            right=right,
+            up=up,
+            forward=forward,
+            frameWidth=camera.frame[0],
+            frameHeight=camera.frame[1],
+            pictureZ=plane.z,
+            pictureRect=rect + cover_rect,
+            pictureBounds=looks.original_bounds(theta) if scene.chosen_look == "original" else (-_FAR, _FAR),
+            glue=glue,
+            eyeInLeaf=in_leaf,
+            focusZ=device.THICKNESS / 2 * (copysign(slide, height) - 1),
+            gain=(1 - tone * (1 - looks.inner_gain(scene, theta)), 1 - tone * scene.cover_dim * lift**2),
+            blurSigma=sigma,
+            leafDim=tone * scene.leaf_dim * lift,
+            fade=tone * scene.fade * smoothstep(0, 0.6, lift),
+            shadowRect=stage.shadow[[0, 0, 3, 3], [0, 2, 0, 2]],
+            floorY=stage.shadow[0, 1],
+            glare=shared * scene.glare * GLARE * smoothstep(0, 0.45, lift),
+            hiddenTo=_hidden_to(eye, in_leaf, leaf),
+        )
+
+        # Level 0 alone serves a face only while the picture shows about as large as it was filtered for.
+        small = camera.focal_px(scene.size) < 0.9 * self._largest_scale * -float(forward @ eye)
+        still = "glued" if glue else "blurred" if small else "sharp"
+        moving = "blurred" if lift and not glue else still
+        draws = [Draw("shadow", "square")] if scene.shadow else []
+        for part in back_to_front(eye, in_leaf):
+            hardware = "slab" if part in SLABS else "lens" if part in LENSES else None
+            draws.append(Draw(hardware or (still if part == "still face" else moving), part))
+        outline = np.concatenate([stage.corners, stage.shadow]) if scene.shadow else stage.corners
+        return Pose(block, tuple(draws), camera, outline, sigma if still == "sharp" else looks.BLUR_LEVELS[-1])
+
+    def _glue(self, eye: list[float]) -> float:
+        if self.scene.projection == "surface" or self.scene.pose or eye[2] <= device.CLOSED_FRONT_Z:
+            return 1.0
+        return smoothstep(SHARED_WITHIN_DEG, GLUED_BEYOND_DEG, degrees(acos(eye[2] / hypot(*eye))))
+
+
+def _shadow_x(eye: list[float], point: Floats, z: float) -> float:
+    """The x at which the eye sees `point` against the plane at `z`."""
+    return float(eye[0] + (point[0] - eye[0]) * (eye[2] - z) / max(eye[2] - point[2], 1.0))
+
+
+def _hidden_to(eye: list[float], eye_in_leaf: list[float], device_from_leaf: Floats) -> float:
+    """How much of the still half's face lies wholly behind the leaf, and so need not be drawn."""
+    before_corner = device_from_leaf @ (device.HALF_WIDTH - device.CORNER_RADIUS, 0, 0, 1)
+    if eye_in_leaf[2] > 0 or abs(eye[1]) > device.HEIGHT / 3 or eye[2] < 1.5 * device.HALF_WIDTH:
+        return 0.0
+    return min(max(_shadow_x(eye, before_corner, 0.0), 0.0), device.HALF_WIDTH - device.CORNER_RADIUS)

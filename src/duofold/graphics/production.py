@@ -1,0 +1,68 @@
+"""A scene with its files opened: all that drawing needs, short of a driver. The browser player starts here too."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from duofold.graphics.kit import build_kit
+from duofold.graphics.poses import Poser
+from duofold.graphics.renderer import Colour
+from duofold.graphics.stack import BlurStack, Pixels, picture_size
+from duofold.media.backdrop import backdrop
+from duofold.media.sources import Displays, Source
+from duofold.model import device
+from duofold.model.scene import Scene
+from duofold.model.shot import Shot
+from duofold.model.timeline import Timeline
+from duofold.model.values import colours
+
+
+class Screen(NamedTuple):
+    """A picture or recording, its blur stack, and which displays show it: 0 is the inner one and 1 the cover."""
+
+    source: Source
+    stack: BlurStack
+    displays: tuple[int, ...]
+
+    def picture(self, time_s: float) -> Pixels:
+        return self.source.picture(time_s, self.stack.size)
+
+
+class Production:
+    """`ground` is the background: premultiplied RGBA from 0 to 1, or a picture of the canvas's size."""
+
+    def __init__(self, scene: Scene, displays: Displays) -> None:
+        self.scene = scene
+        self.timeline = Timeline(scene, displays.duration_s)
+        self.shot = Shot(scene, self.timeline)
+        self.kit = build_kit(scene.finish)
+        self.ground = _ground(scene)
+        own_cover = displays.cover is not None and not displays.cover_shares_plane
+        self.poser = Poser(self.shot, own_cover=own_cover, ground_light=_brightness(self.ground))
+
+        scale = self.shot.pixels_per_mm(scene.size)
+
+        def screen(source: Source, shape: device.Display, shown_on: tuple[int, ...]) -> Screen:
+            shown_width = scale * shape.width
+            return Screen(
+                source, BlurStack(picture_size(shape, source.native_width, shown_width), shown_width), shown_on
+            )
+
+        self.screens = [screen(displays.inner, device.INNER, (0,) if displays.cover else (0, 1))]
+        if displays.cover:
+            self.screens.append(screen(displays.cover, device.COVER if own_cover else device.INNER, (1,)))
+
+
+def _ground(scene: Scene) -> Colour | Pixels:
+    if scene.transparent:
+        return (0.0, 0.0, 0.0, 0.0)
+    if (picture := backdrop(scene)) is not None:
+        return picture
+    red, green, blue = colours(str(scene.background))[0]
+    return (red / 255, green / 255, blue / 255, 1.0)
+
+
+def _brightness(ground: Colour | Pixels) -> float:
+    if isinstance(ground, tuple):
+        return float(np.mean(np.square(ground[:3]))) if ground[3] else 0.6
+    return float(np.mean(np.square(ground[::16, ::16, :3] / 255)))

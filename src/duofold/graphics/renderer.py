@@ -1,0 +1,205 @@
+"""Draws poses with moderngl, and reads back the part of the canvas that they touch."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+import moderngl
+import numpy as np
+
+from duofold.errors import DuofoldError
+from duofold.graphics.context import driver
+from duofold.graphics.glsl import BINDINGS, Block
+from duofold.graphics.kit import VERTEX_FORMAT, Kit
+from duofold.graphics.poses import POSE, Draw, Pose
+from duofold.graphics.stack import BlurStack, Pixels
+
+PixelFormat = Literal["rgba", "yuv420p"]
+Colour = tuple[float, float, float, float]
+_STACK = Block("face.glsl", "Stack")
+_YUV_PLANES = (4, 4, 2, 2)  # bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, then Cb and Cr
+
+
+class _Releasable(Protocol):
+    def release(self) -> None: ...
+
+
+R = TypeVar("R", bound=_Releasable)
+
+
+class Box(NamedTuple):
+    """Pixels from the canvas's top left, in whole 4 × 2 cells."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Renderer:
+    """The canvas holds premultiplied RGBA with its top row first. `ground` is its colour, or a picture of its size."""
+
+    def __init__(self, size: tuple[int, int], kit: Kit, ground: Colour | Pixels) -> None:
+        self._driver = driver()
+        self.gl, self.name, self.size, self.kit = self._driver.gl, self._driver.name, size, kit
+        self._driver.make_current()
+        self.whole = Box(0, 0, size[0] + -size[0] % 4, size[1] + size[1] % 2)
+        self._owned = ExitStack()
+        self._vertices = self._own(self.gl.buffer(kit.vertices))
+        self._blocks = {name: self._own(self.gl.buffer(part.block)) for name, part in kit.parts.items()}
+        self._pose = self._own(self.gl.buffer(reserve=4 * POSE.size, dynamic=True))
+        self._arrays: dict[str, moderngl.VertexArray] = {}
+        self._canvas = self._target(self.whole[2:], [4])
+        self._stacks: dict[int, tuple[moderngl.Texture, moderngl.Buffer]] = {}
+        self._transparent = isinstance(ground, tuple) and ground[3] == 0
+        self._ground: Colour | moderngl.Texture = ground if isinstance(ground, tuple) else self._upload(ground)
+        self._drawn = self._canvas
+        self._spare: list[moderngl.Buffer] = []
+
+    def close(self) -> None:
+        self._driver.make_current()
+        self._owned.close()
+
+    def add_stack(self, displays: Iterable[int], stack: BlurStack) -> None:
+        """Make room for the blur stack that `displays` show."""
+        texture = self._texture(stack.atlas_size, 4)
+        block = self._own(self.gl.buffer(_STACK.pack(**stack.uniforms())))
+        self._stacks |= dict.fromkeys(displays, (texture, block))
+
+    def write_tiles(self, display: int, tiles: Iterable[tuple[int, int, Pixels]]) -> None:
+        self._driver.make_current()
+        for x, y, texels in tiles:
+            self._stacks[display][0].write(texels, (x, y, texels.shape[1], len(texels)))
+
+    def bounds(self, poses: Sequence[Pose]) -> Box:
+        """The box outside which `poses` leave the ground untouched."""
+        if any(pose.camera.view(pose.outline)[:, 2].min() < 1 for pose in poses):
+            return self.whole
+        points = np.concatenate([pose.camera.pixels(pose.outline, self.size) for pose in poses])
+        (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+        x = min(max(int(left - 2) // 4 * 4, 0), self.whole.width - 4)
+        y = min(max(int(top - 2) // 2 * 2, 0), self.whole.height - 2)
+        right, bottom = min(int(right + 6) // 4 * 4, self.whole.width), min(int(bottom + 4) // 2 * 2, self.whole.height)
+        return Box(x, y, max(right - x, 4), max(bottom - y, 2))
+
+    def draw(self, poses: Sequence[Pose], box: Box) -> None:
+        """Fill `box` with one pose, with the mean of several, or with the ground alone."""
+        self._driver.make_current()
+        self._drawn = self._canvas
+        if len(poses) < 2:
+            self._paint(poses[0] if poses else None, box)
+            return
+        self._drawn = self._exposure
+        self._exposure.clear(viewport=box)
+        for pose in poses:
+            self._paint(pose, box)
+            self._filter("copy", self._canvas, self._exposure, box, 1 / len(poses))
+
+    def start_read(self, box: Box, pixel_format: PixelFormat) -> moderngl.Buffer:
+        """Queue a copy of `box`. A GPU goes on to the next frame while it runs."""
+        pending = self._spare.pop() if self._spare else self._own(self.gl.buffer(reserve=4 * np.prod(self.whole[2:])))
+        if pixel_format == "yuv420p":
+            cells = Box(box.x // 4, box.y // 2, box.width // 4, box.height // 2)
+            self._filter("yuv", self._drawn, self._yuv, cells)
+            offset = 0
+            for plane, components in enumerate(_YUV_PLANES):
+                self._yuv.read_into(pending, cells, components, plane, write_offset=offset)
+                offset += components * cells.width * cells.height
+        elif self._transparent or self._drawn is not self._canvas:
+            self._filter("straight", self._drawn, self._straight, box)
+            self._straight.read_into(pending, box, 4)
+        else:
+            self._canvas.read_into(pending, box, 4)
+        return pending
+
+    def finish_read(self, pending: moderngl.Buffer, into: Pixels) -> None:
+        """Wait for a copy. It is RGBA with straight alpha, or even luma rows, odd luma rows, Cb and Cr in turn."""
+        self._driver.make_current()
+        pending.read_into(into, into.nbytes)
+        self._spare.append(pending)
+
+    def _paint(self, pose: Pose | None, box: Box) -> None:
+        canvas = self._canvas
+        if isinstance(self._ground, tuple):
+            canvas.clear(color=self._ground, viewport=box)
+        else:
+            self._filter("copy", self._ground, canvas, box)
+        if pose is None:
+            return
+        canvas.viewport, canvas.scissor = (0, 0, *self.size), box
+        canvas.use()
+        self.gl.enable_only(moderngl.BLEND | moderngl.CULL_FACE)
+        self.gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        self.gl.front_face = "cw"  # the canvas is upside down
+        self._pose.orphan()
+        self._pose.write(pose.block)
+        self._pose.bind_to_uniform_block(BINDINGS["Pose"])
+        view = (self.size[0] / 2, self.size[1] / 2, pose.camera.focal_px(self.size), -1.0)
+        for name in {draw.program for draw in pose.draws}:
+            self._driver.program(name)["view"] = view
+        for draw in pose.draws:
+            part = self.kit.parts[draw.part]
+            self._blocks[draw.part].bind_to_uniform_block(BINDINGS["Part"])
+            texture, block = self._stacks[part.display]
+            texture.use()
+            block.bind_to_uniform_block(BINDINGS["Stack"])
+            self._run(draw)
+
+    def _filter(
+        self,
+        program: str,
+        source: moderngl.Texture | moderngl.Framebuffer,
+        target: moderngl.Framebuffer,
+        box: Box,
+        weight: float = 1.0,
+    ) -> None:
+        """Run a program over `box` of `target`. A `weight` below 1 adds to what is there."""
+        target.viewport = target.scissor = box
+        target.use()
+        self.gl.enable_only(moderngl.BLEND if weight < 1 else 0)
+        self.gl.blend_func = moderngl.ONE, moderngl.ONE
+        (source if isinstance(source, moderngl.Texture) else source.color_attachments[0]).use()  # type: ignore[union-attr]
+        if program != "yuv":
+            self._driver.program(program)["weight"] = weight
+        self._run(Draw(program, "square"))
+
+    def _run(self, draw: Draw) -> None:
+        if draw.program not in self._arrays:
+            program = self._driver.program(draw.program)
+            names = [name for name, _ in VERTEX_FORMAT if program.get(name, None)]
+            layout = " ".join(f"{size}{'f' if name in names else 'x4'}" for name, size in VERTEX_FORMAT)
+            self._arrays[draw.program] = self._own(self.gl.vertex_array(program, [(self._vertices, layout, *names)]))
+        part = self.kit.parts[draw.part]
+        self._arrays[draw.program].render(moderngl.TRIANGLES, part.count, part.first)
+
+    @cached_property
+    def _yuv(self) -> moderngl.Framebuffer:
+        return self._target((self.whole.width // 4, self.whole.height // 2), _YUV_PLANES)
+
+    @cached_property
+    def _straight(self) -> moderngl.Framebuffer:
+        return self._target(self.whole[2:], [4])
+
+    @cached_property
+    def _exposure(self) -> moderngl.Framebuffer:
+        return self._target(self.whole[2:], [4], "f4")
+
+    def _target(self, size: tuple[int, int], planes: Sequence[int], dtype: str = "f1") -> moderngl.Framebuffer:
+        return self._own(self.gl.framebuffer([self._texture(size, components, dtype) for components in planes]))
+
+    def _upload(self, picture: Pixels) -> moderngl.Texture:
+        texture = self._texture(self.whole[2:], 4)
+        texture.write(picture, (0, 0, *self.size))
+        return texture
+
+    def _texture(self, size: tuple[int, int], components: int, dtype: str = "f1") -> moderngl.Texture:
+        if max(size) > (largest := self.gl.info["GL_MAX_TEXTURE_SIZE"]):
+            raise DuofoldError(f"{self.name} holds pictures of up to {largest} pixels a side; choose a smaller --size")
+        texture = self._own(self.gl.texture(size, components, dtype=dtype))
+        texture.repeat_x = texture.repeat_y = False
+        return texture
+
+    def _own(self, resource: R) -> R:
+        self._owned.callback(resource.release)
+        return resource

@@ -1,0 +1,56 @@
+// What every program knows of the frame. Lengths are millimetres in the device's axes, unless a name says otherwise.
+// poses.py fills this block by name.
+layout(std140) uniform Pose {
+    mat4 deviceFromMount[3];  // the still half, the leaf and the spine
+    mat4 worldFromDevice;
+    vec3 eye;
+    float theta;              // the fold: 0 is flat and π closed
+    vec3 right;
+    float frameWidth;         // half of what every canvas shows, at unit depth
+    vec3 up;
+    float frameHeight;
+    vec3 forward;
+    float pictureZ;
+    vec4 pictureRect[2];      // left, top, width and height of the inner picture and of the cover's
+    vec2 pictureBounds;       // the x outside which the picture is black
+    float blackEdges;         // 1: black above and below the picture; 0: its edge colour continues
+    float glue;               // from 0, the shared projection, to 1, pictures glued to the displays
+    vec3 eyeInLeaf;
+    float focusZ;             // the focus plane, in the leaf's axes
+    vec2 gain;                // of the inner display and of the cover
+    float blurSigma;          // σ at the free edge
+    float blurExponent;
+    vec2 coverWindow;         // the part of its picture's width that the cover shows when glued
+    float leafDim;            // what the leaf's inner face loses at the free edge
+    float fade;
+    vec4 shadowRect;          // x and z from, x and z to, in the world's axes
+    float floorY;
+    float glare;
+    float hiddenTo;           // the leaf hides the still half from the hinge to this x
+    float groundLight;        // the backdrop's linear brightness, which the metal reflects
+};
+
+// Half the canvas in pixels, the focal length in pixels, and 1 where the first row is the bottom one (else −1).
+uniform vec4 view;
+
+// The ray through a pixel's centre, at unit depth. It depends on no surface, so overlapping displays agree exactly.
+vec3 pixelRay(vec2 pixel) {
+    vec2 p = (pixel - view.xy) / view.z;
+    return forward + p.x * right + (p.y * view.w) * up;
+}
+
+vec4 clipPosition(vec3 point) {
+    const float NEAR = 1.0;
+    vec3 v = point - eye;
+    float depth = dot(v, forward);
+    return vec4(vec2(dot(v, right), dot(v, up) * view.w) * view.z / view.xy, depth - 2.0 * NEAR, depth);
+}
+
+// The size of a pixel at a point.
+float pixelAt(vec3 point) {
+    return max(dot(point - eye, forward), 1.0) / view.z;
+}
+
+vec3 intoFrame(mat4 outerFromFrame, vec3 point) {
+    return (point - outerFromFrame[3].xyz) * mat3(outerFromFrame);
+}

@@ -1,0 +1,24 @@
+// The floor darkens with its nearness to either half: a tight contact shadow inside a wide, soft one.
+#include pose.glsl
+
+in vec3 inStill;
+in vec3 inLeaf;
+
+out vec4 colour;
+
+float distanceToHalf(vec3 p) {
+    vec2 q = max(vec2(p.x - HALF_WIDTH, abs(p.y) - HEIGHT / 2.0) + CORNER_RADIUS, 0.0);
+    vec3 gap = vec3(length(q) - CORNER_RADIUS, -p.x, abs(p.z + THICKNESS / 2.0) - THICKNESS / 2.0);
+    return length(max(gap, 0.0));
+}
+
+void main() {
+    float a = distanceToHalf(inStill), b = distanceToHalf(inLeaf);
+    float near = max(1.0 - min(a, b) / SHADOW_REACH, 0.0), other = max(1.0 - max(a, b) / SHADOW_REACH, 0.0);
+    float wide = near * near * (0.6 + 0.4 * near), tight = wide * wide;
+    tight *= tight;
+    float alpha = 0.22 * wide + 0.34 * tight * tight + 0.10 * other * other * near * (1.0 - near);
+    // Interleaved gradient noise, of under one level, breaks up the bands.
+    float noise = fract(52.9829189 * fract(dot(gl_FragCoord.xy - view.xy, vec2(0.06711056, 0.00583715 * view.w))));
+    colour = vec4(0.0, 0.0, 0.0, max(alpha + (noise - 0.5) * (0.9 / 255.0), 0.0));
+}

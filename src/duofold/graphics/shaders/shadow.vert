@@ -1,0 +1,13 @@
+#include pose.glsl
+
+in vec3 position;
+
+out vec3 inStill;
+out vec3 inLeaf;
+
+void main() {
+    vec2 onFloor = mix(shadowRect.xy, shadowRect.zw, position.xy * vec2(0.5, -0.5) + 0.5);
+    inStill = vec3(onFloor.x, floorY, onFloor.y) * mat3(worldFromDevice);
+    inLeaf = intoFrame(deviceFromMount[1], inStill);
+    gl_Position = clipPosition(inStill);
+}

@@ -1,0 +1,55 @@
+"""The device on its floor: how it lies in the world, and the room that it and its shadow take."""
+
+from itertools import product
+from math import cos, radians, sin
+from typing import NamedTuple
+
+import numpy as np
+
+from duofold.model import device
+from duofold.model.curve import Floats
+from duofold.model.hinge import device_from_leaf, transform
+from duofold.model.stance import Stance
+
+SHADOW_REACH = 20.0  # from the device to where the shadow has faded to nothing
+FLOOR_GAP = 0.4
+
+_BOX = np.array(list(product((0, device.HALF_WIDTH), (-device.HEIGHT / 2, device.HEIGHT / 2), (-device.THICKNESS, 0))))
+_PLATEAU = np.array(
+    [
+        (x, y, -device.THICKNESS - device.PLATEAU_HEIGHT - device.LENS_HEIGHT)
+        for x, y in product(*zip(*device.PLATEAU_CORNERS, strict=True))
+    ]
+)
+_PROUD = [
+    *product([-device.SPINE_PROUD], (-device.HEIGHT / 2, device.HEIGHT / 2), (-device.THICKNESS, device.THICKNESS)),
+    *product([device.HALF_WIDTH + device.BUTTON_PROUD], [device.HEIGHT / 2 + device.BUTTON_PROUD], (-4.0, -1.0)),
+]
+_STILL = np.concatenate([_BOX, _PLATEAU, _PROUD])
+
+
+class Stage(NamedTuple):
+    """`corners` (n, 3) enclose the device, and `shadow` (4, 3) is the patch of floor that it darkens; world axes."""
+
+    corners: Floats
+    shadow: Floats
+    centre: Floats
+
+
+def world_from_device(stance: Stance) -> Floats:
+    """A 3 × 3 rotation."""
+    rotation = np.eye(3)
+    for (i, j), degrees in (((2, 0), stance.yaw), ((0, 1), stance.roll), ((1, 2), stance.pitch)):
+        turn, c, s = np.eye(3), cos(radians(degrees)), sin(radians(degrees))
+        turn[[i, i, j, j], [i, j, i, j]] = c, -s, s, c
+        rotation = turn @ rotation
+    return rotation
+
+
+def stage_at(world_from_device: Floats, theta: float) -> Stage:
+    corners = np.concatenate([transform(device_from_leaf(theta), _BOX), _STILL]) @ world_from_device.T
+    halves = corners[: 2 * len(_BOX)]
+    low, high = halves.min(axis=0), halves.max(axis=0)
+    floor = low[1] - FLOOR_GAP
+    xs, zs = ((low[axis] - SHADOW_REACH, high[axis] + SHADOW_REACH) for axis in (0, 2))
+    return Stage(corners, np.array([(x, floor, z) for x in xs for z in zs]), (low + high) / 2)
