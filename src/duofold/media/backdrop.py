@@ -11,7 +11,7 @@ from duofold.model.scene import Scene
 from duofold.model.values import colours
 
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
-DITHER = (np.block([[4 * _BAYER, 4 * _BAYER + 2], [4 * _BAYER + 3, 4 * _BAYER + 1]]) + 0.5) / 64  # 8 × 8, in (0, 1)
+_DITHER = (np.block([[4 * _BAYER, 4 * _BAYER + 2], [4 * _BAYER + 3, 4 * _BAYER + 1]]) + 0.5) / 64  # 8 × 8, in (0, 1)
 
 
 def backdrop(scene: Scene) -> Pixels | None:
@@ -24,6 +24,6 @@ def backdrop(scene: Scene) -> Pixels | None:
         return None
     places = np.linspace(0, len(stops) - 1, height)
     rows = np.stack([np.interp(places, range(len(stops)), channel) for channel in zip(*stops, strict=True)], axis=1)
-    strip = np.full((height, len(DITHER), 4), 255, np.uint8)
-    strip[..., :3] = rows[:, None] + DITHER[np.arange(height) % len(DITHER), :, None]
-    return np.ascontiguousarray(np.tile(strip, (1, -(-width // len(DITHER)), 1))[:, :width])
+    strip = np.full((height, len(_DITHER), 4), 255, np.uint8)
+    strip[..., :3] = rows[:, None] + _DITHER[np.arange(height) % len(_DITHER), :, None]
+    return np.ascontiguousarray(np.tile(strip, (1, -(-width // len(_DITHER)), 1))[:, :width])

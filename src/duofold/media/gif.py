@@ -10,16 +10,16 @@ import numpy as np
 
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.fitting import Pixels
-from duofold.media.palette import Ditherer, Palette
+from duofold.media.palette import Ditherer, Palette, Words
 from duofold.media.pipeline import Frames, Run, overlap, runs, words
 from duofold.media.video import muxing
 from duofold.model.scene import Scene
 from duofold.model.values import SMALLEST_SIDE
 
-_DITHER_LEVELS = {"draft": 0.0, "standard": 5.0, "high": 8.0}
-_SURVEY_FRAMES = 16
-_SURVEY_SIDE = 640
-_SURVEY_PIXELS = 250_000
+_DIFFUSION = {"draft": 0.0, "standard": 0.75, "high": 1.0}
+_SURVEY_FRAMES = 32
+_SURVEY_SIDE = 480
+_SURVEY_PIXELS = 400_000
 _SMALLEST_SIDE = 160  # the longer side, below which a budget is refused
 _SMOOTH_SIDE = 480  # below this, a budget halves the frame rate before it shrinks the canvas further
 _GROWTH = 1.7  # a GIF's bytes grow about as this power of its width
@@ -29,7 +29,7 @@ _AIM, _ENOUGH = 0.92, 0.7  # shares of a budget
 def write_gif(path: Path, scene: Scene, frames: Frames, length_s: float) -> int:
     rate = min(max(1.0, _SURVEY_FRAMES / length_s), scene.fps)
     survey = _resized(scene, min(max(scene.size), _SURVEY_SIDE)).but(fps=rate, motion_blur=False)
-    palette = _palette(frames(survey), round(rate * length_s) + 1)
+    palette = Palette(_samples(frames(survey), round(rate * length_s) + 1), _DIFFUSION[scene.quality])
     if not scene.max_size:
         return _encode(path, scene, frames(scene), palette)
     # Frames far apart differ more than neighbours do, so this guess is on the heavy side.
@@ -72,14 +72,14 @@ def _resized(scene: Scene, longer_side: float) -> Scene:
     return scene.but(size=tuple(max(SMALLEST_SIDE, round(side * scale)) for side in scene.size))
 
 
-def _palette(frames: Iterable[Pixels], count: int) -> Palette:
+def _samples(frames: Iterable[Pixels], count: int) -> Words:
     random = np.random.default_rng(0)
-    return Palette(np.concatenate([random.choice(words(frame).ravel(), _SURVEY_PIXELS // count) for frame in frames]))
+    return np.concatenate([random.choice(words(frame).ravel(), _SURVEY_PIXELS // count) for frame in frames])
 
 
 def _encode(path: Path, scene: Scene, frames: Iterable[Pixels], palette: Palette) -> int:
     tick, delay = Fraction(1, 100), round(100 / scene.fps)
-    dither, table = Ditherer(palette, scene.size, _DITHER_LEVELS[scene.quality]), palette.argb()
+    dither, table = Ditherer(palette, scene.size), palette.argb()
     with muxing(path, "gif") as container:
         width, height = scene.size
         stream = container.add_stream("gif", 100, width=width, height=height, pix_fmt="pal8", time_base=tick)

@@ -39,7 +39,8 @@ def _encoding(kind: str, scene: Scene) -> Encoding:
     options = {"chroma_sample_location": "center"}
     if kind == "mp4":
         options |= {"preset": ("ultrafast", "veryfast", "fast")[grade], "crf": ("23", "18", "14")[grade]}
-        options |= {"rc-lookahead": "10"} if scene.quality == "high" else {}  # the preset's 30 frames fill memory
+        # Each frame of lookahead costs 10 MB at 1080p, and this thread is already apart from the renderer's.
+        options |= {"x264-params": f"sync-lookahead=0:rc-lookahead={(0, 6, 8)[grade]}"}
         return Encoding("mp4", "libx264", "yuv420p", options, "aac")
     options |= {"crf": ("34", "22", "14")[grade], "cpu-used": ("8", "7", "5")[grade], "b": "0"}
     options |= {"deadline": "realtime", "row-mt": "1", "lag-in-frames": "0", "g": "240"}
@@ -99,9 +100,10 @@ class _Track:
         codec = stream.codec_context
         codec.width, codec.height = scene.size
         codec.pix_fmt = encoding.pixel_format
-        # PyAV's default is slices, which compress worse. Each frame thread holds frames, so large canvases get fewer.
+        # PyAV's default is slices, which compress worse. Threads hold frames, and ProRes's the most.
         codec.thread_type = "AUTO"
-        codec.thread_count = min(CORES + CORES // 2, 8, max(2, 40_000_000 // (codec.width * codec.height)))
+        most = max(2, min(6, 40_000_000 // (codec.width * codec.height)))
+        codec.thread_count = min(CORES + CORES // 2, 2 if encoding.intra_only else most)
         for name, value in _TAGS.items():
             setattr(codec, name, value)
 
