@@ -6,12 +6,21 @@ from typing import TYPE_CHECKING, Any
 from duofold.errors import DuofoldError, DuofoldWarning
 
 if TYPE_CHECKING:
+    from duofold.analysis.calibration import PoorFitError, calibrate
+    from duofold.analysis.comparison import compare
+    from duofold.analysis.extraction import extract
+    from duofold.analysis.recovery import recover
     from duofold.export import Batch, Rendered, frames, render
     from duofold.film import Film
     from duofold.model.scene import Scene
 
 # Each name is imported on first use, so that `duofold --help` loads no numerical library.
 _HOMES = {
+    "calibrate": "duofold.analysis.calibration",
+    "compare": "duofold.analysis.comparison",
+    "extract": "duofold.analysis.extraction",
+    "PoorFitError": "duofold.analysis.calibration",
+    "recover": "duofold.analysis.recovery",
     "Batch": "duofold.export",
     "Film": "duofold.film",
     "Rendered": "duofold.export",
@@ -20,7 +29,21 @@ _HOMES = {
     "Scene": "duofold.model.scene",
 }
 
-__all__ = ["Batch", "DuofoldError", "DuofoldWarning", "Film", "Rendered", "Scene", "frames", "render"]
+__all__ = [
+    "Batch",
+    "DuofoldError",
+    "DuofoldWarning",
+    "Film",
+    "PoorFitError",
+    "Rendered",
+    "Scene",
+    "calibrate",
+    "compare",
+    "extract",
+    "frames",
+    "recover",
+    "render",
+]
 
 
 def __getattr__(name: str) -> Any:

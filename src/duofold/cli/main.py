@@ -14,6 +14,10 @@ from duofold.errors import DuofoldError
 # Each is a function of that name in a module of that name.
 COMMANDS = [
     "render",
+    "extract",
+    "calibrate",
+    "compare",
+    "recover",
 ]
 
 

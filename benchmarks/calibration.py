@@ -1,0 +1,144 @@
+"""How accurately `calibrate` recovers shots that another renderer drew.
+
+Usage: python benchmarks/calibration.py [--seed N] [--cache DIR]
+
+The three.js baseline draws eight clips. Their lenses, grounds, finishes, sizes, speeds, bit rates and camera drifts
+are dealt from the seed, so a new seed gives clips that nobody has tuned to. They are drawn once and cached.
+"""
+
+import argparse
+import random
+import tempfile
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+import numpy as np
+from av.video.reformatter import Colorspace
+from baseline.export import PANEL_WIDTH, render
+from PIL import Image, ImageDraw, ImageFont
+from scipy.interpolate import PchipInterpolator
+
+import duofold
+
+LENSES = [15, 19, 24, 29, 34, 39, 45, 50]
+GROUNDS = ["#ffffff", "#f2f2f5", "#000000", "#1c1d22", "#808080", "#2a62c9", "#e9d8b8", "#2f7a55"]
+METALS = ["#c9c5bd", "#3b4558", "#d9d6cf", "#b89a6a"] * 2
+SIZES = [(640, 360), (854, 480), (960, 540), (1280, 720), (540, 540), (720, 900), (800, 600), (1920, 1080)]
+CRFS = [16, 18, 20, 23, 23, 26, 28, 32]
+MOTIONS = {
+    "quick": ([0, 0.5, 1.2], [180, 90, 0]),
+    "steady": ([0, 0.4, 1.2, 2.1, 2.6], [180, 170, 90, 14, 0]),
+    "lead-in": ([0, 1.0, 1.7, 2.4, 2.7], [180, 180, 80, 0, 0]),
+    "open, rest, close": ([0, 0.7, 1.4, 2.0, 2.6, 3.2], [180, 85, 0, 0, 100, 180]),
+}
+FPS = 30
+DROPPED = 0.04  # the share of frames left out, which makes the timestamps uneven
+
+
+class Shot(NamedTuple):
+    fov: float
+    ground: str
+    metal: str
+    size: tuple[int, int]
+    crf: int
+    motion: str
+    drifts: bool
+
+
+def deal(seed: int) -> list[Shot]:
+    dice = random.Random(seed)
+    columns = (GROUNDS, METALS, SIZES, CRFS, [*MOTIONS] * 2, [True, True, True, False] * 2)
+    return [Shot(*row) for row in zip(LENSES, *(dice.sample(column, len(LENSES)) for column in columns), strict=True)]
+
+
+def truth(shot: Shot, seed: int) -> tuple[np.ndarray, np.ndarray, list[dict]]:
+    """Frame numbers, their folds in degrees, and their poses for the baseline."""
+    dice = np.random.default_rng([seed, int(shot.fov)])
+    times, degrees = MOTIONS[shot.motion]
+    numbers = np.arange(round(times[-1] * FPS) + 1)
+    numbers = numbers[(dice.random(len(numbers)) > DROPPED) | (numbers == 0)]
+    folds = PchipInterpolator(times, degrees)(numbers / FPS).clip(0, 180)
+    half_height = np.tan(np.radians(shot.fov) / 2)
+    distance = max(70 + 68 / half_height, 20 + 100 * shot.size[1] / shot.size[0] / half_height)
+    # Pan in x and y (mm), distance (share), azimuth and elevation (degrees), at the start and at the end.
+    ends = dice.uniform(-1, 1, (2, 5)) * [6, 4, 0.05, 6, 5] * shot.drifts
+    poses = []
+    for share, theta in zip(numbers / numbers[-1], np.radians(folds), strict=True):
+        x, y, farther, *angles = ends[0] + (ends[1] - ends[0]) * share
+        azimuth, elevation = np.radians(angles)
+        target = np.array([x + PANEL_WIDTH * np.sin(theta / 2) ** 2 / 2, y, 0])
+        back = np.array([np.sin(azimuth) * np.cos(elevation), np.sin(elevation), np.cos(azimuth) * np.cos(elevation)])
+        eye = target + back * distance * (1.05 + farther)
+        poses.append({"theta": float(theta), "position": eye.tolist(), "target": target.tolist()})
+    return numbers, folds, poses
+
+
+def draw_picture(path: Path) -> None:
+    """A page of coloured cards and text."""
+    dice = random.Random(0)
+    page = Image.new("RGB", (1427, 1004), "#fafafa")
+    pen, font = ImageDraw.Draw(page), ImageFont.load_default(26)
+    for x in range(30, 1400, 350):
+        for y in range(40, 980, 320):
+            pen.rounded_rectangle((x, y, x + 310, y + 130), 14, tuple(dice.randrange(30, 230) for _ in range(3)))
+            lines = "\n".join(f"Platform {dice.randrange(20)} in {dice.randrange(60)} minutes" for _ in range(4))
+            pen.text((x, y + 145), lines, "#202020", font)
+    page.save(path)
+
+
+def draw_clip(shot: Shot, numbers: np.ndarray, poses: list[dict], picture: Path, path: Path) -> None:
+    width, height = shot.size
+    partial, stamps = path.with_suffix(".partial.mp4"), iter(numbers.tolist())
+    with av.open(str(partial), "w") as video:
+        options = {"preset": "veryfast", "crf": str(shot.crf), "colorspace": "bt709"}
+        stream = video.add_stream("libx264", FPS, options, width=width, height=height, pix_fmt="yuv420p")
+
+        def encode(pixels: np.ndarray) -> None:
+            frame = av.VideoFrame.from_ndarray(pixels, format="rgba")
+            frame = frame.reformat(format="yuv420p", dst_colorspace=Colorspace.ITU709)
+            frame.pts, frame.time_base = next(stamps), Fraction(1, FPS)
+            video.mux(stream.encode(frame))
+
+        stage = {"width": width, "height": height, "fov": shot.fov, "background": shot.ground, "metal": shot.metal}
+        render(picture, stage, poses, encode)
+        video.mux(stream.encode())
+    partial.rename(path)
+
+
+def measure(clip: Path, folds: np.ndarray, picture: Path) -> str:
+    scene = clip.with_suffix(".toml")
+    try:
+        found = duofold.calibrate(clip, scene, picture=picture)
+    except duofold.DuofoldError as error:
+        return f"{error} | | | |"
+    misses = np.abs(found.folds_deg - folds)
+    mae = duofold.compare(clip, scene, picture=picture).mae
+    return f"{found.fov_deg:.2f}° | {misses.mean():.2f}° | {misses.max():.2f}° | {found.held_out.iou:.4f} | {mae:.1f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "duofold-calibration")
+    args = parser.parse_args()
+    args.cache.mkdir(parents=True, exist_ok=True)
+    picture = args.cache / "picture.png"
+    draw_picture(picture)
+    print("| Ground, frame | Size, CRF | Motion | Lens | Found | Fold, mean | Fold, worst | Held-out IoU | MAE |")
+    print("|---" * 9 + "|")
+    for shot in deal(args.seed):
+        numbers, folds, poses = truth(shot, args.seed)
+        clip = args.cache / f"seed{args.seed}-lens{shot.fov}.mp4"
+        if not clip.exists():
+            draw_clip(shot, numbers, poses, picture, clip)
+        print(
+            f"| {shot.ground}, {shot.metal} | {shot.size[0]} × {shot.size[1]}, {shot.crf} "
+            f"| {shot.motion}{', drifting' * shot.drifts} | {shot.fov}° | {measure(clip, folds, picture)} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,277 @@
+"""`calibrate`: the lens, camera path and fold of a video of the phone, as a scene that replays it."""
+
+import warnings
+from dataclasses import dataclass
+from math import atan, degrees
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from duofold.analysis.appearance import View, fit_screen, read_stage
+from duofold.analysis.clips import Progress, Span, Viewer, files_among, tell
+from duofold.analysis.masks import fit_within
+from duofold.analysis.metrics import iou
+from duofold.analysis.silhouette import FOLD, ZOOM, Rig, Silhouettes
+from duofold.analysis.tracing import Singles, trace, traced_mask
+from duofold.analysis.trajectory import Indices, Roles, Trajectory, choose_roles, fit_trajectory
+from duofold.errors import DuofoldError, DuofoldWarning
+from duofold.media.files import read_start
+from duofold.media.recording import Recording
+from duofold.media.scene_file import save_scene
+from duofold.media.staging import check_target
+from duofold.model.curve import Floats
+from duofold.model.scene import FASTEST_FPS, LONGEST_FILM_S, Scene
+from duofold.model.values import LARGEST_SIDE
+
+TRACING_SIZE = (1920, 1920)
+FEWEST_SILHOUETTES, MOST_SILHOUETTES = 3, 100
+SHOWN_FOLDS = (172, 150, 128, 105, 70, 45, 22, 0)  # the fit frames nearest these are kept to look at
+LEAST_IOU = 0.96
+MOST_UNEXPLAINED = 0.1  # of the frames
+MOST_FOCAL_DOUBT = 0.1
+ROUGH_COST = 0.02  # mm² a point
+MOST_SCREEN_MAE = 20.0
+
+
+class PoorFitError(DuofoldError):
+    """The footage is not something that the model explains."""
+
+    def __init__(self, reason: str, remedy: str) -> None:
+        super().__init__(f"poor fit: {reason}; {remedy}")
+
+
+class Agreement(NamedTuple):
+    """The IoU of the fitted silhouette with the footage's, unaligned, on the frames at `times_s`."""
+
+    times_s: list[float]
+    ious: list[float]
+
+    @property
+    def iou(self) -> float:
+        return float(np.mean(self.ious))
+
+    def summary(self) -> dict[str, Any]:
+        return {"iou": self.iou, "worst_iou": min(self.ious), "times": self.times_s}
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """`times_s` and `folds_deg` cover every decoded frame. `screen` holds the options that a picture let it fit."""
+
+    scene: Scene
+    fov_deg: float
+    times_s: Floats
+    folds_deg: Floats
+    fit: Agreement
+    held_out: Agreement
+    screen: dict[str, Any]
+    output: Path | None
+    outline: Path | None
+
+    def summary(self) -> dict[str, Any]:
+        frames = zip(self.times_s.round(6).tolist(), self.folds_deg.round(3).tolist(), strict=True)
+        return {
+            "output": self.output and str(self.output),
+            "outline": self.outline and str(self.outline),
+            "fov_deg": self.fov_deg,
+            "fit": self.fit.summary(),
+            "held_out": self.held_out.summary(),
+            "screen": self.screen,
+            "frames": [{"time": time, "fold_deg": fold} for time, fold in frames],
+        }
+
+
+class Outlines(NamedTuple):
+    """Every frame's time and traced points at `size`, and whether the frame's edge cuts the device."""
+
+    size: tuple[int, int]
+    times: Floats
+    points: Singles
+    cropped: np.ndarray
+
+
+def calibrate(
+    video: Path | str,
+    output: Path | str | None = None,
+    *,
+    picture: Path | str | None = None,
+    start: float | None = None,
+    end: float | None = None,
+    silhouettes: int = 19,
+    progress: Progress = None,
+) -> Calibration:
+    """Fit the shot in `video`, or raise `PoorFitError`. With the `picture` that it shows, fit the screen model too.
+
+    `output` is a scene file, beside which goes a picture of the fitted outline.
+    """
+    output = None if output is None else Path(output)
+    if not FEWEST_SILHOUETTES <= silhouettes <= MOST_SILHOUETTES:
+        raise DuofoldError(f"silhouettes cannot be {silhouettes}; give {FEWEST_SILHOUETTES} to {MOST_SILHOUETTES}")
+    if output and output.suffix.lower() != ".toml":
+        raise DuofoldError(f"calibrate writes a scene file, so {output} must end in .toml")
+    outline, evidence = (output and output.with_suffix(f".{kind}.jpg") for kind in ("outline", "poor-fit"))
+    for path in filter(None, (output, outline, evidence)):
+        check_target(path, files_among(video, picture))
+    if picture is not None:
+        read_start(Path(picture))
+
+    with Recording(video) as recording:
+        span = Span.of(recording, start, end)
+        if span.end_s > LONGEST_FILM_S:
+            raise DuofoldError(f"a scene lasts {LONGEST_FILM_S:g} s at most; give an earlier end, or trim {video}")
+        outlines = _trace_all(recording, span, progress)
+        usable = _usable(outlines)
+        roles = choose_roles(outlines.times, outlines.points, usable, silhouettes)
+        trajectory = fit_trajectory(outlines.times, outlines.points, roles)
+        ious, views = _look_again(recording, span, outlines, roles, trajectory, progress)
+
+    times = outlines.times
+    fit, held_out = (
+        Agreement(times[frames].round(6).tolist(), [ious[i] for i in frames]) for frames in (roles.fit, roles.held_out)
+    )
+
+    def draw_sheet(path: Path) -> None:
+        from duofold.analysis.sheet import write_sheet
+
+        notes = [f"{'fit' if i in roles.fit else 'held out'}, IoU {ious[i]:.4f}" for i in views]
+        write_sheet(path, list(views.values()), notes)
+
+    fov_deg = round(degrees(2 * atan(outlines.size[1] / 2 / trajectory.focal_px)), 3)
+    if fault := _judge(outlines, usable, trajectory, min(fit.iou, held_out.iou), fov_deg):
+        if evidence:
+            draw_sheet(evidence)
+        raise PoorFitError(fault[0], fault[1] + (f"\nThe nearest fit is drawn in {evidence}" if evidence else ""))
+
+    fit_views = [view for i, view in views.items() if i in roles.fit]
+    scene = Scene.of(
+        size=[side + side % 2 for side in fit_within(recording.size, (LARGEST_SIDE, LARGEST_SIDE))],
+        fps=_frame_rate(times),
+        hold=0,
+        fov=fov_deg,
+        checkpoints=_until(trajectory, float(times[-1])),
+        camera_keys=trajectory.camera_keys,
+        **read_stage(fit_views),
+    )
+    screen = {} if picture is None else _fit_picture(scene, Path(picture), fit_views)
+    scene = scene.but(**screen)
+    if output and outline:
+        draw_sheet(outline)
+        save_scene(scene, output)
+    tell(progress, 1.0)
+    folds_deg = np.degrees(trajectory.poses[:, FOLD])
+    return Calibration(scene, fov_deg, times, folds_deg, fit, held_out, screen, output, outline)
+
+
+def _trace_all(recording: Recording, span: Span, progress: Progress) -> Outlines:
+    viewer = Viewer(recording, fit_within(recording.size, TRACING_SIZE), rough=True)
+    rows = []
+    for time_s, frame in span.frames(recording):
+        rows.append((time_s, *trace(viewer(frame))))
+        tell(progress, 0.6 * span.share(time_s))
+    return Outlines(viewer.size, *map(np.array, zip(*rows, strict=True)))
+
+
+def _usable(outlines: Outlines) -> Indices:
+    """The frames that show enough of an outline, each at a time of its own."""
+    seen = np.isfinite(outlines.points[..., 0]).mean(axis=1) > 0.4
+    if seen.mean() < 0.5:
+        raise PoorFitError(
+            f"no outline stands out from the ground in {np.count_nonzero(~seen)} of {len(seen)} frames",
+            "it needs the whole device over a plain ground, so choose such a part with --start and --end",
+        )
+    usable = np.flatnonzero(seen & (np.diff(outlines.times, prepend=-1) > 1e-5))
+    if len(usable) < 2 * FEWEST_SILHOUETTES - 1:
+        raise PoorFitError(f"only {len(usable)} frames show the device", "give a video in which it opens or closes")
+    return usable
+
+
+def _look_again(
+    recording: Recording,
+    span: Span,
+    outlines: Outlines,
+    roles: Roles,
+    trajectory: Trajectory,
+    progress: Progress,
+) -> tuple[dict[int, float], dict[int, View]]:
+    """The IoU of each fit and held-out frame, and a few of those frames, the worst among them, to look at."""
+    viewer = Viewer(recording, fit_within(recording.size))
+    shrinking = viewer.size[1] / outlines.size[1]
+    scored = np.union1d(roles.fit, roles.held_out)
+    poses = trajectory.poses[scored]
+    poses[:, ZOOM] += np.log(shrinking)
+    model = Silhouettes(poses, Rig(trajectory.focal_px * shrinking))
+    folds = np.degrees(trajectory.poses[:, FOLD])
+    shown = {roles.fit[np.abs(folds[roles.fit] - fold).argmin()] for fold in SHOWN_FOLDS}
+    shown |= {roles.held_out[len(roles.held_out) * eighths // 8] for eighths in (1, 4, 6)}
+    ious: dict[int, float] = {}
+    views: dict[int, View] = {}
+    for i, (time_s, frame) in enumerate(span.frames(recording)):
+        if i == scored[row := len(ious)]:
+            planes, silhouette = viewer(frame), model.mask(row, viewer.size)
+            ious[i] = iou(traced_mask(planes), silhouette)
+            views[i] = View(time_s, folds[i], planes, silhouette, np.exp(poses[row, ZOOM]))
+            worst = min(ious, key=ious.__getitem__)
+            views = {j: view for j, view in views.items() if j in shown or j == worst}
+            tell(progress, 0.6 + 0.3 * len(ious) / len(scored))
+            if len(ious) == len(scored):
+                break
+    return ious, views
+
+
+def _judge(
+    outlines: Outlines, usable: Indices, trajectory: Trajectory, least_iou: float, fov_deg: float
+) -> tuple[str, str] | None:
+    """The reason and remedy if the fit cannot be trusted. Lesser doubts become warnings."""
+    times, lost = outlines.times, trajectory.unexplained
+    where = f"{len(lost)} frames between {times[lost[0]]:.2f} s and {times[lost[-1]]:.2f} s" if len(lost) else ""
+    if least_iou < LEAST_IOU or len(lost) > MOST_UNEXPLAINED * len(usable):
+        if outlines.cropped.mean() > 0.25:
+            return "the outline runs off the edge of the frame", "it needs the whole device over a plain ground"
+        return (
+            f"the outline is not that of the phone, upright and hinged on its left{where and ', in '}{where} "
+            f"(IoU {least_iou:.3f})",
+            "choose one shot of it over a plain ground with --start and --end",
+        )
+    if trajectory.focal_doubt > MOST_FOCAL_DOUBT or not 1 <= fov_deg <= 120:
+        low, high = np.degrees([bound(trajectory.poses[:, FOLD]) for bound in (np.min, np.max)])
+        return (
+            f"with the fold between {low:.0f}° and {high:.0f}°, there is too little perspective to measure the lens",
+            "include the part where the leaf swings toward the camera",
+        )
+    if len(lost):
+        _warn(f"the outline did not fit in {where}, so the motion there is interpolated")
+    if blank := np.count_nonzero(np.isfinite(outlines.points[..., 0]).mean(axis=1) <= 0.4):
+        _warn(f"no device was found in {blank} frames, so the motion there is interpolated")
+    if trajectory.cost > ROUGH_COST:
+        _warn("the outline is ragged or too like the ground in colour, so the angles may be several degrees out")
+    return None
+
+
+def _fit_picture(scene: Scene, picture: Path, views: list[View]) -> dict[str, Any]:
+    screen, mae = fit_screen(scene.but(picture=picture), views)
+    if mae > MOST_SCREEN_MAE:
+        raise PoorFitError(
+            f"the displays do not show {picture}, since the best look leaves an error of {mae:.0f} levels",
+            "give the picture that the footage shows, or none to fit the camera alone",
+        )
+    return screen
+
+
+def _until(trajectory: Trajectory, end_s: float) -> list[Any]:
+    """The checkpoints, with the last one held so that the scene is as long as the footage."""
+    last = trajectory.checkpoints[-1]
+    rest = [{"time": round(end_s, 6), "fold": last.fold}] if end_s > last.time + 1e-5 else []
+    return [*trajectory.checkpoints, *rest]
+
+
+def _frame_rate(times: Floats) -> float:
+    """From the usual gap between frames, so that dropped frames and rounded timestamps do not count."""
+    gaps = np.diff(np.unique(times))
+    typical = np.sort(gaps)[len(gaps) // 2]
+    fps = 1 / gaps[np.abs(gaps / typical - 1) < 0.25].mean()
+    return float(np.clip(round(fps) if abs(fps / max(round(fps), 1) - 1) < 5e-4 else round(fps, 3), 1, FASTEST_FPS))
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, DuofoldWarning, stacklevel=4)

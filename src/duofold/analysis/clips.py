@@ -1,0 +1,94 @@
+"""The part of a video that is measured, and its frames as planes, fast enough to look at every one."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple, cast
+
+import av
+import numpy as np
+from av.video.reformatter import Interpolation, VideoReformatter
+
+from duofold.analysis.masks import Planes, to_planes
+from duofold.errors import DuofoldError
+from duofold.media.colour import CodePoints
+from duofold.media.recording import Recording
+
+Progress = Callable[[int, int], None] | None  # told how much is done, and of how much
+
+SLACK_S = 0.0006  # Matroska rounds timestamps to a millisecond
+_PLAIN_FORMATS = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 444)}
+
+
+class Span(NamedTuple):
+    """Seconds from the first shown frame, both ends included."""
+
+    start_s: float
+    end_s: float
+
+    @classmethod
+    def of(cls, recording: Recording, start: float | None, end: float | None) -> "Span":
+        for name, value in (("start", start), ("end", end)):
+            if value is not None and not 0 <= value < math.inf:
+                raise DuofoldError(f"{name} cannot be {value:g}; give seconds from the first frame, 0 or more")
+        if start and start > recording.duration_s:
+            raise DuofoldError(f"start is {start:g} s, but {recording.path} ends at {recording.duration_s:g} s")
+        if end is not None and end < (start or 0):
+            raise DuofoldError(f"end ({end:g} s) comes before start ({start:g} s); swap them")
+        return cls(start or 0.0, recording.duration_s if end is None else min(end, recording.duration_s))
+
+    def frames(self, recording: Recording) -> Iterator[tuple[float, av.VideoFrame]]:
+        """The frames whose decoded timestamps fall in the span."""
+        found = False
+        with closing(recording.frames(max(0.0, self.start_s - SLACK_S))) as frames:
+            for time_s, frame in frames:
+                if time_s > self.end_s + SLACK_S:
+                    break
+                if time_s >= self.start_s - SLACK_S:
+                    found = True
+                    yield time_s, frame
+        if not found:
+            raise DuofoldError(
+                f"no frame of {recording.path} begins between {self.start_s:g} s and {self.end_s:g} s; widen the span"
+            )
+
+    def share(self, time_s: float) -> float:
+        return (time_s - self.start_s) / max(self.end_s - self.start_s, SLACK_S)
+
+
+class Viewer:
+    """Turns a recording's frames into upright planes of `size`, shrinking by area.
+
+    Plain 8-bit video goes straight through swscale, several times as fast as `Recording.to_rgb`, which takes the rest.
+    With `rough`, colour is not interpolated and levels may be one too low, for a fifth of the time again.
+    """
+
+    def __init__(self, recording: Recording, size: tuple[int, int], *, rough: bool = False) -> None:
+        self.recording, self.size, self._rough = recording, size, rough
+        self._resizer, self._converter = VideoReformatter(), VideoReformatter()
+
+    def __call__(self, frame: av.VideoFrame) -> Planes:
+        tags = CodePoints(frame.color_primaries, frame.color_trc)
+        if frame.format.name not in _PLAIN_FORMATS or tags.hdr or tags.wide:
+            return to_planes(self.recording.to_rgb(frame, self.size))
+        turns, mirrored = self.recording.orientation
+        width, height = self.size[:: -1 if turns % 2 else 1]
+        layout = frame.format.name if self._rough else frame.format.name[:-4] + "444p"
+        frame = self._resizer.reformat(frame, width, height, layout, interpolation=Interpolation.AREA, threads=1)
+        green, blue, red = (
+            np.frombuffer(cast(bytes, plane), np.uint8).reshape(height, -1)[:, :width]
+            for plane in self._converter.reformat(frame, format="gbrp", threads=1).planes
+        )
+        planes = np.stack([red, green, blue])
+        return np.ascontiguousarray(np.rot90(planes[..., ::-1] if mirrored else planes, turns, (1, 2)))
+
+
+def tell(progress: Progress, share: float) -> None:
+    if progress:
+        progress(round(100 * share), 100)
+
+
+def files_among(*inputs: object) -> list[Path]:
+    """The inputs that are paths, which no output may replace."""
+    return [Path(value) for value in inputs if isinstance(value, str | Path)]

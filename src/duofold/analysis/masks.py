@@ -1,0 +1,100 @@
+"""Which pixels of a frame are the device, by the comparison protocol."""
+
+from math import ceil, floor
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Planes = NDArray[np.uint8]  # (3, h, w): red, green and blue apart, so that every step runs along whole rows
+Mask = NDArray[np.bool_]
+
+WORKING_SIZE = (960, 720)
+THRESHOLD = 20  # channel levels from the ground
+
+
+class Box(NamedTuple):
+    """Pixel bounds, of which `right` and `bottom` lie just outside."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+    def of(self, image: NDArray[Any]) -> NDArray[Any]:
+        """This part of a mask or of planes, as a view."""
+        return image[..., self.top : self.bottom, self.left : self.right]
+
+
+class Cutout(NamedTuple):
+    """A frame with the colour of its ground, the device's mask, and the box that holds the mask."""
+
+    planes: Planes
+    ground: tuple[int, ...]
+    mask: Mask
+    box: Box | None
+
+
+def fit_within(size: tuple[int, int], limit: tuple[int, int] = WORKING_SIZE) -> tuple[int, int]:
+    """`size` shrunk to fit `limit` with its shape kept. A smaller one stays as it is."""
+    scale = min(1.0, limit[0] / size[0], limit[1] / size[1])
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def to_planes(pixels: NDArray[np.uint8]) -> Planes:
+    """From (h, w, 3) or (h, w, 4)."""
+    return np.stack([pixels[..., channel] for channel in range(3)])
+
+
+def to_image(planes: Planes) -> Image.Image:
+    return Image.merge("RGB", [Image.fromarray(plane) for plane in planes])
+
+
+def ground_of(planes: Planes) -> NDArray[np.float64]:
+    """The median colour of the outermost pixels."""
+    border = np.concatenate([planes[:, 0], planes[:, -1], planes[:, 1:-1, 0], planes[:, 1:-1, -1]], axis=1)
+    return np.asarray(np.median(border, axis=1))
+
+
+def cut_out(planes: Planes) -> Cutout:
+    """Mask what lies over `THRESHOLD` from the median border colour in any channel, and all that it encloses."""
+    median = ground_of(planes)
+    mask = np.zeros(planes.shape[1:], bool)
+    for plane, level in zip(planes, median.tolist(), strict=True):
+        low, high = max(0, ceil(level - THRESHOLD)), min(255, floor(level + THRESHOLD))
+        mask |= plane - low > high - low  # bytes wrap, so one comparison tests both bounds
+    if box := box_of(mask):
+        box.of(mask)[:] = fill_holes(box.of(mask))
+    return Cutout(planes, tuple(round(level) for level in median), mask, box)
+
+
+def box_of(mask: Mask) -> Box | None:
+    rows, columns = (np.flatnonzero(mask.any(axis=axis)).tolist() for axis in (1, 0))
+    return Box(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1) if rows else None
+
+
+def fill_holes(mask: Mask) -> Mask:
+    """One labelling pass, where SciPy's `binary_fill_holes` dilates until nothing changes."""
+    from scipy import ndimage
+
+    gaps = np.ones((mask.shape[0] + 2, mask.shape[1] + 2), bool)
+    np.logical_not(mask, out=gaps[1:-1, 1:-1])
+    regions, _ = ndimage.label(gaps)
+    return np.asarray(regions[1:-1, 1:-1] != regions[0, 0])
+
+
+def shrink(mask: Mask, pixels: int = 1) -> Mask:
+    """`mask` without its outermost `pixels`."""
+    for _ in range(pixels):
+        padded = np.pad(mask, 1)
+        mask = mask & padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]
+    return mask
+
+
+def rim_of(mask: Mask, pixels: int = 1) -> Mask:
+    return mask & ~shrink(mask, pixels)

@@ -1,0 +1,107 @@
+"""From an outline on every frame to a scene's lens, camera keys and checkpoints."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from duofold.analysis.keyframes import choose_keys, sample, steady
+from duofold.analysis.poses import fit_poses, refine, reframe
+from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, X, Y
+from duofold.analysis.tracing import Singles
+from duofold.model.camera import orbit
+from duofold.model.curve import Floats
+from duofold.model.scene import CameraKey, Checkpoint
+
+Indices = NDArray[np.intp]
+
+STILL_SHARE = 0.004  # of the outline's size: a smaller change is noise
+TIME_SHARE = 0.25  # how much the passing of time counts, beside movement, in spreading the silhouettes
+UNEXPLAINED_MM = 1.6
+OUTLINE_NOISE_MM = 0.25  # neighbouring points err together, so this is more than any one of them does
+FOLD_TOLERANCE = np.radians(0.12)
+CAMERA_TOLERANCE = np.array([0.1, 0.1, 0.001, np.radians(0.1), np.radians(0.1)])  # X to ELEVATION
+
+
+class Roles(NamedTuple):
+    """The frames that fix the lens and orbit, those that only refine fold and framing, and those that are not used."""
+
+    fit: Indices
+    refining: Indices
+    held_out: Indices
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    """`poses` has a row for every frame, as the keys replay it. The outline of the `unexplained` frames did not fit."""
+
+    focal_px: float
+    focal_doubt: float
+    cost: float
+    checkpoints: tuple[Checkpoint, ...]
+    camera_keys: tuple[CameraKey, ...]
+    poses: Floats
+    unexplained: Indices
+
+
+def choose_roles(times: Floats, points: Singles, usable: Indices, silhouettes: int) -> Roles:
+    """Spread `silhouettes` frames over the movement, and hold out one between each two. Nothing is fitted yet."""
+    count = min(2 * silhouettes - 1, len(usable) - 1 + len(usable) % 2)
+    order = np.arange(count)
+    picks = np.searchsorted(_clock(times[usable], points[usable]), np.linspace(0, 1 - 1e-9, count))
+    picks = usable[np.maximum.accumulate(picks - order).clip(0, len(usable) - count) + order]
+    return Roles(picks[::2], np.setdiff1d(usable, picks), picks[1::2])
+
+
+def fit_trajectory(times: Floats, points: Singles, roles: Roles) -> Trajectory:
+    """The outlines of the held-out frames are never read."""
+    fit_times = times[roles.fit]
+    fit = fit_poses(points[roles.fit], (fit_times - fit_times[0]) / np.ptp(fit_times))
+    used = np.union1d(roles.fit, roles.refining)
+    clock = _clock(times[used], points[used])
+    guess = np.column_stack([np.interp(clock, clock[np.isin(used, roles.fit)], column) for column in fit.poses.T])
+    guess[:, AZIMUTH:] = sample(fit_times, fit.poses[:, AZIMUTH:], times[used])
+    poses, misses_mm, fold_doubt = refine(points[used], fit.rig, guess)
+
+    explained = misses_mm < UNEXPLAINED_MM
+    kept = explained if np.count_nonzero(explained) > 2 else np.ones_like(explained)
+    at, poses, doubt = times[used[kept]], poses[kept], OUTLINE_NOISE_MM * fold_doubt[kept, None]
+    poses[:, :X] = steady(at, poses[:, :X], doubt).clip(0, np.pi)
+    poses = reframe(points[used[kept]], fit.rig.focal_px, poses)
+    folds, cameras = poses[:, :X], steady(at, poses[:, X:], CAMERA_TOLERANCE)
+    fold_keys = choose_keys(at, folds, np.maximum(FOLD_TOLERANCE, doubt))
+    camera_keys = choose_keys(at, cameras, CAMERA_TOLERANCE)
+    return Trajectory(
+        fit.rig.focal_px,
+        fit.focal_doubt,
+        fit.cost,
+        tuple(Checkpoint(time=round(float(at[i]), 6), fold=round(np.degrees(poses[i, FOLD]), 3)) for i in fold_keys),
+        tuple(_camera_key(float(at[i]), np.append(0, cameras[i]), fit.rig.focal_px) for i in camera_keys),
+        np.hstack(
+            [sample(at[fold_keys], folds[fold_keys], times), sample(at[camera_keys], cameras[camera_keys], times)]
+        ),
+        used[~explained],
+    )
+
+
+def _camera_key(time_s: float, pose: Floats, focal_px: float) -> CameraKey:
+    target = np.array([pose[X], pose[Y], 0.0])
+    eye = orbit(target, focal_px / np.exp(pose[ZOOM]), *np.degrees(pose[[AZIMUTH, ELEVATION]]))
+    return CameraKey(time=round(time_s, 6), eye=(eye.round(3) + 0).tolist(), target=(target.round(3) + 0).tolist())
+
+
+def _clock(times: Floats, points: Singles) -> Floats:
+    """Rises from 0 to 1, mostly with how far the outline has moved, so that a long rest takes up little of it."""
+    angles = np.arange(16) * np.pi / 8
+    directions = np.array([np.cos(angles), np.sin(angles)], np.float32)
+    travelled, anchor, total = [], None, 0.0
+    for outline in points:
+        reach = np.fmax.reduce(outline @ directions)
+        anchor = reach if anchor is None else anchor
+        change = float(np.abs(reach - anchor).mean() / reach.mean())
+        if change > STILL_SHARE:
+            anchor, total = reach, total + min(change, 0.2)
+        travelled.append(total)
+    clock = (1 - TIME_SHARE) * np.array(travelled) / max(total, 1e-9) + TIME_SHARE * (times - times[0]) / np.ptp(times)
+    return np.asarray(clock / clock[-1])
