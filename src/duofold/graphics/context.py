@@ -1,5 +1,6 @@
 """An OpenGL context with no window: on a GPU where there is one, else on Mesa's llvmpipe."""
 
+import os
 import sys
 import threading
 from itertools import count
@@ -60,6 +61,8 @@ def _best_context() -> moderngl.Context:
 
 def _best_egl_context() -> moderngl.Context:
     """EGL lists its devices in no useful order, so try each until one is hardware."""
+    # llvmpipe's default texture filter rounds to 8 bits at each step, and strays by two levels on text.
+    os.environ.setdefault("GALLIVM_PERF", "no_aos_sampling")
     software, reason = None, ""
     for index in count():
         settings = {"backend": "egl", "device_index": index, "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}

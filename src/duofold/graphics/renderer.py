@@ -53,7 +53,7 @@ class Renderer:
         self._canvas = self._target(self.whole[2:], [4])
         self._stacks: dict[int, tuple[moderngl.Texture, moderngl.Buffer]] = {}
         self._transparent = isinstance(ground, tuple) and ground[3] == 0
-        self._ground: Colour | moderngl.Texture = ground if isinstance(ground, tuple) else self._upload(ground)
+        self._ground: Colour | moderngl.Framebuffer = ground if isinstance(ground, tuple) else self._upload(ground)
         self._drawn = self._canvas
         self._spare: list[moderngl.Buffer] = []
 
@@ -88,12 +88,12 @@ class Renderer:
         self._driver.make_current()
         self._drawn = self._canvas
         if len(poses) < 2:
-            self._paint(poses[0] if poses else None, box)
+            self._paint(poses[0] if poses else None)
             return
         self._drawn = self._exposure
-        self._exposure.clear(viewport=box)
+        self._exposure.clear()
         for pose in poses:
-            self._paint(pose, box)
+            self._paint(pose)
             self._filter("copy", self._canvas, self._exposure, box, 1 / len(poses))
 
     def start_read(self, box: Box, pixel_format: PixelFormat) -> moderngl.Buffer:
@@ -119,15 +119,16 @@ class Renderer:
         pending.read_into(into, into.nbytes)
         self._spare.append(pending)
 
-    def _paint(self, pose: Pose | None, box: Box) -> None:
+    def _paint(self, pose: Pose | None) -> None:
         canvas = self._canvas
+        # Clearing or copying the whole canvas is a plain memory fill, several times as fast as drawing over a part.
         if isinstance(self._ground, tuple):
-            canvas.clear(color=self._ground, viewport=box)
+            canvas.clear(color=self._ground)
         else:
-            self._filter("copy", self._ground, canvas, box)
+            self.gl.copy_framebuffer(canvas, self._ground)
         if pose is None:
             return
-        canvas.viewport, canvas.scissor = (0, 0, *self.size), box
+        canvas.viewport = (0, 0, *self.size)
         canvas.use()
         self.gl.enable_only(moderngl.BLEND | moderngl.CULL_FACE)
         self.gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
@@ -149,17 +150,17 @@ class Renderer:
     def _filter(
         self,
         program: str,
-        source: moderngl.Texture | moderngl.Framebuffer,
+        source: moderngl.Framebuffer,
         target: moderngl.Framebuffer,
         box: Box,
         weight: float = 1.0,
     ) -> None:
         """Run a program over `box` of `target`. A `weight` below 1 adds to what is there."""
-        target.viewport = target.scissor = box
+        target.viewport = box
         target.use()
         self.gl.enable_only(moderngl.BLEND if weight < 1 else 0)
         self.gl.blend_func = moderngl.ONE, moderngl.ONE
-        (source if isinstance(source, moderngl.Texture) else source.color_attachments[0]).use()  # type: ignore[union-attr]
+        source.color_attachments[0].use()  # type: ignore[union-attr]
         if program != "yuv":
             self._driver.program(program)["weight"] = weight
         self._run(Draw(program, "square"))
@@ -188,10 +189,10 @@ class Renderer:
     def _target(self, size: tuple[int, int], planes: Sequence[int], dtype: str = "f1") -> moderngl.Framebuffer:
         return self._own(self.gl.framebuffer([self._texture(size, components, dtype) for components in planes]))
 
-    def _upload(self, picture: Pixels) -> moderngl.Texture:
+    def _upload(self, picture: Pixels) -> moderngl.Framebuffer:
         texture = self._texture(self.whole[2:], 4)
         texture.write(picture, (0, 0, *self.size))
-        return texture
+        return self._own(self.gl.framebuffer(texture))
 
     def _texture(self, size: tuple[int, int], components: int, dtype: str = "f1") -> moderngl.Texture:
         if max(size) > (largest := self.gl.info["GL_MAX_TEXTURE_SIZE"]):

@@ -9,7 +9,7 @@ import numpy as np
 from duofold.model import device
 from duofold.model.curve import Floats
 from duofold.model.outline import rounded_outline
-from duofold.model.parts import GASKET, Face, Slab
+from duofold.model.parts import Face, Slab
 
 CORNER_STEPS = 5
 BEND_STEPS = 8
@@ -41,7 +41,8 @@ def slab_mesh(slab: Slab) -> Floats:
     rims, caps = [], []
     for z, side, bevel, face in zip((0, -slab.depth), (1, -1), slab.bevel, slab.faces, strict=True):
         rims.append(_row(*outer.T, z, *outward, side))
-        inner = ring(-bevel - GASKET) if face == "glass" else np.zeros_like(outer)
+        # Two lips' widths in, the face that is drawn over the glass has become opaque.
+        inner = ring(-2 * bevel) if face == "glass" else np.zeros_like(outer)
         caps.append(_row(*inner.T, z, 0, 0, side, 1))
     vertices = np.concatenate([_band(rims[0], caps[0]), _band(rims[1], rims[0]), _band(caps[1], rims[1])])
     a, b, c = vertices[:, :3].reshape(-1, 3, 3).transpose(1, 0, 2)

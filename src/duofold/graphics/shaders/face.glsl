@@ -1,27 +1,33 @@
-// One piece of a display: model/parts.py's Face, and where it is mounted.
-layout(std140) uniform Part {
-    vec2 halfSize;
-    vec2 reach;
-    vec2 bulge;
-    float centreX;
-    float border;
-    float mount;
-    float isCover;
-    float lit;       // 0 for the back of the bend
-};
+// What a display's vertex shader hands to its fragment shader. PASS is `out` in one and `in` in the other.
 
 // Where each stored blur level lies in the atlas.
 layout(std140) uniform Stack {
     vec4 levels[STORED_LEVELS];  // atlas = picture · xy + zw
     vec2 halfTexel;              // of level 0, in the picture's coordinates
-    vec2 pictureSize;            // in the pixels that σ is measured in
-    float sharpPixel;            // the largest output pixel, in those units, for which level 0 does not alias
+    vec2 pictureSize;            // in picture pixels, the unit of σ
+    float sharpPixel;            // the largest output pixel, in that unit, for which level 0 does not alias
 };
 
-// The standard deviation that stands in for a Lanczos filter, as a share of the pixel that it filters for.
-const float PIXEL_SIGMA = 0.36;
+PASS vec4 onFace;                 // xy: from the display's centre; zw: where it mirrors the glare, and how strongly
+flat PASS vec4 faceShape;         // half the size, and the corners' reach
+flat PASS vec4 faceRim;           // the corners' bulge, the border's width, and the gain
+flat PASS mat3 pictureFromPixel;  // homogeneous; the picture runs from 0 to 1
+flat PASS vec4 pictureUnits;      // halfTexel and pictureSize
+flat PASS vec4 pictureLimits;     // black lies left of x, right of y, and over z from the middle; w is an output pixel
+#ifdef SHARP
+flat PASS vec4 firstLevel;
+#else
+flat PASS mat3 leafRayFromPixel;
+flat PASS vec4 leafEye;           // xy: the eye in the leaf's axes; zw: from it to the face it sees, and to the focus plane
+flat PASS vec4 focus;             // blurSigma, blurExponent, leafDim and fade
+#endif
+#ifdef GLUED
+PASS vec4 glued;                  // the glued coordinates, the glue, and sharpPixel
+#elif !defined(SHARP)
+flat PASS float leastSigma;
+#endif
 
-// The blur that a pixel of this size needs on top of level 0's own.
-float minifiedSigma(float pixel) {
-    return PIXEL_SIGMA * sqrt(max(pixel * pixel - sharpPixel * sharpPixel, 0.0));
+// The blur that a pixel needs on top of level 0's own. 0.36 of a pixel stands in for a Lanczos filter.
+float minifiedSigma(float pixel, float sharpPixel) {
+    return 0.36 * sqrt(max(pixel * pixel - sharpPixel * sharpPixel, 0.0));
 }

@@ -1,9 +1,9 @@
 // A camera's lens, as rings and glints at different depths behind the glass; the flash; the under-display camera.
 #include outline.glsl
-#include disc.glsl
 
 in vec2 onDisc;
 in vec3 sight;
+flat in vec2 kind;  // 1 in x for a camera, in y for the flash
 
 out vec4 colour;
 
@@ -29,6 +29,6 @@ void main() {
 
     vec3 flash = mix(vec3(0.97, 0.94, 0.84), vec3(0.80, 0.79, 0.76), smoothstep(0.2, 0.8, r));
     flash = mix(flash, vec3(0.52), cover(r - 0.86, pixel));
-    vec4 paint = isCamera * vec4(lens, 1.0) + isFlash * vec4(flash, 1.0);
+    vec4 paint = kind.x * vec4(lens, 1.0) + kind.y * vec4(flash, 1.0);
     colour = vec4(paint.rgb, max(paint.a, 2.0 / 255.0)) * cover(1.0 - r, pixel);
 }

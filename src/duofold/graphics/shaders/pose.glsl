@@ -1,5 +1,6 @@
 // What every program knows of the frame. Lengths are millimetres in the device's axes, unless a name says otherwise.
-// poses.py fills this block by name.
+// poses.py fills this block by name. Only vertex shaders read it: llvmpipe checks every read of a uniform for every
+// pixel, and reads a flat input for nothing, so fragment shaders are handed what they need.
 layout(std140) uniform Pose {
     mat4 deviceFromMount[3];  // the still half, the leaf and the spine
     mat4 worldFromDevice;
@@ -33,10 +34,10 @@ layout(std140) uniform Pose {
 // Half the canvas in pixels, the focal length in pixels, and 1 where the first row is the bottom one (else −1).
 uniform vec4 view;
 
-// The ray through a pixel's centre, at unit depth. It depends on no surface, so overlapping displays agree exactly.
-vec3 pixelRay(vec2 pixel) {
-    vec2 p = (pixel - view.xy) / view.z;
-    return forward + p.x * right + (p.y * view.w) * up;
+// From (x, y, 1) in pixels to the ray at unit depth. It depends on no surface, so overlapping displays agree exactly.
+mat3 rayFromPixel() {
+    vec3 x = right / view.z, y = up * view.w / view.z;
+    return mat3(x, y, forward - view.x * x - view.y * y);
 }
 
 vec4 clipPosition(vec3 point) {

@@ -1,47 +1,15 @@
-// The screen model, in the notation of docs/model.md.
+// The screen model, in the notation of docs/model.md. `pixel` is (x, y, 1).
 
 uniform sampler2D atlas;
 
-// Q = C + t·r, where the ray meets the picture's plane.
-vec2 picturePoint(vec3 ray) {
-    return eye.xy + (pictureZ - eye.z) / min(ray.z, -1e-4) * ray.xy;
-}
-
-// d: how far along the leaf the ray meets the focus plane. It is 0 unless the ray strikes the face that the eye sees,
-// and is clamped if it does, so that no sharp sliver shows where the plane's hit runs past the rim.
-float focusDistance(vec3 ray) {
-    vec3 r = ray * mat3(deviceFromMount[1]);
-    vec2 slope = r.xy / (abs(r.z) < 1e-7 ? 1e-7 : r.z);
-    float faceDepth = (eyeInLeaf.z > -THICKNESS / 2.0 ? 0.0 : -THICKNESS) - eyeInLeaf.z;
-    vec2 hit = eyeInLeaf.xy + faceDepth * slope;
-    vec2 past = max(vec2(hit.x - HALF_WIDTH, abs(hit.y) - HEIGHT / 2.0) + CORNER_RADIUS, 0.0);
-    bool onLeaf = faceDepth * r.z > 0.0 && hit.x > 0.0 && dot(past, past) < CORNER_RADIUS * CORNER_RADIUS;
-    return onLeaf ? clamp((eyeInLeaf.x + (focusZ - eyeInLeaf.z) * slope.x) / HALF_WIDTH, 0.0, 1.0) : 0.0;
-}
-
-// σ = 96·sin θ·d³, by default.
-float focusSigma(float d) {
-    return d > 0.0 ? blurSigma * pow(d, blurExponent) : 0.0;
+// Q, where the pixel's ray meets the picture's plane. The ray's z is negative for any eye that sees the picture.
+vec2 picturePoint(vec3 pixel) {
+    vec3 q = pictureFromPixel * pixel;
+    return q.xy / min(q.z, -1e-4);
 }
 
 vec4 level(vec4 place, vec2 uv) {
-    return textureLod(atlas, clamp(uv, halfTexel, 1.0 - halfTexel) * place.xy + place.zw, 0.0);
-}
-
-// The blend of the two levels on either side of σ.
-vec3 blurred(vec2 uv, float sigma) {
-    // The levels' spacing only grows, so the fractional index is the lowest of the lines through each pair.
-    const float SIGMAS[STORED_LEVELS] = float[](STORED_SIGMAS);
-    float index = float(STORED_LEVELS - 1);
-    for (int i = 0; i < STORED_LEVELS - 1; i++) {
-        index = min(index, float(i) + (sigma - SIGMAS[i]) / (SIGMAS[i + 1] - SIGMAS[i]));
-    }
-    int lower = min(int(index), STORED_LEVELS - 2);
-    float share = index - float(lower);
-    vec4 a = level(levels[lower], uv), b = level(levels[lower + 1], uv);
-    // The level σ = 0.5 is a mix of its neighbours plus a remainder, which level 0 carries in its alpha.
-    float halfway = lower == 0 ? 1.0 - abs(2.0 * share - 1.0) : 0.0;
-    return mix(a.rgb, b.rgb, share + halfway * (HALF_LEVEL_MIX - 0.5)) + halfway * (a.a - 128.0 / 255.0);
+    return textureLod(atlas, clamp(uv, pictureUnits.xy, 1.0 - pictureUnits.xy) * place.xy + place.zw, 0.0);
 }
 
 // The normal distribution's CDF, within 0.008.
@@ -50,10 +18,49 @@ float gaussianEdge(float x) {
     return 0.5 + t * (315.0 + u * (-420.0 + u * (378.0 + u * (-180.0 + u * 35.0)))) / 256.0;
 }
 
-// How much picture there is at Q, against the black outside it. The border moves out by half a pixel, so that it does
-// not darken the edge of a display that the picture fills exactly.
-float insidePicture(vec2 q, float sigma, float pixel) {
-    float height = pictureRect[0].w;
-    float depth = min(height / 2.0 - abs(q.y) + (1.0 - blackEdges) * 1e6, min(q.x - pictureBounds.x, pictureBounds.y - q.x));
-    return gaussianEdge((depth + 0.5 * pixel) / max(sigma * height / pictureSize.y, 0.3 * pixel));
+// How much picture there is, against the black outside it. The border moves out by half a pixel, so that it does not
+// darken the edge of a display that the picture fills exactly.
+float insidePicture(vec2 uv, float sigma) {
+    vec2 depth = vec2(min(uv.x - pictureLimits.x, pictureLimits.y - uv.x), pictureLimits.z - abs(uv.y - 0.5));
+    depth *= pictureUnits.zw;
+    return gaussianEdge((min(depth.x, depth.y) + 0.5 * pictureLimits.w) / max(sigma, 0.3 * pictureLimits.w));
 }
+
+#ifndef SHARP
+// d: how far along the leaf the ray meets the focus plane. It is 0 unless the ray strikes the face that the eye sees,
+// and is clamped if it does, so that no sharp sliver shows where the plane's hit runs past the rim.
+float focusDistance(vec3 pixel) {
+    vec3 r = leafRayFromPixel * pixel;
+    vec2 slope = r.xy / (abs(r.z) < 1e-7 ? 1e-7 : r.z), hit = leafEye.xy + leafEye.z * slope;
+    vec2 past = max(vec2(hit.x - HALF_WIDTH, abs(hit.y) - HEIGHT / 2.0) + CORNER_RADIUS, 0.0);
+    bool onLeaf = leafEye.z * r.z > 0.0 && hit.x > 0.0 && dot(past, past) < CORNER_RADIUS * CORNER_RADIUS;
+    return onLeaf ? clamp((leafEye.x + leafEye.w * slope.x) / HALF_WIDTH, 0.0, 1.0) : 0.0;
+}
+
+// σ = 96·sin θ·d³, by default.
+float focusSigma(float d) {
+    return d > 0.0 ? focus.x * pow(d, focus.y) : 0.0;
+}
+
+// The leaf's own share of the gain: 1 − 0.5·sin θ·d on its inner face, and the fade toward its free edge.
+float leafGain(float d) {
+    return (1.0 - focus.z * d) * (1.0 - focus.w * smoothstep(0.1, 0.92, d));
+}
+
+// The blend of the two levels on either side of σ.
+vec3 blurred(vec2 uv, float sigma) {
+    // The levels' spacing only grows, so the fractional index is the lowest of the lines through each pair.
+    const float SIGMAS[STORED_LEVELS] = float[](STORED_SIGMAS);
+    float index = float(STORED_LEVELS - 1);
+    for (int i = 0; i < STORED_LEVELS - 1; i++) {
+        float slope = 1.0 / (SIGMAS[i + 1] - SIGMAS[i]);
+        index = min(index, sigma * slope + (float(i) - SIGMAS[i] * slope));
+    }
+    int lower = min(int(index), STORED_LEVELS - 2);
+    float share = index - float(lower);
+    vec4 a = level(levels[lower], uv), b = level(levels[lower + 1], uv);
+    // The level σ = 0.5 is a mix of its neighbours plus a remainder, which level 0 carries in its alpha.
+    float halfway = lower == 0 ? 1.0 - abs(2.0 * share - 1.0) : 0.0;
+    return mix(a.rgb, b.rgb, share + halfway * (HALF_LEVEL_MIX - 0.5)) + halfway * (a.a - 128.0 / 255.0);
+}
+#endif

@@ -1,8 +1,8 @@
 // The floor darkens with its nearness to either half: a tight contact shadow inside a wide, soft one.
-#include pose.glsl
 
 in vec3 inStill;
 in vec3 inLeaf;
+flat in vec3 centre;  // of the canvas, and which way is up
 
 out vec4 colour;
 
@@ -19,6 +19,6 @@ void main() {
     tight *= tight;
     float alpha = 0.22 * wide + 0.34 * tight * tight + 0.10 * other * other * near * (1.0 - near);
     // Interleaved gradient noise, of under one level, breaks up the bands.
-    float noise = fract(52.9829189 * fract(dot(gl_FragCoord.xy - view.xy, vec2(0.06711056, 0.00583715 * view.w))));
+    float noise = fract(52.9829189 * fract(dot(gl_FragCoord.xy - centre.xy, vec2(0.06711056, 0.00583715 * centre.z))));
     colour = vec4(0.0, 0.0, 0.0, max(alpha + (noise - 0.5) * (0.9 / 255.0), 0.0));
 }

@@ -1,14 +1,11 @@
-// A piece of hardware: model/parts.py's Slab. A material is a linear colour, then 1 for metal or 0 for glass.
-layout(std140) uniform Part {
-    mat4 mountFromPart;
-    vec4 frontMaterial;
-    vec4 backMaterial;
-    vec4 rimMaterial;
-    vec2 halfSize;
-    vec2 reach;
-    vec2 bevel;
-    float bulge;
-    float depth;
-    float mount;
-    float stands;
-};
+// What a slab's vertex shader hands to its fragment shader, in the slab's axes. PASS is `out` in one, `in` in the other.
+PASS vec4 onHull;            // and a pixel's size there
+flat PASS vec4 slabEye;      // and the slab's depth
+flat PASS vec4 slabShape;    // half the outline's size, and its corners' reach
+flat PASS vec4 slabRim;      // the front and back bevels, the corners' bulge, and the mount
+flat PASS vec4 clipA;
+flat PASS vec4 clipB;
+flat PASS mat3x4 toWorld;    // world = vec4(point, 1) · toWorld
+flat PASS vec4 rimPaint;     // a linear colour, then 1 for metal or 0 for glass
+flat PASS vec4 facePaint;    // of the flat face that the eye sees
+flat PASS float backdropLight;

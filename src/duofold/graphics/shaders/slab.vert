@@ -1,23 +1,31 @@
+#define PASS out
 #include pose.glsl
 #include slab.glsl
 
+// A piece of hardware: model/parts.py's Slab.
+layout(std140) uniform Part {
+    mat4 mountFromPart;
+    vec4 frontMaterial;
+    vec4 backMaterial;
+    vec4 rimMaterial;
+    vec2 halfSize;
+    vec2 reach;
+    vec2 bevel;
+    float bulge;
+    float depth;
+    float mount;
+    float stands;
+};
+
 in vec3 position;
 in vec4 extra;
-
-out vec3 onHull;  // in the part's axes, as are the eye and the planes
-out float pixel;
-flat out vec3 eyeInPart;
-flat out vec4 clipA;
-flat out vec4 clipB;
-flat out mat3 worldFromPart;
-flat out vec3 originInWorld;
 
 const vec4 NO_PLANE = vec4(0.0, 0.0, 0.0, 1e3);
 
 // What is sunk into another part is cut off at that part's surface when the eye can see the surface. When it cannot,
 // the other part is drawn later and covers it.
 vec4 seen(vec4 plane) {
-    return dot(plane, vec4(eyeInPart, 1.0)) > 0.0 ? plane : NO_PLANE;
+    return dot(plane, vec4(slabEye.xyz, 1.0)) > 0.0 ? plane : NO_PLANE;
 }
 
 vec4 hingeWall(int side, mat4 deviceFromPart) {
@@ -27,19 +35,23 @@ vec4 hingeWall(int side, mat4 deviceFromPart) {
 
 void main() {
     mat4 deviceFromPart = deviceFromMount[int(mount)] * mountFromPart;
-    eyeInPart = intoFrame(deviceFromPart, eye);
-    pixel = pixelAt((deviceFromPart * vec4(position, 1.0)).xyz);
+    slabEye = vec4(intoFrame(deviceFromPart, eye), depth);
+    float pixel = pixelAt((deviceFromPart * vec4(position, 1.0)).xyz);
 
     // The hull grows by the pixels that its outline touches. Round a display it is only a ring, which widens at a
     // slant until it reaches under the face's soft edge.
-    float slant = max(abs(eyeInPart.z - position.z) / length(eyeInPart), 1e-4);
-    onHull = position + extra.xyz * (0.75 * pixel);
-    onHull.xy *= 1.0 - extra.w * min(2.0 * pixel / (slant * halfSize.x), 1.0);
-    gl_Position = clipPosition((deviceFromPart * vec4(onHull, 1.0)).xyz);
+    float slant = max(abs(slabEye.z - position.z) / length(slabEye.xyz), 1e-4);
+    onHull = vec4(position + extra.xyz * (0.6 * pixel), pixel);
+    onHull.xy *= 1.0 - extra.w * min(1.5 * pixel / (slant * halfSize.x), 1.0);
+    gl_Position = clipPosition((deviceFromPart * vec4(onHull.xyz, 1.0)).xyz);
 
     bool spine = mount == 2.0;
     clipA = spine ? seen(hingeWall(0, deviceFromPart)) : stands > 0.0 ? seen(vec4(0.0, 0.0, 1.0, stands)) : NO_PLANE;
     clipB = spine ? seen(hingeWall(1, deviceFromPart)) : NO_PLANE;
-    worldFromPart = mat3(worldFromDevice) * mat3(deviceFromPart);
-    originInWorld = mat3(worldFromDevice) * deviceFromPart[3].xyz;
+    slabShape = vec4(halfSize, reach);
+    slabRim = vec4(bevel, bulge, mount);
+    toWorld = mat3x4(transpose(worldFromDevice * deviceFromPart));
+    rimPaint = rimMaterial;
+    facePaint = slabEye.z > -depth / 2.0 ? frontMaterial : backMaterial;
+    backdropLight = groundLight;
 }

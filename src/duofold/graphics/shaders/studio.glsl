@@ -1,27 +1,30 @@
 // The studio that the hardware reflects: soft boxes and black flags, in linear light.
 
 // A strip of light from `a` to `b`. Softening spreads it without adding light, so a highlight never sparkles.
-float strip(float x, float a, float b, float soft) {
-    vec2 s = clamp(0.5 + (x - vec2(a, b)) / soft, 0.0, 1.0);
+float strip(float x, float a, float b, float sharpness) {
+    vec2 s = clamp(0.5 + (x - vec2(a, b)) * sharpness, 0.0, 1.0);
     s *= s * (3.0 - 2.0 * s);
     return s.x - s.y;
 }
 
 // The light that arrives at `point` from `direction`, both in the world's axes, averaged over an angle of `spread`.
+// Past an angle that holds several lights, only their mean is left.
 float studio(vec3 point, vec3 direction, float spread) {
     // The lights stand at a finite distance, so that their reflections run along a straight edge as it moves.
-    vec3 r = normalize(direction + point / 260.0);
-    float soft = 0.22 + spread;
-    float walls = strip(r.y, -0.45, 0.62, soft + 0.25);
-    float key = strip(r.x + 0.25 * r.y, -0.86, -0.42, soft), rim = strip(r.x - 0.3 * r.y, 0.55, 0.84, soft);
-    float fill = strip(r.x + 0.35 * r.y, -0.06, 0.26, soft + 0.1);
-    float behind = cover(-0.45 - r.z, soft + 0.3);
-    float ceiling = cover(r.y - 0.62, soft + 0.1), ground = cover(-0.5 - r.y, soft + 0.35);
-    float front = 0.10 + walls * (2.3 * key + 1.7 * rim + 0.75 * fill) + 1.7 * ceiling + (0.16 + 0.5 * groundLight) * ground;
-    return mix(front, 0.14 + 0.30 * groundLight + 0.5 * (key + ceiling), behind);
+    vec3 r = normalize(direction + point / 230.0);
+    float sharpness = inversesqrt(0.035 + spread * spread), gentle = inversesqrt(0.25 + spread * spread);
+    float walls = strip(r.y, -0.36, 0.50, gentle);
+    float key = strip(r.x + 0.30 * r.y, -0.80, -0.46, sharpness), rim = strip(r.x - 0.35 * r.y, 0.60, 0.82, sharpness);
+    float fill = strip(r.x + 0.45 * r.y, -0.02, 0.30, sharpness);
+    float ceiling = strip(r.y, 0.66, 3.0, sharpness), ground = strip(r.y, -3.0, -0.60, gentle);
+    float front = 0.13 + walls * (1.9 * key + 1.5 * rim + 0.62 * fill) + 1.25 * ceiling;
+    front += (0.16 + 0.34 * backdropLight) * ground;
+    // Behind the device: dark flags that draw its outline on a light backdrop, and rim lights for a dark one.
+    float behind = mix(0.62, 0.17, backdropLight) + 0.45 * (ceiling + walls * key);
+    return mix(front, behind, strip(r.z, -3.0, -0.40, gentle));
 }
 
 // Display values for linear light, with a shoulder so that highlights keep their shape.
 vec3 develop(vec3 light) {
-    return sqrt(light * inversesqrt(1.0 + 0.8 * light * light));
+    return sqrt(light * inversesqrt(1.0 + 0.85 * light * light));
 }

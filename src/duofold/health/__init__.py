@@ -1,0 +1,1 @@
+"""`duofold check`: what this machine can encode, and whether its driver draws the model exactly."""
