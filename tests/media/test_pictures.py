@@ -134,6 +134,16 @@ def test_a_truncated_picture_is_refused(tmp_path, kind, share):
         read_picture(path)
 
 
+def test_a_photo_with_tiles_missing_is_refused(tmp_path):
+    noise = np.random.default_rng(0).integers(0, 256, (256, 256, 3), np.uint8)
+    data = (path := save(tmp_path / "a.heic", noise, tile_size=64)).read_bytes()
+    assert b"grid" in data
+    assert read_picture(path).size == (256, 256)
+    path.write_bytes(data[: len(data) // 2])
+    with pytest.raises(DuofoldError, match="part of the picture is missing"):
+        read_picture(path)
+
+
 @pytest.mark.parametrize("kind", FORMATS)
 def test_a_damaged_picture_is_read_or_refused(tmp_path, kind):
     clean = (path := save(tmp_path / "a", quadrants(16, 16), format=kind)).read_bytes()

@@ -46,7 +46,7 @@ def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture):
 
     def frames(scene):
         ring, before = [], None
-        for pose in poses[:1] if output.still else poses:
+        for pose in poses[:1] if output.still else poses[:: max(1, round(output.scene.fps / scene.fps))]:
             if isinstance(pose, BaseException):
                 raise pose
             if pose != before:
@@ -178,6 +178,12 @@ def test_a_gif_shrinks_to_its_budget(tmp_path):
     with pytest.warns(DuofoldWarning, match="within 0.1 MB"):
         write(tmp_path / "a.gif", SCENE.but(size="400x200", max_size="100KB"), [0, 1, 2], draw=noisy)
     assert 70_000 <= (tmp_path / "a.gif").stat().st_size <= 100_000
+
+
+def test_a_gif_that_fits_its_budget_is_left_as_it_is(tmp_path):
+    write(free := tmp_path / "free.gif", poses=POSES * 4)
+    write(bound := tmp_path / "bound.gif", SCENE.but(max_size=free.stat().st_size), POSES * 4)
+    assert bound.read_bytes() == free.read_bytes()
 
 
 def test_an_impossible_budget_is_refused(tmp_path):

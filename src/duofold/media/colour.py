@@ -1,7 +1,7 @@
 """From a file's own colours to sRGB, whether it gives an ICC profile or H.273 code points."""
 
 import struct
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from typing import NamedTuple
 
@@ -41,8 +41,10 @@ class CodePoints(NamedTuple):
 
 
 def from_profile(image: Image.Image, profile: bytes) -> Image.Image:
-    """`image` (RGB, L or CMYK) as sRGB. Raises `OSError` or `PyCMSError` if the profile does not suit it."""
-    return _transform(profile, image.mode, "RGB").apply(image)
+    """`image` (RGB, L or CMYK) as sRGB, in place if it is RGB. A wrong profile raises `OSError` or `PyCMSError`."""
+    return _transform(profile, image.mode, "RGB").apply(
+        image, image if image.mode == "RGB" and not image.readonly else None
+    )
 
 
 def from_wide_gamut(image: Image.Image, primaries: int) -> Image.Image:
@@ -97,7 +99,7 @@ def _xyz_from_rgb(primaries: int) -> NDArray[np.float64]:
     return np.asarray(xyz * np.linalg.solve(xyz, _D65))
 
 
-@cache
+@lru_cache(maxsize=8)
 def _transform(profile: bytes, source_mode: str, target_mode: str) -> ImageCms.ImageCmsTransform:
     return ImageCms.buildTransform(
         ImageCms.ImageCmsProfile(BytesIO(profile)), ImageCms.createProfile("sRGB"), source_mode, target_mode

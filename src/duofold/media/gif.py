@@ -22,6 +22,7 @@ _SURVEY_SIDE = 480
 _SURVEY_PIXELS = 400_000
 _SMALLEST_SIDE = 160  # the longer side, below which a budget is refused
 _SMOOTH_SIDE = 480  # below this, a budget halves the frame rate before it shrinks the canvas further
+_README_BYTES = 10_000_000
 _GROWTH = 1.7  # a GIF's bytes grow about as this power of its width
 _AIM, _ENOUGH = 0.92, 0.7  # shares of a budget
 
@@ -31,7 +32,11 @@ def write_gif(path: Path, scene: Scene, frames: Frames, length_s: float) -> int:
     survey = _resized(scene, min(max(scene.size), _SURVEY_SIDE)).but(fps=rate, motion_blur=False)
     palette = Palette(_samples(frames(survey), round(rate * length_s) + 1), _DIFFUSION[scene.quality])
     if not scene.max_size:
-        return _encode(path, scene, frames(scene), palette)
+        count = _encode(path, scene, frames(scene), palette)
+        if (weight := path.stat().st_size) > _README_BYTES:
+            message = f"this GIF is {weight / 1e6:.0f} MB, more than GitHub takes; --max-size 10MB would fit it"
+            warnings.warn(message, DuofoldWarning, stacklevel=2)
+        return count
     # Frames far apart differ more than neighbours do, so this guess is on the heavy side.
     _encode(path, survey, frames(survey), palette)
     guess = path.stat().st_size * scene.fps / rate
@@ -43,6 +48,7 @@ def _within_budget(path: Path, scene: Scene, frames: Frames, palette: Palette, s
     assert scene.max_size
     budget, asked, largest = scene.max_size, scene, max(scene.size)
     may_grow = True
+    side = largest if side > 0.75 * largest else side  # a film that may fit as it is gets the chance
     while True:
         if side < min(largest, _SMOOTH_SIDE) and scene.fps > 20:
             scene, side = scene.but(fps=scene.fps / 2), side * 2 ** (1 / _GROWTH)

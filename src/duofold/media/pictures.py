@@ -54,15 +54,16 @@ def read_picture(path: Path) -> Image.Image:
         ImageOps.exif_transpose(image, in_place=True)
         colours, alpha = _split_alpha(image)
         if tags:
-            colours = _from_code_points(colours.convert("RGB"), tags)
+            colours = _from_code_points(colours if colours.mode == "RGB" else colours.convert("RGB"), tags)
         elif profile:
             try:
                 colours = colour.from_profile(colours, profile)
             except (OSError, ImageCms.PyCMSError):
                 warnings.warn(f"{path} has an unusable colour profile; read as sRGB", DuofoldWarning, stacklevel=2)
+        colours = colours if colours.mode == "RGB" else colours.convert("RGB")
         if alpha:
-            return Image.composite(colours.convert("RGB"), Image.new("RGB", image.size), alpha)
-        return colours if colours.mode == "RGB" else colours.convert("RGB")
+            colours.paste(0, mask=ImageOps.invert(alpha))
+        return colours
 
 
 def _format(start: bytes) -> str | None:
@@ -76,6 +77,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     if kind is None:
         raise DuofoldError(f"{path} is not a picture; give a PNG, JPEG, HEIC, AVIF, WebP, TIFF, GIF or BMP file")
     if kind == "HEIF":
+        _check_boxes(path)
         from pillow_heif import register_heif_opener
 
         register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
@@ -91,6 +93,20 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         raise files.damaged(path, f"its {kind} header is unreadable") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, struct.error, zlib.error) as error:
         raise files.damaged(path, " ".join(str(error).split())) from None
+
+
+def _check_boxes(path: Path) -> None:
+    """A photo is a grid of tiles, and libheif leaves out those that a truncated file lacks without a word."""
+    length, end = path.stat().st_size, 0
+    with path.open("rb") as file:
+        while len(head := file.read(16)) == 16:
+            size, name, long_size = struct.unpack(">I4sQ", head)
+            end += long_size if size == 1 else size
+            if name == b"mdat" and end > length:
+                raise files.damaged(path, "part of the picture is missing")
+            if name == b"mdat" or not file.tell() - 8 <= end < length:
+                return
+            file.seek(end)
 
 
 def _code_points(path: Path, image: Image.Image) -> colour.CodePoints | None:
