@@ -48,7 +48,8 @@ def _within_budget(path: Path, scene: Scene, frames: Frames, palette: Palette, s
     assert scene.max_size
     budget, asked, largest = scene.max_size, scene, max(scene.size)
     may_grow = True
-    side = largest if side > 0.75 * largest else side  # a film that may fit as it is gets the chance
+    # A film that may fit as it is gets the chance, and only a measured weight costs it frames.
+    side = largest if side > 0.75 * largest else max(side, _SMOOTH_SIDE)
     while True:
         if side < min(largest, _SMOOTH_SIDE) and scene.fps > 20:
             scene, side = scene.but(fps=scene.fps / 2), side * 2 ** (1 / _GROWTH)
