@@ -1,6 +1,5 @@
 """MP4, MOV and WebM: BT.709, limited range, tagged as sRGB, with the recording's sound."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from fractions import Fraction
@@ -93,27 +92,35 @@ class _Track:
         self.tick = 1 / Fraction(scene.fps).limit_denominator(1001)
         self._container, self._encoding = container, encoding
         self._reformatter = VideoReformatter()
-        self._unwritten: deque[range] = deque()
         stream = container.add_stream(encoding.codec, 1 / self.tick, encoding.options, time_base=self.tick)
         assert isinstance(stream, av.VideoStream)
         self._stream = stream
         codec = stream.codec_context
         codec.width, codec.height = scene.size
         codec.pix_fmt = encoding.pixel_format
-        # PyAV's default is slices, which compress worse. Threads hold frames, and ProRes's the most.
+        # PyAV's default is slices, which compress worse. Each thread holds frames: 45 MB for ProRes at 1080p.
         codec.thread_type = "AUTO"
         most = max(2, min(6, 40_000_000 // (codec.width * codec.height)))
-        codec.thread_count = min(CORES + CORES // 2, 2 if encoding.intra_only else most)
+        codec.thread_count = min(CORES + CORES // 2, 1 if encoding.intra_only else most)
         for name, value in _TAGS.items():
             setattr(codec, name, value)
 
     def add(self, run: Run) -> None:
         frame = self._frame(run.pixels)
-        if self._encoding.intra_only:  # a repeat is the same packet again
-            self._unwritten.append(range(run.start, run.end))
-        for index in range(run.start, run.start + 1 if self._encoding.intra_only else run.end):
-            frame.pts = index
-            self._write(self._stream.encode(frame))
+        if not self._encoding.intra_only:
+            for index in range(run.start, run.end):
+                frame.pts = index
+                self._write(self._stream.encode(frame))
+            return
+        frame.pts = run.start
+        (packet,) = self._stream.encode(frame)
+        data = bytearray(packet)
+        data[_PRORES_TRANSFER] = _TAGS["color_trc"]
+        for index in range(run.start, run.end):  # a repeat is the same packet again
+            repeat = av.Packet(bytes(data))
+            repeat.stream, repeat.time_base, repeat.is_keyframe = self._stream, self.tick, True
+            repeat.pts = repeat.dts = index
+            self._write([repeat])
 
     def finish(self) -> None:
         self._write(self._stream.encode(None))
@@ -137,14 +144,5 @@ class _Track:
 
     def _write(self, packets: Iterable[av.Packet]) -> None:  # type: ignore[type-arg]
         for packet in packets:
-            if not self._encoding.intra_only:
-                packet.duration = 1
-                self._container.mux(packet)
-                continue
-            data = bytearray(packet)
-            data[_PRORES_TRANSFER] = _TAGS["color_trc"]
-            for index in self._unwritten.popleft():
-                repeat = av.Packet(bytes(data))
-                repeat.stream, repeat.time_base, repeat.is_keyframe = self._stream, self.tick, True
-                repeat.pts, repeat.dts, repeat.duration = index, index, 1
-                self._container.mux(repeat)
+            packet.duration = 1
+            self._container.mux(packet)
