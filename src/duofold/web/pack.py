@@ -1,0 +1,53 @@
+"""The one binary format that Python sends to the browser: JSON that may hold float arrays and images.
+
+    length of the head (uint32) | deflate(length of the JSON (uint32) | JSON | arrays) | images
+
+An array or image that occurs twice is stored once. `player/pack.js` reads it.
+"""
+
+import json
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """An image file's bytes."""
+
+    data: bytes
+    media_type: str
+
+
+class _Heap:
+    def __init__(self) -> None:
+        self.data = bytearray()
+        self._offsets: dict[bytes, int] = {}
+
+    def place(self, data: bytes) -> list[int]:
+        if data not in self._offsets:
+            self._offsets[data] = len(self.data)
+            self.data += data
+        return [self._offsets[data], len(data)]
+
+
+def pack(tree: Any) -> bytes:
+    """NumPy arrays in `tree` arrive as `Float32Array`s, and `Encoded` images as `Blob`s."""
+    arrays, images = _Heap(), _Heap()
+
+    def refer(value: Any) -> dict[str, Any]:
+        if isinstance(value, Encoded):
+            return {"$image": [*images.place(value.data), value.media_type]}
+        # Neighbours are alike, so their differences, sorted by byte, deflate to about half.
+        words = np.ascontiguousarray(value, "<f4").ravel().view("<u4")
+        steps = np.diff(words, prepend=np.uint32(0))
+        return {"$floats": arrays.place(steps.view(np.uint8).reshape(-1, 4).T.tobytes())}
+
+    text = json.dumps(tree, default=refer, separators=(",", ":"), allow_nan=False).encode()
+    return _with_length(zlib.compress(_with_length(text) + arrays.data)) + images.data
+
+
+def _with_length(data: bytes) -> bytes:
+    return len(data).to_bytes(4, "little") + data

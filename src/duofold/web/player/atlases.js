@@ -1,0 +1,65 @@
+// Puts an atlas together from the images of atlases.py, and shrinks it by the passes of fits.py.
+
+const PASS_LENGTH = 18;
+
+/** The colour patches and the alpha patches, each as its place and its image. */
+export function decodeAtlas({ colour, alpha }) {
+  const asStored = { colorSpaceConversion: "none", premultiplyAlpha: "none" };
+  const decode = async ([x, y, file]) => [x, y, await createImageBitmap(file, asStored)];
+  return Promise.all([colour, alpha].map((patches) => Promise.all(patches.map(decode))));
+}
+
+/** The texture of `atlas` at `fit`. `program`, the kit's "resample", is current. */
+export function fillAtlas(gl, program, atlas, [colour, alpha], fit) {
+  const { TEXTURE_2D } = gl;
+  const largest = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+  const allocate = (size) => {
+    if (Math.max(...size) > largest) throw new Error(`textures here are at most ${largest} a side; use a smaller --size`);
+    const texture = gl.createTexture();
+    gl.bindTexture(TEXTURE_2D, texture);
+    gl.texStorage2D(TEXTURE_2D, 1, gl.RGBA8, ...size);
+    gl.texParameteri(TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(TEXTURE_2D, name, gl.CLAMP_TO_EDGE);
+    return texture;
+  };
+  const write = (x, y, image) => gl.texSubImage2D(TEXTURE_2D, 0, x, y, gl.RGBA, gl.UNSIGNED_BYTE, image);
+  const aim = (texture) => gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, TEXTURE_2D, texture, 0);
+  const run = (source, [x, y, width, height, ...pass]) => {
+    gl.bindTexture(TEXTURE_2D, source);
+    gl.viewport(x, y, width, height);
+    gl.uniform4fv(gl.getUniformLocation(program, "pass"), pass);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+  };
+
+  const textures = [allocate(atlas.fits[0].size)];
+  const target = gl.createFramebuffer();
+  gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+  aim(textures[0]);
+  for (const patch of colour) write(...patch);
+  gl.disable(gl.BLEND);
+  gl.colorMask(false, false, false, true);
+  gl.clearColor(0, 0, 0, atlas.neutral);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  for (const [x, y, image] of alpha) {
+    const size = [image.width, image.height];
+    const grey = allocate(size);
+    write(0, 0, image);
+    run(grey, [x, y, ...size, 1, 1, -x, -y, 0, 0, ...size, 0, 0, 0, 1]);
+    gl.deleteTexture(grey);
+  }
+  gl.colorMask(true, true, true, true);
+
+  if (fit.passes) {
+    textures.push(allocate(fit.halfway), allocate(fit.size));
+    gl.uniform1fv(gl.getUniformLocation(program, "weights"), fit.weights);
+  }
+  for (let start = 0; start < fit.passes?.length; start += PASS_LENGTH) {
+    const [from, to, ...pass] = fit.passes.subarray(start, start + PASS_LENGTH);
+    aim(textures[to]);
+    run(textures[from], pass);
+  }
+  gl.deleteFramebuffer(target);
+  const fitted = textures.pop();
+  for (const texture of textures) gl.deleteTexture(texture);
+  return fitted;
+}

@@ -1,0 +1,162 @@
+// The WebGL2 host: it uploads what Python built and draws it, as graphics/renderer.py does.
+
+import { decodeAtlas, fillAtlas } from "./atlases.js";
+
+export class Stage {
+  #programs = new Map();
+  #atlases = new Map();
+  #blocks = new Map();
+  #kit;
+  #poseBuffer;
+  #vertexBuffer;
+  #vertexArray;
+
+  /** `gl` is null where the browser has no WebGL2. */
+  constructor(canvas) {
+    this.gl = canvas.getContext("webgl2", { antialias: false, depth: false });
+  }
+
+  /** Starts on all that `draws` need, with each atlas at its fit, and frees the rest. Resolves when they can be drawn. */
+  prepare(kit, atlases, fits, draws) {
+    for (const [atlas, held] of this.#atlases) {
+      if (!atlases.includes(atlas)) this.#atlases.delete(atlas) && this.#free(held);
+    }
+    const fillings = atlases.map((atlas, index) => {
+      const held = this.#atlases.get(atlas) ?? {};
+      this.#atlases.set(atlas, held);
+      if (held.wanted !== fits[index]) held.filling = this.#hold(atlas, (held.wanted = fits[index]));
+      return held.filling;
+    });
+    if (kit !== this.#kit) this.#useKit(kit);
+    this.compile([["resample"], ...draws]);
+    return Promise.all(fillings);
+  }
+
+  /** Has the driver start on the programs of `draws`, without waiting for it. */
+  compile(draws) {
+    for (const [name] of draws) this.#link(name);
+  }
+
+  /** The focal length in pixels that shows a pose's whole frame. */
+  focal({ block }, width, height) {
+    const [across, down] = this.#kit.frame;
+    return Math.min(width / 2 / block[across], height / 2 / block[down]);
+  }
+
+  draw(pose, atlases) {
+    const { gl } = this;
+    const { parts, bindings, sharpFrom } = this.#kit;
+    const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
+    const focal = this.focal(pose, width, height);
+    gl.viewport(0, 0, width, height);
+    gl.clearColor(0, 0, 0, 0);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.enable(gl.BLEND);
+    gl.enable(gl.CULL_FACE);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    gl.bindVertexArray(this.#vertexArray);
+    gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Pose, this.#poseBuffer);
+    gl.bufferData(gl.UNIFORM_BUFFER, pose.block, gl.DYNAMIC_DRAW);
+    for (const [name, partName] of pose.draws) {
+      const part = parts[partName];
+      const { fit, texture, buffer } = this.#atlases.get(atlases[part.display]);
+      // "blurred" also filters a picture that shows smaller than its atlas was made for.
+      const small = focal < sharpFrom * fit.scale * pose.distance;
+      const { view } = this.#use(small && name === "sharp" ? "blurred" : name);
+      gl.uniform4f(view, width / 2, height / 2, focal, 1);
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Stack, buffer);
+      gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Part, this.#blocks.get(partName));
+      gl.drawArrays(gl.TRIANGLES, part.first, part.count);
+    }
+  }
+
+  /** A browser allows a page few contexts, and frees them late. */
+  close() {
+    this.gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+
+  #useKit(kit) {
+    const { gl } = this;
+    for (const buffer of [this.#poseBuffer, this.#vertexBuffer, ...this.#blocks.values()]) gl.deleteBuffer(buffer);
+    gl.deleteVertexArray(this.#vertexArray);
+    this.#kit = kit;
+    this.#poseBuffer = gl.createBuffer();
+    this.#blocks = new Map(Object.entries(kit.parts).map(([name, part]) => [name, this.#buffer(part.block)]));
+    gl.bindVertexArray((this.#vertexArray = gl.createVertexArray()));
+    gl.bindBuffer(gl.ARRAY_BUFFER, (this.#vertexBuffer = gl.createBuffer()));
+    gl.bufferData(gl.ARRAY_BUFFER, kit.vertices, gl.STATIC_DRAW);
+    const stride = kit.format.reduce((sum, [, size]) => sum + size, 0);
+    let offset = 0;
+    kit.format.forEach(([, size], location) => {
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, size, gl.FLOAT, false, 4 * stride, 4 * offset);
+      offset += size;
+    });
+  }
+
+  #buffer(block) {
+    const { gl } = this;
+    const buffer = gl.createBuffer();
+    gl.bindBuffer(gl.UNIFORM_BUFFER, buffer);
+    gl.bufferData(gl.UNIFORM_BUFFER, block, gl.STATIC_DRAW);
+    return buffer;
+  }
+
+  #link(name) {
+    const { gl } = this;
+    const sources = this.#kit.programs[name];
+    // Two kits of one version have the same text.
+    const key = (sources.key ??= sources.join());
+    if (!this.#programs.has(key)) {
+      const program = gl.createProgram();
+      sources.forEach((source, index) => {
+        const shader = gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER);
+        gl.shaderSource(shader, source);
+        gl.compileShader(shader);
+        gl.attachShader(program, shader);
+      });
+      this.#kit.format.forEach(([name], location) => gl.bindAttribLocation(program, location, name));
+      gl.linkProgram(program);
+      this.#programs.set(key, { program });
+    }
+    return this.#programs.get(key);
+  }
+
+  /** Makes a program current, and returns it with the place of its uniform `view`. */
+  #use(name) {
+    const { gl } = this;
+    const linked = this.#link(name);
+    const { program } = linked;
+    if (!("view" in linked)) {
+      if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
+        const logs = gl.getAttachedShaders(program).map((shader) => gl.getShaderInfoLog(shader));
+        throw new Error(`a shader did not compile: ${logs.join("")}${gl.getProgramInfoLog(program)}`);
+      }
+      for (const [name, binding] of Object.entries(this.#kit.bindings)) {
+        const index = gl.getUniformBlockIndex(program, name);
+        if (index !== gl.INVALID_INDEX) gl.uniformBlockBinding(program, index, binding);
+      }
+      linked.view = gl.getUniformLocation(program, "view");
+    }
+    gl.useProgram(program);
+    return linked;
+  }
+
+  async #hold(atlas, fit) {
+    const { gl } = this;
+    const images = await decodeAtlas(atlas);
+    const held = this.#atlases.get(atlas);
+    if (held?.wanted === fit && held.fit !== fit && !gl.isContextLost()) {
+      this.#free(held);
+      const { program } = this.#use("resample");
+      Object.assign(held, { fit, texture: fillAtlas(gl, program, atlas, images, fit), buffer: this.#buffer(fit.block) });
+    }
+    for (const [, , image] of images.flat()) image.close();
+  }
+
+  #free({ texture, buffer }) {
+    this.gl.deleteTexture(texture);
+    this.gl.deleteBuffer(buffer);
+  }
+}
