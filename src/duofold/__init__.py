@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from duofold.analysis.recovery import recover
     from duofold.export import Batch, Rendered, frames, render
     from duofold.film import Film
+    from duofold.health.checkup import check
     from duofold.model.scene import Scene
 
 # Each name is imported on first use, so that `duofold --help` loads no numerical library.
 _HOMES = {
+    "check": "duofold.health.checkup",
     "calibrate": "duofold.analysis.calibration",
     "compare": "duofold.analysis.comparison",
     "extract": "duofold.analysis.extraction",
@@ -38,6 +40,7 @@ __all__ = [
     "Rendered",
     "Scene",
     "calibrate",
+    "check",
     "compare",
     "extract",
     "frames",

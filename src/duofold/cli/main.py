@@ -14,6 +14,7 @@ from duofold.errors import DuofoldError
 # Each is a function of that name in a module of that name.
 COMMANDS = [
     "render",
+    "check",
     "extract",
     "calibrate",
     "compare",

@@ -34,7 +34,7 @@ class Kit(NamedTuple):
 @cache
 def build_kit(finish: str) -> Kit:
     frame, back = (np.divide(colours(colour)[0], 255) ** 2 for colour in device.FINISHES[finish])
-    materials = {"frame": [*frame, 1], "back": [*back, 0], "glass": [0, 0, 0, 0]}
+    materials = {"frame": [*frame, 1], "back": [*back, 0], "glass": [0, 0, 0, 0], "seal": [0.012, 0.012, 0.013, 0.5]}
     slab_block, face_block, lens_block = (Block(file, "Part") for file in ("slab.vert", "display.vert", "lens.vert"))
     pieces: list[Floats] = []
     parts: dict[str, Part] = {}

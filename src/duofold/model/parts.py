@@ -74,11 +74,12 @@ _PLATEAU_Z = -THICKNESS - device.PLATEAU_HEIGHT
 _LENS_Z = _PLATEAU_Z - device.LENS_HEIGHT
 _SPINE_HALF_SIZE = (device.SPINE_WIDTH / 2, HEIGHT / 2 - device.SPINE_END_GAP)
 _BARREL_BEVEL = 0.55
+_SEAL = ("seal", "seal")  # the dark caps that close the notch between the halves' hinge corners
 
 SLABS = {
     "still": _half(Mount.STILL, "back"),
     "leaf": _half(Mount.LEAF, "glass"),
-    "spine": Slab(Mount.SPINE, (0, 0, 0), BACK, _SPINE_HALF_SIZE, 2.2, (1.6, 1.6), (1.6, 0.3)),
+    "spine": Slab(Mount.SPINE, (0, 0, 0), BACK, _SPINE_HALF_SIZE, 3.4, (1.6, 1.6), (1.6, 0.3)),
     **{
         f"volume {i}": _button((x, HEIGHT / 2 + device.BUTTON_PROUD, -THICKNESS / 2), TOP, device.VOLUME_BUTTON_LENGTH)
         for i, x in enumerate(device.VOLUME_BUTTON_XS)
@@ -86,6 +87,12 @@ SLABS = {
     "side button": _button(
         (HALF_WIDTH + device.BUTTON_PROUD, device.SIDE_BUTTON_Y, -THICKNESS / 2), SIDE, device.SIDE_BUTTON_LENGTH
     ),
+    **{
+        f"{end} cap": Slab(
+            Mount.STILL, (0, y, 0.3), FRONT, (1.2, 0.6), 1.6, (0.3, 0.3), (0.3, 0.3), 0, 0, _SEAL, "seal"
+        )
+        for end, y in (("top", HEIGHT / 2 - 0.8), ("bottom", 0.8 - HEIGHT / 2))
+    },
     "plateau": _pill(
         ((_X0 + _X1) / 2, (_Y0 + _Y1) / 2, _PLATEAU_Z), BACK, (_X1 - _X0, _Y1 - _Y0), device.PLATEAU_HEIGHT, 1.5
     )._replace(faces=("back", "back"), rim="back"),

@@ -63,7 +63,7 @@ vec2 frameMarks(vec3 p, vec3 normal, vec3 blur) {
 // A paint's linear colour under the mirrored `light`. Metal tints what it mirrors; glass adds a little to its own colour.
 vec3 lit(vec4 paint, float light, float diffuse, float grazing) {
     vec3 metal = mix(paint.rgb, vec3(1.0), 0.6 * grazing) * light + 0.045 * light * light;
-    return mix(paint.rgb * diffuse + (0.035 + 0.5 * grazing) * light, metal, paint.a);
+    return mix(paint.rgb * diffuse + (0.035 + 0.25 * grazing) * light, metal, paint.a);
 }
 
 void main() {
@@ -74,23 +74,31 @@ void main() {
     vec3 nearest = approach(onHull.xyz, ray, max(min(leave.x, min(leave.y, leave.z)), 0.0), pixel);
     vec3 p = onHull.xyz + (nearest.x - min(nearest.y, 0.0) / min(nearest.z, -0.2)) * ray;
     float alpha = cover(-nearest.y, pixel);
-    alpha *= cover(min(dot(clipA, vec4(p, 1.0)), dot(clipB, vec4(p, 1.0))) + 0.5 * pixel, pixel);
+    float clear = min(dot(clipA, vec4(p, 1.0)), dot(clipB, vec4(p, 1.0)));
+    alpha *= cover(clear + 0.5 * pixel, pixel);
 
-    // The wall is polished to a slight crown, and a bevel turns so fast that one pixel mirrors a wide angle.
     Sample s = slabAt(p);
-    vec3 normal = normalize(s.normal + vec3(0.0, 0.0, (2.0 * p.z / depth + 1.0) * 0.16 * (1.0 - abs(s.normal.z))));
     float facing = clamp(-dot(s.normal, ray), 0.0, 1.0);
     vec3 along = (ray + s.normal * facing) / max(facing, 0.1);
     vec3 blur = pixel * sqrt(max(1.0 - s.normal * s.normal + along * along, 0.25));
+
+    // A bevel turns so fast that one pixel mirrors a wide angle, and at the outline its mean normal is far from grazing.
     float footprint = pixel / max(facing, 0.3);
     float bevelled = cover(min(s.past.x, s.past.y) + 0.5 * footprint, footprint);
-    float spread = min(mix(0.1, 2.6, bevelled) * footprint / s.radius, 2.5);
+    float spread = min(mix(0.15, 2.0, bevelled) * footprint / s.radius, 2.5);
+    float lean = bevelled * max(sqrt(min(1.2 * pixel / s.radius, 0.6)) - facing, 0.0);
+    facing += lean;
+    // Walls and the spine are polished to a slight crown.
+    vec3 crown = vec3(slabRim.w == 2.0 ? 0.075 * p.x : 0.0, 0.0, (0.44 * p.z / depth + 0.22) * (1.0 - abs(s.normal.z)));
+    vec3 normal = normalize(s.normal + crown - lean * ray);
 
     vec3 point = vec4(p, 1.0) * toWorld;
-    float light = studio(point, vec4(reflect(ray, normal), 0.0) * toWorld, spread);
+    float open = 0.55 + 0.45 * clamp(clear / (1.1 + pixel), 0.0, 1.0);  // less light reaches the foot of a fitting
+    float light = open * studio(point, vec4(reflect(ray, normal), 0.0) * toWorld, spread);
     float grazing = (1.0 - facing) * (1.0 - facing);
     grazing *= grazing * (1.0 - facing);
-    float diffuse = 1.25 + dot(vec4(normal, 0.0) * toWorld, vec3(-0.2, 0.55, 0.0)) + point.y / 330.0 - point.x / 600.0;
+    float diffuse = 1.0 + 0.3 * facing + dot(vec4(normal, 0.0) * toWorld, vec3(-0.15, 0.6, 0.0));
+    diffuse = open * (diffuse + (point.y - 0.5 * point.x) / 300.0);
 
     vec2 marks = frameMarks(p, s.normal, blur);
     vec3 rim = mix(lit(rimPaint, light, diffuse, grazing), rimPaint.rgb * (0.42 * diffuse), 0.7 * marks.x);

@@ -13,14 +13,14 @@ float studio(vec3 point, vec3 direction, float spread) {
     // The lights stand at a finite distance, so that their reflections run along a straight edge as it moves.
     vec3 r = normalize(direction + point / 230.0);
     float sharpness = inversesqrt(0.035 + spread * spread), gentle = inversesqrt(0.25 + spread * spread);
-    float walls = strip(r.y, -0.36, 0.50, gentle);
-    float key = strip(r.x + 0.30 * r.y, -0.80, -0.46, sharpness), rim = strip(r.x - 0.35 * r.y, 0.60, 0.82, sharpness);
-    float fill = strip(r.x + 0.45 * r.y, -0.02, 0.30, sharpness);
-    float ceiling = strip(r.y, 0.66, 3.0, sharpness), ground = strip(r.y, -3.0, -0.60, gentle);
-    float front = 0.13 + walls * (1.9 * key + 1.5 * rim + 0.62 * fill) + 1.25 * ceiling;
-    front += (0.16 + 0.34 * backdropLight) * ground;
+    float walls = strip(r.y, -0.34, 0.48, gentle), across = r.x + 0.38 * r.y;
+    float key = strip(across, -0.80, -0.47, sharpness), fill = strip(across, -0.04, 0.26, sharpness);
+    float rim = strip(r.x - 0.35 * r.y, 0.62, 0.82, sharpness);
+    float ceiling = strip(r.y, 0.68, 3.0, sharpness), ground = strip(r.y, -3.0, -0.60, gentle);
+    float front = 0.15 + walls * (2.6 * key + 2.1 * rim + 1.0 * fill) + ceiling * (1.0 + 1.3 * fill - 0.9 * r.x);
+    front += ground * (0.20 + 0.42 * backdropLight) * (1.0 + 0.9 * key + 0.6 * fill);
     // Behind the device: dark flags that draw its outline on a light backdrop, and rim lights for a dark one.
-    float behind = mix(0.62, 0.17, backdropLight) + 0.45 * (ceiling + walls * key);
+    float behind = mix(0.75, 0.19, backdropLight) + 0.6 * ceiling + 1.1 * walls * key + 0.25 * ground;
     return mix(front, behind, strip(r.z, -3.0, -0.40, gentle));
 }
 
