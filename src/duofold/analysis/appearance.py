@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from duofold.analysis.masks import Box, Mask, Planes, box_of, rim_of, shrink, to_planes
+from duofold.analysis.masks import Box, Mask, Planes, box_of, shrink, to_planes
 from duofold.model.curve import Floats
 from duofold.model.scene import Look, Scene
 
 GRADIENT_LEVELS = 4  # from the top of the ground to its bottom
 SHADOW_LEVELS = 2.5
-PALE_FRAME = 90  # the level above which a frame is taken for the white finish
+PALE_FRAME = 100  # the level above which a frame is taken for the white finish
 BEZEL_MM = 4.0
 OUTLIER_LEVELS = 4.0  # a larger error counts by its size rather than its square
 # Each fitted term's bounds, and a step that moves 8-bit pixels enough to measure its slope.
@@ -27,17 +27,18 @@ TERMS = {
 
 
 class View(NamedTuple):
-    """A frame of the footage, with the fitted silhouette over it."""
+    """A frame of the footage, with the fitted silhouette and the part of it that is glass."""
 
     time_s: float
     fold_deg: float
     planes: Planes
     silhouette: Mask
+    glass: Mask
     px_per_mm: float
 
 
-def read_stage(views: Sequence[View]) -> dict[str, Any]:
-    """The scene's `background`, `finish` and `shadow`, read straight from the pixels."""
+def read_stage(views: Sequence[View], shaded: bool) -> dict[str, Any]:
+    """The scene's `background`, `finish` and `shadow`, read straight from the pixels, unless tracing met a shadow."""
     sides = np.median([view.planes[..., [0, -1]] for view in views], axis=(0, 3))  # (3, h)
     shares = np.linspace(0, 1, sides.shape[1])
     slope, top = np.polyfit(shares, sides.T, 1)
@@ -45,16 +46,14 @@ def read_stage(views: Sequence[View]) -> dict[str, Any]:
     frames, shadows = [], []
     for view in views:
         if box := box_of(view.silhouette):
-            rim = rim_of(box.of(view.silhouette), max(1, round(view.px_per_mm)))
-            rim &= shrink(box.of(view.silhouette))
-            frames.append(box.of(view.planes)[:, rim].mean() if rim.any() else PALE_FRAME)
+            frames.append(box.of(view.planes)[1][shrink(box.of(view.silhouette)) & ~box.of(view.glass)])
             below = slice(box.bottom + 2, box.bottom + 2 + max(1, round(view.px_per_mm)))
             if (floor := view.planes[:, below, box.left : box.right]).size:
                 shadows.append(sides[:, below].mean() - floor.mean())
     return {
         "background": "..".join("#{:02x}{:02x}{:02x}".format(*stop.round().clip(0, 255).astype(int)) for stop in stops),
-        "finish": "white" if np.median(frames) >= PALE_FRAME else "night",
-        "shadow": bool(shadows and np.median(shadows) > SHADOW_LEVELS),
+        "finish": "white" if np.median(np.concatenate([*frames, [PALE_FRAME]])) >= PALE_FRAME else "night",
+        "shadow": shaded or bool(shadows and np.median(shadows) > SHADOW_LEVELS),
     }
 
 

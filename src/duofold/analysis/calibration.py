@@ -13,7 +13,7 @@ from duofold.analysis.clips import Progress, Span, Viewer, files_among, tell
 from duofold.analysis.masks import fit_within
 from duofold.analysis.metrics import iou
 from duofold.analysis.silhouette import FOLD, ZOOM, Rig, Silhouettes
-from duofold.analysis.tracing import Singles, trace, traced_mask
+from duofold.analysis.tracing import Reading, Singles, outlines, shows_outline, trace, traced_mask
 from duofold.analysis.trajectory import Indices, Roles, Trajectory, choose_roles, fit_trajectory
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.files import read_start
@@ -82,13 +82,18 @@ class Calibration:
         }
 
 
-class Outlines(NamedTuple):
+class Traces(NamedTuple):
     """Every frame's time and traced points at `size`, and whether the frame's edge cuts the device."""
 
     size: tuple[int, int]
     times: Floats
     points: Singles
     cropped: np.ndarray
+
+    @property
+    def seen(self) -> np.ndarray:
+        """Whether each frame shows enough of an outline to fit."""
+        return shows_outline(outlines(self.points, Reading.PLAIN))
 
 
 def calibrate(
@@ -120,13 +125,13 @@ def calibrate(
         span = Span.of(recording, start, end)
         if span.end_s > LONGEST_FILM_S:
             raise DuofoldError(f"a scene lasts {LONGEST_FILM_S:g} s at most; give an earlier end, or trim {video}")
-        outlines = _trace_all(recording, span, progress)
-        usable = _usable(outlines)
-        roles = choose_roles(outlines.times, outlines.points, usable, silhouettes)
-        trajectory = fit_trajectory(outlines.times, outlines.points, roles)
-        ious, views = _look_again(recording, span, outlines, roles, trajectory, progress)
+        traces = _trace_all(recording, span, progress)
+        usable = _usable(traces)
+        roles = choose_roles(traces.times, traces.points, usable, silhouettes)
+        trajectory = fit_trajectory(traces.times, traces.points, roles)
+        ious, views = _look_again(recording, span, traces, roles, trajectory, progress)
 
-    times = outlines.times
+    times = traces.times
     fit, held_out = (
         Agreement(times[frames].round(6).tolist(), [ious[i] for i in frames]) for frames in (roles.fit, roles.held_out)
     )
@@ -137,8 +142,8 @@ def calibrate(
         notes = [f"{'fit' if i in roles.fit else 'held out'}, IoU {ious[i]:.4f}" for i in views]
         write_sheet(path, list(views.values()), notes)
 
-    fov_deg = round(degrees(2 * atan(outlines.size[1] / 2 / trajectory.focal_px)), 3)
-    if fault := _judge(outlines, usable, trajectory, min(fit.iou, held_out.iou), fov_deg):
+    fov_deg = round(degrees(2 * atan(traces.size[1] / 2 / trajectory.focal_px)), 3)
+    if fault := _judge(traces, usable, trajectory, min(fit.iou, held_out.iou), fov_deg):
         if evidence:
             draw_sheet(evidence)
         raise PoorFitError(fault[0], fault[1] + (f"\nThe nearest fit is drawn in {evidence}" if evidence else ""))
@@ -151,7 +156,7 @@ def calibrate(
         fov=fov_deg,
         checkpoints=_until(trajectory, float(times[-1])),
         camera_keys=trajectory.camera_keys,
-        **read_stage(fit_views),
+        **read_stage(fit_views, trajectory.outer is Reading.SHADED),
     )
     screen = {} if picture is None else _fit_picture(scene, Path(picture), fit_views)
     scene = scene.but(**screen)
@@ -163,24 +168,24 @@ def calibrate(
     return Calibration(scene, fov_deg, times, folds_deg, fit, held_out, screen, output, outline)
 
 
-def _trace_all(recording: Recording, span: Span, progress: Progress) -> Outlines:
+def _trace_all(recording: Recording, span: Span, progress: Progress) -> Traces:
     viewer = Viewer(recording, fit_within(recording.size, TRACING_SIZE), rough=True)
     rows = []
     for time_s, frame in span.frames(recording):
         rows.append((time_s, *trace(viewer(frame))))
         tell(progress, 0.6 * span.share(time_s))
-    return Outlines(viewer.size, *map(np.array, zip(*rows, strict=True)))
+    return Traces(viewer.size, *map(np.array, zip(*rows, strict=True)))
 
 
-def _usable(outlines: Outlines) -> Indices:
+def _usable(traces: Traces) -> Indices:
     """The frames that show enough of an outline, each at a time of its own."""
-    seen = np.isfinite(outlines.points[..., 0]).mean(axis=1) > 0.4
+    seen = traces.seen
     if seen.mean() < 0.5:
         raise PoorFitError(
             f"no outline stands out from the ground in {np.count_nonzero(~seen)} of {len(seen)} frames",
             "it needs the whole device over a plain ground, so choose such a part with --start and --end",
         )
-    usable = np.flatnonzero(seen & (np.diff(outlines.times, prepend=-1) > 1e-5))
+    usable = np.flatnonzero(seen & (np.diff(traces.times, prepend=-1) > 1e-5))
     if len(usable) < 2 * FEWEST_SILHOUETTES - 1:
         raise PoorFitError(f"only {len(usable)} frames show the device", "give a video in which it opens or closes")
     return usable
@@ -189,18 +194,18 @@ def _usable(outlines: Outlines) -> Indices:
 def _look_again(
     recording: Recording,
     span: Span,
-    outlines: Outlines,
+    traces: Traces,
     roles: Roles,
     trajectory: Trajectory,
     progress: Progress,
 ) -> tuple[dict[int, float], dict[int, View]]:
     """The IoU of each fit and held-out frame, and a few of those frames, the worst among them, to look at."""
     viewer = Viewer(recording, fit_within(recording.size))
-    shrinking = viewer.size[1] / outlines.size[1]
+    shrinking = viewer.size[1] / traces.size[1]
     scored = np.union1d(roles.fit, roles.held_out)
     poses = trajectory.poses[scored]
     poses[:, ZOOM] += np.log(shrinking)
-    model = Silhouettes(poses, Rig(trajectory.focal_px * shrinking))
+    solid, glass = (Silhouettes(poses, Rig(trajectory.focal_px * shrinking, glass=glass)) for glass in (False, True))
     folds = np.degrees(trajectory.poses[:, FOLD])
     shown = {roles.fit[np.abs(folds[roles.fit] - fold).argmin()] for fold in SHOWN_FOLDS}
     shown |= {roles.held_out[len(roles.held_out) * eighths // 8] for eighths in (1, 4, 6)}
@@ -208,11 +213,13 @@ def _look_again(
     views: dict[int, View] = {}
     for i, (time_s, frame) in enumerate(span.frames(recording)):
         if i == scored[row := len(ious)]:
-            planes, silhouette = viewer(frame), model.mask(row, viewer.size)
-            ious[i] = iou(traced_mask(planes), silhouette)
-            views[i] = View(time_s, folds[i], planes, silhouette, np.exp(poses[row, ZOOM]))
+            planes, silhouette = viewer(frame), solid.mask(row, viewer.size)
+            ious[i] = iou(traced_mask(planes, trajectory.outer), silhouette)
             worst = min(ious, key=ious.__getitem__)
             views = {j: view for j, view in views.items() if j in shown or j == worst}
+            if i in shown or i == worst:
+                scale = np.exp(poses[row, ZOOM])
+                views[i] = View(time_s, folds[i], planes, silhouette, glass.mask(row, viewer.size), scale)
             tell(progress, 0.6 + 0.3 * len(ious) / len(scored))
             if len(ious) == len(scored):
                 break
@@ -220,13 +227,13 @@ def _look_again(
 
 
 def _judge(
-    outlines: Outlines, usable: Indices, trajectory: Trajectory, least_iou: float, fov_deg: float
+    traces: Traces, usable: Indices, trajectory: Trajectory, least_iou: float, fov_deg: float
 ) -> tuple[str, str] | None:
     """The reason and remedy if the fit cannot be trusted. Lesser doubts become warnings."""
-    times, lost = outlines.times, trajectory.unexplained
+    times, lost = traces.times, trajectory.unexplained
     where = f"{len(lost)} frames between {times[lost[0]]:.2f} s and {times[lost[-1]]:.2f} s" if len(lost) else ""
     if least_iou < LEAST_IOU or len(lost) > MOST_UNEXPLAINED * len(usable):
-        if outlines.cropped.mean() > 0.25:
+        if traces.cropped.mean() > 0.25:
             return "the outline runs off the edge of the frame", "it needs the whole device over a plain ground"
         return (
             f"the outline is not that of the phone, upright and hinged on its left{where and ', in '}{where} "
@@ -241,7 +248,7 @@ def _judge(
         )
     if len(lost):
         _warn(f"the outline did not fit in {where}, so the motion there is interpolated")
-    if blank := np.count_nonzero(np.isfinite(outlines.points[..., 0]).mean(axis=1) <= 0.4):
+    if blank := np.count_nonzero(~traces.seen):
         _warn(f"no device was found in {blank} frames, so the motion there is interpolated")
     if trajectory.cost > ROUGH_COST:
         _warn("the outline is ragged or too like the ground in colour, so the angles may be several degrees out")

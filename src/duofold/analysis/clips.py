@@ -61,12 +61,14 @@ class Viewer:
     """Turns a recording's frames into upright planes of `size`, shrinking by area.
 
     Plain 8-bit video goes straight through swscale, several times as fast as `Recording.to_rgb`, which takes the rest.
-    With `rough`, colour is not interpolated and levels may be one too low, for a fifth of the time again.
+    With `rough`, colour is not interpolated and levels may be one too low, for a fifth of the time again; and
+    each frame is written over the last, since fresh memory costs as much as the conversion.
     """
 
     def __init__(self, recording: Recording, size: tuple[int, int], *, rough: bool = False) -> None:
         self.recording, self.size, self._rough = recording, size, rough
         self._resizer, self._converter = VideoReformatter(), VideoReformatter()
+        self._last: Planes | None = None
 
     def __call__(self, frame: av.VideoFrame) -> Planes:
         tags = CodePoints(frame.color_primaries, frame.color_trc)
@@ -80,7 +82,8 @@ class Viewer:
             np.frombuffer(cast(bytes, plane), np.uint8).reshape(height, -1)[:, :width]
             for plane in self._converter.reformat(frame, format="gbrp", threads=1).planes
         )
-        planes = np.stack([red, green, blue])
+        planes = np.stack([red, green, blue], out=self._last)
+        self._last = planes if self._rough else None
         return np.ascontiguousarray(np.rot90(planes[..., ::-1] if mirrored else planes, turns, (1, 2)))
 
 

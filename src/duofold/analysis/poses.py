@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from duofold.analysis.bodies import Shape
 from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, POSE, RIG, ZOOM, Rig, Silhouettes, X, Y
-from duofold.analysis.tracing import Singles
+from duofold.analysis.tracing import Reading, Singles, outlines, shows_outline
 from duofold.model import device
 from duofold.model.curve import Floats
 
@@ -16,12 +17,14 @@ TRIAL_ORBITS = np.radians([(0, 0), (-22, 10), (22, 10)])
 NEAREST_MM, FARTHEST_MM = 110.0, 6000.0
 TOLERANCE_MM = 0.3  # a point much farther than this from the outline counts for little
 INSIDE_TRUST = 0.3  # a point may lie inside because the frame melted into the ground, so it says less than one outside
-GOOD_COST = 0.06  # mm² a point: no other starting guess is tried after a fit as good as this
+CLEAN_COST = 0.008  # mm² a point: no other reading is tried after a fit as good as this
+GOOD_COST = 0.025  # mm² a point: no other starting guess is tried after a fit as good as this
 TURN_COST = 0.15  # mm² a point for each radian² that the fold turns between silhouettes
 # Weights against the points' squared millimetres. The orbit needs them: while the leaf hides the other half, turning
 # the leaf and moving the camera look alike.
 ORBIT_SPEED_WEIGHT = 30.0
 ORBIT_BEND_WEIGHT = 30.0
+GENTLE_ORBIT = 1.5
 SHAPE_WEIGHT = 5.0
 LARGEST_SHAPE_MM = 0.9
 BATCH = 64
@@ -55,29 +58,39 @@ class Residuals(NamedTuple):
     curvature: Floats
 
 
-def fit_poses(points: Singles, clock: Floats) -> PoseFit:
-    """Fit outlines (n, m, 2) seen at `clock`, which rises from 0 to 1 and in which the camera moves smoothly."""
-    height_px = np.nanmax(points[..., 1], axis=1) - np.nanmin(points[..., 1], axis=1)
-    best = None
+def fit_poses(traces: Singles, clock: Floats) -> dict[Reading, PoseFit]:
+    """The best fit of each reading that was worth trying. The camera moves smoothly by `clock`, from 0 to 1."""
+    readings = {reading: outlines(traces, reading) for reading in Reading}
+    plain = readings[Reading.PLAIN]
+    height_px = float(np.median(np.nanmax(plain[..., 1], axis=1) - np.nanmin(plain[..., 1], axis=1)))
+    fits: dict[Reading, PoseFit] = {}
+
+    def attempt(reading: Reading, rig: Rig, start: Floats) -> None:
+        fit = _adjust(readings[reading], clock, Rig(rig.focal_px, glass=reading is Reading.GLASS), start)
+        fits[reading] = min(fits.get(reading, fit), fit, key=lambda fit: fit.cost)
+
     for orbit, distance in product(TRIAL_ORBITS, TRIAL_DISTANCES_MM):
-        rig = Rig(float(np.median(height_px)) / device.HEIGHT * distance * 0.9)
-        fit = _adjust(points, clock, rig, _choose_folds(points, rig, np.tile(orbit, (len(points), 1))))
+        rig = Rig(height_px / device.HEIGHT * distance * 0.9)
+        attempt(Reading.PLAIN, rig, _choose_folds(plain, rig, np.tile(orbit, (len(clock), 1))))
         # With the lens and orbit nearly known, a frame that began in the wrong valley can now see the right one.
-        again = _choose_folds(points, fit.rig, fit.poses[:, AZIMUTH:])
+        fit = fits[Reading.PLAIN]
+        again = _choose_folds(plain, fit.rig, fit.poses[:, AZIMUTH:])
         if np.abs(again[:, FOLD] - fit.poses[:, FOLD]).max() > TRIAL_FOLDS[1]:
-            fit = min(fit, _adjust(points, clock, fit.rig, again), key=lambda fit: fit.cost)
-        best = min(best or fit, fit, key=lambda fit: fit.cost)
-        if best.cost < GOOD_COST:
+            attempt(Reading.PLAIN, fit.rig, again)
+        if (fit := fits[Reading.PLAIN]).cost > CLEAN_COST:
+            for reading in (Reading.SHADED, Reading.GLASS):
+                if shows_outline(readings[reading]).all():
+                    attempt(reading, fit.rig, fit.poses)
+        if min(fit.cost for fit in fits.values()) < GOOD_COST:
             break
-    assert best is not None
-    return best
+    return fits
 
 
 def refine(points: Singles, rig: Rig, poses: Floats) -> Refinement:
     """Fit each frame's fold and framing from a near guess, under a fixed rig and orbit."""
     found = Refinement(poses.copy(), np.empty(len(poses)), np.empty(len(poses)))
     for batch in _batches(len(poses)):
-        for tolerance in (3.0, 1.0, TOLERANCE_MM, TOLERANCE_MM):
+        for tolerance in (8.0, 2.0, 0.8, TOLERANCE_MM, TOLERANCE_MM):
             found.poses[batch], residuals = _step_apart(points[batch], rig, found.poses[batch], tolerance)
         seen = np.count_nonzero(~np.isnan(points[batch, :, 0]), axis=1)
         found.misses_mm[batch] = np.sort(np.abs(residuals.misses), axis=1)[np.arange(len(seen)), -1 - seen // 4]
@@ -85,25 +98,32 @@ def refine(points: Singles, rig: Rig, poses: Floats) -> Refinement:
     return found
 
 
-def reframe(points: Singles, focal_px: float, poses: Floats) -> Floats:
-    """Pan and zoom so that our own device, at the same folds, best covers the footage's."""
-    rig = Rig(focal_px)
-    return np.concatenate(
-        [_step_apart(points[batch], rig, poses[batch], 1.0, HELD)[0] for batch in _batches(len(poses))]
-    )
+def reframe(points: Singles, rig: Rig, poses: Floats) -> Floats:
+    """Pan and zoom so that our own device, at the same folds, best covers the footage's as `rig` describes it.
+
+    `points` only say where along the outline to compare the two.
+    """
+    solid = Rig(rig.focal_px, rig.shape._replace(bleed=0.0) if rig.glass else rig.shape)
+    poses = poses.copy()
+    for batch in _batches(len(poses)):
+        wanted, _ = Silhouettes(poses[batch], solid).misses(np.nan_to_num(points[batch]))
+        poses[batch], _ = _step_apart(points[batch], Rig(rig.focal_px), poses[batch], 1.0, HELD, wanted)
+    return poses
 
 
 def _batches(count: int) -> list[slice]:
     return [slice(start, start + BATCH) for start in range(0, count, BATCH)]
 
 
-def _residuals(points: Singles, rig: Rig, poses: Floats, tolerance_mm: float) -> Residuals:
+def _residuals(
+    points: Singles, rig: Rig, poses: Floats, tolerance_mm: float, wanted: Floats | float = 0.0
+) -> Residuals:
     seen = ~np.isnan(points[..., 0])
-    misses, slopes = Silhouettes(poses, rig).misses(np.where(seen[..., None], points, np.float32(0)))
+    misses, slopes = Silhouettes(poses, rig).misses(np.nan_to_num(points))
     mm_per_px = np.exp(-poses[:, ZOOM, None])
-    misses = misses * mm_per_px * seen
+    misses = (misses - wanted) * mm_per_px * seen
     excess = 1 + (misses / tolerance_mm) ** 2  # Cauchy's loss
-    trust = seen * np.where(misses < 0, INSIDE_TRUST, 1.0)
+    trust = seen * np.where((misses < 0) & (tolerance_mm == TOLERANCE_MM), INSIDE_TRUST, 1.0)
     weighted = (slopes * (trust * mm_per_px / excess)[..., None]).swapaxes(1, 2)
     gradient, curvature = (weighted @ misses[..., None])[..., 0], weighted @ slopes * mm_per_px[..., None]
     # A fold that rests against its stop, and is pushed into it, stays there.
@@ -113,10 +133,15 @@ def _residuals(points: Singles, rig: Rig, poses: Floats, tolerance_mm: float) ->
 
 
 def _step_apart(
-    points: Singles, rig: Rig, poses: Floats, tolerance_mm: float, fold_damping: float = 0.0
+    points: Singles,
+    rig: Rig,
+    poses: Floats,
+    tolerance_mm: float,
+    fold_damping: float = 0.0,
+    wanted: Floats | float = 0.0,
 ) -> tuple[Floats, Residuals]:
     """One Gauss-Newton step for every frame on its own."""
-    residuals = _residuals(points, rig, poses, tolerance_mm)
+    residuals = _residuals(points, rig, poses, tolerance_mm, wanted)
     step = np.zeros_like(poses)
     step[:, :FREE] = -np.linalg.solve(_damped(residuals, fold_damping), residuals.gradient[:, :FREE, None])[..., 0]
     return _moved(poses, step, rig), residuals
@@ -168,14 +193,18 @@ def _choose_folds(points: Singles, rig: Rig, orbits: Floats) -> Floats:
 def _adjust(points: Singles, clock: Floats, rig: Rig, poses: Floats) -> PoseFit:
     """Levenberg-Marquardt over all poses and the lens together."""
     count = len(poses)
-    prior = _prior(clock)
+    orbit_prior = _orbit_prior(clock)
+    shape_prior = np.append(np.zeros(count * POSE + 1), [SHAPE_WEIGHT] * (RIG - 1))
     own = np.column_stack([np.arange(count * POSE).reshape(count, POSE), np.tile(np.arange(-RIG, 0), (count, 1))])
 
     def system(rig: Rig, poses: Floats, tolerance: float) -> tuple[float, Floats, Floats]:
         residuals = _residuals(points, rig, poses, tolerance)
-        values = np.append(poses, [0, *rig[1:]])
-        gradient, curvature = prior @ values, prior.copy()
-        cost = residuals.loss.sum() + values @ gradient
+        values = np.append(poses, [0, *rig.shape])
+        # Past a gentle drift the orbit's penalty levels off, so that a camera which really circles is free to.
+        excess = 1 + values @ orbit_prior @ values / GENTLE_ORBIT
+        curvature = orbit_prior / excess + np.diag(shape_prior)
+        gradient = curvature @ values
+        cost = residuals.loss.sum() + GENTLE_ORBIT * np.log(excess) + shape_prior @ values**2
         np.add.at(gradient, own, residuals.gradient)
         np.add.at(curvature, (own[:, :, None], own[:, None]), residuals.curvature)
         return cost, gradient, curvature
@@ -186,7 +215,8 @@ def _adjust(points: Singles, clock: Floats, rig: Rig, poses: Floats) -> PoseFit:
         for _ in range(25):
             step: np.ndarray = -np.linalg.solve(curvature + np.diag(damping * curvature.diagonal() + 1e-6), gradient)
             focal_px = rig.focal_px * float(np.exp(step[-RIG].clip(-0.4, 0.4)))
-            new_rig = Rig(focal_px, *(rig[1:] + step[1 - RIG :]).clip(-LARGEST_SHAPE_MM, LARGEST_SHAPE_MM))
+            shape = Shape(*(rig.shape + step[1 - RIG :]).clip(-LARGEST_SHAPE_MM, LARGEST_SHAPE_MM).tolist())
+            new_rig = Rig(focal_px, shape, rig.glass)
             new_poses = _moved(poses, step[:-RIG].reshape(count, POSE), new_rig)
             trial = system(new_rig, new_poses, tolerance)
             gain = 1 - trial[0] / max(cost, 1e-12)
@@ -199,13 +229,11 @@ def _adjust(points: Singles, clock: Floats, rig: Rig, poses: Floats) -> PoseFit:
     return PoseFit(rig, poses, cost / np.count_nonzero(~np.isnan(points[..., 0])), float(doubt))
 
 
-def _prior(clock: Floats) -> Floats:
-    """The quadratic form, over all poses and then the rig, that prefers a steady orbit and our own device."""
+def _orbit_prior(clock: Floats) -> Floats:
+    """The quadratic form, over all poses and then the rig, that prefers a steady orbit."""
     count, gaps = len(clock), np.diff(clock)[:, None]
     speed = np.diff(np.eye(count), axis=0) / gaps
     bend = np.diff(speed, axis=0)
     smooth = ORBIT_SPEED_WEIGHT * speed.T @ (speed * gaps)
     smooth += ORBIT_BEND_WEIGHT * bend.T @ (bend * 2 / (gaps[1:] + gaps[:-1]))
-    prior = np.pad(np.kron(smooth, np.diag(np.arange(POSE) >= AZIMUTH)), (0, RIG))
-    prior[1 - RIG :, 1 - RIG :] = SHAPE_WEIGHT * np.eye(RIG - 1)
-    return np.asarray(prior, float)
+    return np.pad(np.kron(smooth, np.diag(np.arange(POSE) >= AZIMUTH)), (0, RIG)).astype(float)

@@ -4,71 +4,26 @@ Each half, and the spine, is a convex prism grown by a small radius. Its outline
 the eye sees and one that it does not, and a point's distance from it is the largest from any of those edges' lines.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from duofold.analysis.bodies import GLASSES, LEAF, SHEET, SOLIDS, SPINE, Body, Shape
 from duofold.analysis.masks import Mask
-from duofold.model import device, hinge
+from duofold.model import device
 from duofold.model.curve import Floats
-from duofold.model.outline import half_outline
 
 # The columns of a pose. Angles are radians; the camera looks at (X, Y, 0), where a millimetre is exp(ZOOM) pixels.
 FOLD, X, Y, ZOOM, AZIMUTH, ELEVATION = range(6)
-POSE, RIG = 6, 5
-ROUNDING = 1.0  # mm
-CORNER_STEPS = 6
-CHORD_SAG = 0.08  # mm by which so few chords would cut inside a corner
+POSE, RIG = 6, 1 + len(Shape._fields)
 
 
 class Rig(NamedTuple):
-    """What all frames share: the focal length, and how the footage's device differs from ours, in millimetres.
-
-    `bleed` is how far outside it the traced outline lies, `swell` how much fuller its free corners are, `lift` how much
-    higher its pivot stands and `proud` how much farther out its spine. Left unfitted, half a millimetre of any of them
-    would pass for a degree of fold.
-    """
+    """What all frames share. With `glass`, the outline is that of the black glass rather than of the frame."""
 
     focal_px: float
-    bleed: float = 0.0
-    swell: float = 0.0
-    lift: float = 0.0
-    proud: float = 0.0
-
-
-class Body(NamedTuple):
-    """A convex anticlockwise `outline` (n, 2) swept from z = `back` to `front`, which turns `rate` times the fold.
-
-    `swell` (n, 2) is how each corner of the outline moves for a millimetre of the rig's swell.
-    """
-
-    outline: Floats
-    swell: Floats
-    back: float
-    front: float
-    placement: Callable[[float], Floats]
-    rate: float
-
-
-def _bodies() -> tuple[Body, ...]:
-    arc = half_outline(CORNER_STEPS)[: CORNER_STEPS + 1]
-    apex = np.array([device.HALF_WIDTH, device.HEIGHT / 2])
-    # A corner swells by shrinking toward the point where its edges would meet, which keeps it convex.
-    bulge = np.vstack([(apex - arc) / device.CORNER_INSET / np.sqrt(2), [0, 0]])
-    upper = np.vstack([arc - ROUNDING, [ROUNDING, apex[1] - ROUNDING]])
-    upper += bulge * (ROUNDING * (np.sqrt(2) - 1) + CHORD_SAG)
-    half, swell = (np.concatenate([points, points[::-1] * [1, -1]]) for points in (upper, bulge))
-    reach = np.array([device.SPINE_WIDTH / 2, device.HEIGHT / 2 - device.SPINE_END_GAP]) - ROUNDING
-    spine = reach * [[1, 1], [-1, 1], [-1, -1], [1, -1]]
-    return (
-        Body(half, swell, ROUNDING - device.THICKNESS, -ROUNDING, lambda _: np.eye(4), 0.0),
-        Body(half, swell, ROUNDING - device.THICKNESS, -ROUNDING, hinge.device_from_leaf, 1.0),
-        Body(spine, 0 * spine, ROUNDING, ROUNDING + 1, hinge.device_from_spine, 0.5),
-    )
-
-
-STILL, LEAF, SPINE = BODIES = _bodies()
+    shape: Shape = Shape()
+    glass: bool = False
 
 
 def camera_axes(poses: Floats) -> Floats:
@@ -89,26 +44,35 @@ class Silhouettes:
         self.target = np.column_stack([poses[:, [X, Y]], np.zeros(len(poses))])
         self.eye = self.target + self.axes[:, 2] * self.distance[:, None]
         folds, which = np.unique(poses[:, FOLD], return_inverse=True)
-        self.edges = [self._edges(body, np.array([body.placement(f) for f in folds])[which]) for body in BODIES]
+        self.bodies = GLASSES if rig.glass else SOLIDS
+        placed = {body.rate: np.array([body.placement(fold) for fold in folds])[which] for body in self.bodies}
+        self.edges = [self._edges(body, placed[body.rate]) for body in self.bodies]
+        self._solid_leaf = self._edges(LEAF, placed[LEAF.rate]) if rig.glass else None
 
     def _edges(self, body: Body, device_from_body: Floats) -> Floats:
-        """A row for each edge of each outline, (n, k, 12).
+        """A row for each edge of each outline, (n, k, 14).
 
         It holds the line as a·x + b·y + c, positive outside; both ends as seen from the eye; and how far the line moves
-        out, in millimetres, with the rig's swell, lift and proud.
+        out, in millimetres, with each term of the shape after the bleed.
         """
-        turn = device_from_body[:, :3, :3]
+        shape, turn = self.rig.shape, device_from_body[:, :3, :3]
         forward = turn[:, :, 2]
-        lift, proud = (body is not STILL) * np.eye(3)[2] - (body is LEAF) * forward, (body is SPINE) * -forward
-        shift = device_from_body[:, :3, 3] + self.rig.lift * lift + self.rig.proud * proud
-        outline = body.outline + self.rig.swell * body.swell
+        lift, proud = (body.rate > 0) * np.eye(3)[2] - (body.rate == 1) * forward, (body is SPINE) * -forward
+        shift = device_from_body[:, :3, 3] + shape.lift * lift + shape.proud * proud
         eye = ((self.eye - shift)[:, None] @ turn)[:, 0]
-        count = len(outline)
+        outline = np.tile(body.outline + shape.swell * body.swell, (len(eye), 1, 1))
+        depths = np.tile([body.front, body.back], (len(eye), 1))
+        inner = eye[:, 2:] > (body.front + body.back) / 2
+        if body.glass:
+            reach = np.where(inner, shape.inner_glass - device.INNER_LIP, shape.cover_glass - device.BACK_LIP)
+            outline += reach[..., None] * body.spread
+            depths = np.where(inner, body.front, body.back) + np.array([SHEET, -SHEET])
+        count = len(body.outline)
         here = np.arange(count)
         following = (here + 1) % count
-        normals = (outline[following] - outline)[:, ::-1] * [1, -1]
-        sides = eye[:, :2] @ normals.T > (normals * outline).sum(axis=1)
-        front, back = eye[:, 2:] > body.front, eye[:, 2:] < body.back
+        normals = (outline[:, following] - outline)[..., ::-1] * [1, -1]
+        sides = (normals * (eye[:, None, :2] - outline)).sum(axis=2) > 0
+        front, back = eye[:, 2:] > depths[:, :1], eye[:, 2:] < depths[:, 1:]
         on_outline = np.concatenate([sides != front, sides != back, sides != sides[:, here - 1]], axis=1)
         pairs = np.stack([np.r_[here, here + count, here], np.r_[following, following + count, here + count]], axis=1)
         # Outlines differ in length, so the shorter ones repeat their last edge.
@@ -118,7 +82,7 @@ class Silhouettes:
             frames, np.minimum(np.arange(lengths.max()), lengths - 1)
         ]
 
-        corners = np.column_stack([np.tile(outline, (2, 1)), np.repeat([body.front, body.back], count)])
+        corners = np.dstack([np.tile(outline, (1, 2, 1)), np.repeat(depths, count, axis=1)])
         view_from_body = (self.axes @ turn).swapaxes(1, 2)
         view = (corners - eye[:, None]) @ view_from_body
         ends = view[frames[..., None], pairs[chosen]]
@@ -130,16 +94,20 @@ class Silhouettes:
         outward = np.copysign(1 / length, a * (x[..., 0] - middle_x) + b * (y[..., 0] - middle_y))
         a, b = a * outward, b * outward
         # Each end moves out by the radius at its own depth, which tilts the line a little.
-        radius = (ROUNDING + self.rig.bleed) * scale
+        radius = (body.rounding + shape.bleed) * scale
         tilt = ((radius[..., 1] - radius[..., 0]) * outward).clip(-0.1, 0.1)
         start_x, start_y = x[..., 0] + a * radius[..., 0], y[..., 0] + b * radius[..., 0]
         a, b = a + tilt * b, b - tilt * a
         c = -a * start_x - b * start_y
 
         normal = np.stack([a, b, -c / self.rig.focal_px], axis=2)
-        swell = body.swell[pairs % count].mean(axis=1)[chosen] @ view_from_body[:, :2]
+        in_plane = normal @ view_from_body[:, :2].swapaxes(1, 2)
+        by_swell, by_glass = (
+            (in_plane * move[pairs % count].mean(axis=1)[chosen]).sum(axis=2)
+            for move in (body.swell, body.spread * body.glass)
+        )
         by_shift = normal @ self.axes @ np.stack([lift, proud], axis=2)
-        return np.dstack([a, b, c, ends.reshape(*a.shape, 6), (normal * swell).sum(axis=2), by_shift])
+        return np.dstack([a, b, c, ends.reshape(*a.shape, 6), by_swell, by_glass * inner, by_glass * ~inner, by_shift])
 
     def misses(self, points: np.ndarray) -> tuple[Floats, Floats]:
         """How far `points` (n, m, 2) lie outside, in pixels (n, m), and the derivatives of that (n, m, POSE + RIG).
@@ -155,8 +123,13 @@ class Silhouettes:
             nearest.append(first + edge)
             misses.append(np.take_along_axis(distances, edge[..., None], 2)[..., 0])
             first += edges.shape[1]
+        if self._solid_leaf is not None:  # the leaf's frame hides the glass behind it
+            hidden = (homogeneous @ self._solid_leaf[..., :3].swapaxes(1, 2)).max(axis=2) < 0
+            misses[0] = np.where(
+                hidden & (np.abs(misses[1]) < 2 * self.rig.focal_px / self.distance[:, None]), np.inf, misses[0]
+            )
         miss, edge, rate = misses[0], nearest[0], np.zeros(points.shape[:2])
-        for body, its_miss, its_edge in zip(BODIES[1:], misses[1:], nearest[1:], strict=True):
+        for body, its_miss, its_edge in zip(self.bodies[1:], misses[1:], nearest[1:], strict=True):
             closer = its_miss < miss
             miss, edge, rate = (
                 np.minimum(miss, its_miss),
@@ -183,7 +156,7 @@ class Silhouettes:
         _, up_y, back_y = self.axes[:, :, 1].T[..., None]
         swing = a * (up_y * z - back_y * y) + (b * back_y - lean * up_y) * x
         by_x, by_y, by_z = toward(0), toward(1), toward(2)
-        about_hinge = swing - by_x * (device.PIVOT_Z + self.rig.lift) - by_z * self.target[:, :1]
+        about_hinge = swing - by_x * (device.PIVOT_Z + self.rig.shape.lift) - by_z * self.target[:, :1]
         slopes = [-rate * about_hinge, by_x, by_y, -lean * distance, swing, b * z - lean * y]
         slopes += [lean * z, -np.ones_like(a), *(-slope for slope in by_shape)]
         return miss.astype(float), np.stack(slopes, axis=2) * scale[..., None]

@@ -1,9 +1,11 @@
 """Finding the device's outline in footage.
 
 Rows and columns are scanned inward until the colour takes a sharp step. A soft shadow, a gradient or a vignette has no
-such step, and whatever the screen shows lies behind the first one.
+such step, and whatever the screen shows lies behind the first one. But a contact shadow has one, and a frame of the
+ground's own colour has none; so each line is read in three ways, and the fit says which reading to believe.
 """
 
+from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
@@ -12,42 +14,69 @@ from numpy.typing import NDArray
 from duofold.analysis.masks import Box, Mask, Planes, ground_of
 
 Singles = NDArray[np.float32]
+Tones = NDArray[np.int16]  # (3, ...): brightness, then two colour differences
 
 SCAN_LINES = 32  # rows, and as many columns; each gives two points
-STEP = 10  # channel levels within a few pixels that make an edge
+STEP = 10  # levels within a few pixels that make an edge
 EDGE_LEVEL = 20  # an edge lies at half its height or at this level, so that a pale frame is not lost beside black glass
+COLOUR_SHIFT = 1  # colour counts half as much as brightness, since video smears it
+DEEPEST_SHADE = 0.42  # of the ground's brightness
+BLACK = 40
+SHADED_STRIDE = 4
 SMALLEST_DEVICE_PX = 32
 THUMBNAIL_PX = 120
 
 
+class Reading(Enum):
+    """Which edges of a trace make the outline: left, right, top and bottom."""
+
+    PLAIN = (0, 1, 4, 5)  # the first sharp step
+    SHADED = (0, 1, 4, 8)  # the same, but from below through whatever could be shade
+    GLASS = (2, 3, 6, 7)  # the first black, which is the glass inside the frame
+
+
 class Trace(NamedTuple):
-    """Points (4 · SCAN_LINES, 2) on the outline, in pixels from the frame's centre with y up, or NaN if unseen."""
+    """Points (9, SCAN_LINES, 2) in pixels from the frame's centre with y up, or NaN where none is seen."""
 
     points: Singles
     cropped: bool
+
+
+def outlines(traces: Singles, reading: Reading) -> Singles:
+    """Whole outlines (n, 4 · SCAN_LINES, 2) from the points of n traces."""
+    points = traces[:, reading.value]
+    if reading is Reading.SHADED:  # that edge is less sure than the others, so it gets fewer votes
+        points[:, 3, np.arange(SCAN_LINES) % SHADED_STRIDE > 0] = np.nan
+    return points.reshape(len(points), -1, 2)
+
+
+def shows_outline(points: Singles) -> Mask:
+    """Whether each outline has enough points to fit."""
+    return np.asarray(np.isfinite(points[..., 0]).mean(axis=1) > 0.4)
 
 
 def trace(planes: Planes) -> Trace:
     _, height, width = planes.shape
     box = locate(planes)
     if box is None:
-        return Trace(np.full((4 * SCAN_LINES, 2), np.nan, np.float32), False)
+        return Trace(np.full((9, SCAN_LINES, 2), np.nan, np.float32), False)
     shares = (np.arange(SCAN_LINES) + 0.5) / SCAN_LINES
     rows, columns = (box.top + shares * box.size[1]).astype(int), (box.left + shares * box.size[0]).astype(int)
     across, down = _scan(planes, box, rows, columns)
-    x, y = np.concatenate([*across, columns + 0.5, columns + 0.5]), np.concatenate([rows + 0.5, rows + 0.5, *down])
+    x, y = np.array([*across, *[columns + 0.5] * 5]), np.array([*[rows + 0.5] * 4, *down])
     cut = (x <= 0) | (x >= width) | (y <= 0) | (y >= height)
-    points = np.stack([x - width / 2, height / 2 - y], axis=1).astype(np.float32)
+    points = np.stack([x - width / 2, height / 2 - y], axis=2).astype(np.float32)
     points[cut | np.isnan(x + y)] = np.nan
     return Trace(points, bool(cut.any()))
 
 
-def traced_mask(planes: Planes) -> Mask:
+def traced_mask(planes: Planes, reading: Reading = Reading.PLAIN) -> Mask:
     """The pixels that lie between the outermost edges of both their row and their column."""
     mask = np.zeros(planes.shape[1:], bool)
     if box := locate(planes):
         rows, columns = np.arange(box.top, box.bottom), np.arange(box.left, box.right)
-        (left, right), (top, bottom) = (ends.astype(np.float32) for ends in _scan(planes, box, rows, columns))
+        edges = [edge.astype(np.float32) for ends in _scan(planes, box, rows, columns) for edge in ends]
+        left, right, top, bottom = (edges[index] for index in reading.value)
         x, y = (columns + 0.5).astype(np.float32), (rows + 0.5).astype(np.float32)[:, None]
         box.of(mask)[:] = (x >= left[:, None]) & (x <= right[:, None]) & (y >= top) & (y <= bottom)
     return mask
@@ -57,14 +86,14 @@ def locate(planes: Planes) -> Box | None:
     """A loose box about the largest thing in the frame, which leaves out captions, logos and letterbox bars."""
     _, height, width = planes.shape
     stride = max(1, min(height, width) // THUMBNAIL_PX)
-    thumbnail = planes[:, ::stride, ::stride].astype(np.int16)
+    thumbnail = _tones(planes[:, ::stride, ::stride])
     busy = _contrast(thumbnail[:, 1:, 1:], thumbnail[:, :-1, :-1]) > STEP
     rows = _longest_run(busy.any(axis=1))
     columns = _longest_run(busy[rows].any(axis=0))
     rows = _longest_run(busy[:, columns].any(axis=1))
     if min(rows.stop - rows.start, columns.stop - columns.start) * stride < SMALLEST_DEVICE_PX:
         return None
-    margin = stride + 2 * _step_px(planes)
+    margin = 2 * (stride + _step_px(planes))
     return Box(
         max(0, columns.start * stride - margin),
         max(0, rows.start * stride - margin),
@@ -74,22 +103,29 @@ def locate(planes: Planes) -> Box | None:
 
 
 def _scan(planes: Planes, box: Box, rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The left and right edges (2, rows), and the top and bottom edges (2, columns)."""
+    """The edges that a `Reading` numbers: those found along rows (4, rows), then along columns (5, columns)."""
     _, height, width = planes.shape
-    across = planes[:, rows, box.left : box.right].astype(np.int16, order="C")
-    down = planes[:, box.top : box.bottom, columns].swapaxes(1, 2).astype(np.int16, order="C")
-    found = []
-    for lines, start, end, limit in ((across, box.left, box.right, width), (down, box.top, box.bottom, height)):
-        ends = _outermost_edges(lines, _step_px(planes)) + start
-        for side, index, border in ((0, 0, 0), (1, -1, limit)):
-            if (start, end)[side] == border:
-                ground = ground_of(planes).astype(np.int16)[:, None]
-                ends[side, _contrast(lines[..., index], ground) > 2 * EDGE_LEVEL] = border
-        found.append(ends)
-    return found[0], found[1]
+    span = _step_px(planes)
+    across = _tones(planes[:, rows, box.left : box.right])
+    down = _tones(planes[:, box.top : box.bottom].take(columns, axis=2).swapaxes(1, 2))
+    floor = float(_tones(planes[:, box.bottom - 1, [0, -1]])[0].max())
+    sides = box.left + np.vstack([_outermost_edges(across, span), _outermost_black(across[0], span, floor)])
+    shaded = box.size[1] - _past_shade(down[0, :, ::-1], span, floor)
+    ends = box.top + np.vstack([_outermost_edges(down, span), _outermost_black(down[0], span, floor), shaded])
+    ends[:, ends[1] - ends[0] < box.size[1] / 8] = np.nan  # only the shadow's tip, beside the device
+    for edges, which, tones, at, border in (
+        (sides, [0, 2], across[..., 0], box.left, 0),
+        (sides, [1, 3], across[..., -1], box.right, width),
+        (ends, [0, 2], down[..., 0], box.top, 0),
+        (ends, [1, 3, 4], down[..., -1], box.bottom, height),
+    ):
+        if at == border:
+            cut = _contrast(tones, _tones(ground_of(planes)[:, None])) > 2 * EDGE_LEVEL
+            edges[which] = np.where(cut, border, edges[which])
+    return sides, ends
 
 
-def _outermost_edges(lines: NDArray[np.int16], span: int) -> np.ndarray:
+def _outermost_edges(lines: Tones, span: int) -> np.ndarray:
     """Where each of `lines` (3, n, length) first and last steps, (2, n), to a fraction of a pixel."""
     length = lines.shape[2]
     steps = _contrast(lines[..., span:], lines[..., :-span]) > STEP
@@ -97,22 +133,61 @@ def _outermost_edges(lines: NDArray[np.int16], span: int) -> np.ndarray:
     inward = np.array([[1], [-1]])
     offsets = inward[..., None] * np.arange(2 * span + 1)
     profiles = lines[:, np.arange(lines.shape[1])[:, None], (outside[..., None] + offsets).clip(0, length - 1)]
-    rise = _contrast(profiles, profiles[..., :1]).astype(np.float32)
-    level = np.minimum(rise.max(axis=2, keepdims=True) / 2, EDGE_LEVEL)
-    after = np.maximum((rise >= level).argmax(axis=2)[..., None], 1)
-    low, high = np.take_along_axis(rise, after - 1, 2), np.take_along_axis(rise, after, 2)
-    depth = (after - 1 + (level - low) / np.maximum(high - low, 1))[..., 0]
+    depth = _crossing(_contrast(profiles, profiles[..., :1]))
     return np.where(steps.any(axis=1), outside + 0.5 + inward * depth, np.nan)
+
+
+def _outermost_black(lines: Tones, span: int, floor: float) -> np.ndarray:
+    """Where each line of brightness (n, length) is first and last half way to black, (2, n)."""
+    length = lines.shape[1]
+    black = lines < min(BLACK, int(DEEPEST_SHADE * floor))
+    inward = np.array([[1], [-1]])
+    outside = np.stack([black.argmax(axis=1), length - 1 - black[:, ::-1].argmax(axis=1)]) - inward * span
+    places = (outside[..., None] + inward[..., None] * np.arange(span + 2)).clip(0, length - 1)
+    profiles = lines[np.arange(len(lines))[:, None], places]
+    fall = np.maximum.accumulate(profiles, axis=2) - profiles
+    return np.where(black.any(axis=1), outside + 0.5 + inward * _crossing(fall, np.inf), np.nan)
+
+
+def _past_shade(lines: Tones, span: int, floor: float) -> np.ndarray:
+    """Where each line of brightness (n, length) first does what a deepening shadow on the `floor` cannot.
+
+    That is to step up, to step down after it has brightened, or to grow darker than any shade.
+    """
+    lines = lines[:, : lines.shape[1] // 2]
+    before, after = lines[:, :-span], lines[:, span:]
+    left_shade = before > np.minimum.accumulate(before, axis=1) + STEP // 2
+    steps = (after > before + STEP) | (left_shade & (after < before - STEP)) | (after < int(DEEPEST_SHADE * floor))
+    outside = steps.argmax(axis=1)
+    profiles = np.take_along_axis(lines, (outside[:, None] + np.arange(span + 2)).clip(0, lines.shape[1] - 1), 1)
+    rise = profiles - profiles[:, :1]
+    return np.where(steps.any(axis=1), outside + 0.5 + _crossing((rise * np.sign(rise[:, span, None])).clip(0)), np.nan)
+
+
+def _crossing(rise: Tones, highest: float = EDGE_LEVEL) -> np.ndarray:
+    """How many pixels along its last axis `rise` reaches the level of its edge."""
+    level = np.minimum(rise.max(axis=-1, keepdims=True) / 2, highest)
+    after = np.maximum((rise >= level).argmax(axis=-1)[..., None], 1)
+    low, high = np.take_along_axis(rise, after - 1, -1), np.take_along_axis(rise, after, -1)
+    return np.asarray(after - 1 + (level - low) / np.maximum(high - low, 1))[..., 0]
 
 
 def _step_px(planes: Planes) -> int:
     return max(2, round(min(planes.shape[1:]) / 300))
 
 
-def _contrast(first: NDArray[np.int16], second: NDArray[np.int16]) -> NDArray[np.int16]:
-    """The mean channel difference, with green counted twice: video keeps brightness sharper than colour."""
-    red, green, blue = np.abs(first - second)
-    return np.asarray((red + green + green + blue) >> 2)
+def _tones(planes: np.ndarray) -> Tones:
+    tones = planes.astype(np.int16, order="C")
+    red, green, blue = tones
+    brightness = (7 * red + 23 * green + 2 * blue) >> 5
+    tones[1] = (red - brightness) >> COLOUR_SHIFT
+    tones[2] = (blue - brightness) >> COLOUR_SHIFT
+    tones[0] = brightness
+    return tones
+
+
+def _contrast(first: Tones, second: Tones) -> Tones:
+    return np.asarray(np.abs(first - second).max(axis=0))
 
 
 def _longest_run(flags: Mask | np.bool_) -> slice:

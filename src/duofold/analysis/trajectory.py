@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from duofold.analysis.keyframes import choose_keys, sample, steady
 from duofold.analysis.poses import fit_poses, refine, reframe
 from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, X, Y
-from duofold.analysis.tracing import Singles
+from duofold.analysis.tracing import Reading, Singles, outlines
 from duofold.model.camera import orbit
 from duofold.model.curve import Floats
 from duofold.model.scene import CameraKey, Checkpoint
@@ -18,6 +18,7 @@ Indices = NDArray[np.intp]
 
 STILL_SHARE = 0.004  # of the outline's size: a smaller change is noise
 TIME_SHARE = 0.25  # how much the passing of time counts, beside movement, in spreading the silhouettes
+HANDICAPS = {Reading.PLAIN: 1.0, Reading.SHADED: 1.4, Reading.GLASS: 1.1}  # the plain reading wins a near tie
 UNEXPLAINED_MM = 1.6
 OUTLINE_NOISE_MM = 0.25  # neighbouring points err together, so this is more than any one of them does
 FOLD_TOLERANCE = np.radians(0.12)
@@ -39,36 +40,50 @@ class Trajectory:
     focal_px: float
     focal_doubt: float
     cost: float
+    outer: Reading
     checkpoints: tuple[Checkpoint, ...]
     camera_keys: tuple[CameraKey, ...]
     poses: Floats
     unexplained: Indices
 
 
-def choose_roles(times: Floats, points: Singles, usable: Indices, silhouettes: int) -> Roles:
+def choose_roles(times: Floats, traces: Singles, usable: Indices, silhouettes: int) -> Roles:
     """Spread `silhouettes` frames over the movement, and hold out one between each two. Nothing is fitted yet."""
     count = min(2 * silhouettes - 1, len(usable) - 1 + len(usable) % 2)
     order = np.arange(count)
-    picks = np.searchsorted(_clock(times[usable], points[usable]), np.linspace(0, 1 - 1e-9, count))
+    picks = np.searchsorted(
+        _clock(times[usable], outlines(traces[usable], Reading.PLAIN)), np.linspace(0, 1 - 1e-9, count)
+    )
     picks = usable[np.maximum.accumulate(picks - order).clip(0, len(usable) - count) + order]
     return Roles(picks[::2], np.setdiff1d(usable, picks), picks[1::2])
 
 
-def fit_trajectory(times: Floats, points: Singles, roles: Roles) -> Trajectory:
+def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
     """The outlines of the held-out frames are never read."""
-    fit_times = times[roles.fit]
-    fit = fit_poses(points[roles.fit], (fit_times - fit_times[0]) / np.ptp(fit_times))
     used = np.union1d(roles.fit, roles.refining)
-    clock = _clock(times[used], points[used])
-    guess = np.column_stack([np.interp(clock, clock[np.isin(used, roles.fit)], column) for column in fit.poses.T])
-    guess[:, AZIMUTH:] = sample(fit_times, fit.poses[:, AZIMUTH:], times[used])
+    clock, fitted = _clock(times[used], outlines(traces[used], Reading.PLAIN)), np.isin(used, roles.fit)
+    fits = fit_poses(traces[roles.fit], clock[fitted])
+    ranked = sorted(fits, key=lambda reading: fits[reading].cost * HANDICAPS[reading])
+    outer = next(reading for reading in ranked if reading is not Reading.GLASS)
+    fit, points = fits[ranked[0]], outlines(traces, ranked[0])
+
+    guess = _between(clock, fitted, fit.poses)
     poses, misses_mm, fold_doubt = refine(points[used], fit.rig, guess)
+
+    # A frame whose guess was too far out starts again from its neighbours.
+    astray = misses_mm > 2 * np.median(misses_mm)
+    if astray.any():
+        guess[:, :AZIMUTH] = _between(times[used], ~astray, poses[~astray, :AZIMUTH])
+        again = refine(points[used[astray]], fit.rig, guess[astray])
+        better = again.misses_mm < misses_mm[astray]
+        for values, new in zip((poses, misses_mm, fold_doubt), again, strict=True):
+            values[np.flatnonzero(astray)[better]] = new[better]
 
     explained = misses_mm < UNEXPLAINED_MM
     kept = explained if np.count_nonzero(explained) > 2 else np.ones_like(explained)
     at, poses, doubt = times[used[kept]], poses[kept], OUTLINE_NOISE_MM * fold_doubt[kept, None]
     poses[:, :X] = steady(at, poses[:, :X], doubt).clip(0, np.pi)
-    poses = reframe(points[used[kept]], fit.rig.focal_px, poses)
+    poses = reframe(outlines(traces[used[kept]], outer), fit.rig, poses)
     folds, cameras = poses[:, :X], steady(at, poses[:, X:], CAMERA_TOLERANCE)
     fold_keys = choose_keys(at, folds, np.maximum(FOLD_TOLERANCE, doubt))
     camera_keys = choose_keys(at, cameras, CAMERA_TOLERANCE)
@@ -76,6 +91,7 @@ def fit_trajectory(times: Floats, points: Singles, roles: Roles) -> Trajectory:
         fit.rig.focal_px,
         fit.focal_doubt,
         fit.cost,
+        outer,
         tuple(Checkpoint(time=round(float(at[i]), 6), fold=round(np.degrees(poses[i, FOLD]), 3)) for i in fold_keys),
         tuple(_camera_key(float(at[i]), np.append(0, cameras[i]), fit.rig.focal_px) for i in camera_keys),
         np.hstack(
@@ -83,6 +99,11 @@ def fit_trajectory(times: Floats, points: Singles, roles: Roles) -> Trajectory:
         ),
         used[~explained],
     )
+
+
+def _between(clock: Floats, known: np.ndarray, values: Floats) -> Floats:
+    """A row for every point of `clock`, along straight lines between the `values` of the `known` ones."""
+    return np.column_stack([np.interp(clock, clock[known], column) for column in values.T])
 
 
 def _camera_key(time_s: float, pose: Floats, focal_px: float) -> CameraKey:
