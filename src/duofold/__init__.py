@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from duofold.film import Film
     from duofold.health.checkup import check
     from duofold.model.scene import Scene
+    from duofold.web.server import studio
 
 # Each name is imported on first use, so that `duofold --help` loads no numerical library.
 _HOMES = {
@@ -29,6 +30,7 @@ _HOMES = {
     "frames": "duofold.export",
     "render": "duofold.export",
     "Scene": "duofold.model.scene",
+    "studio": "duofold.web.server",
 }
 
 __all__ = [
@@ -46,6 +48,7 @@ __all__ = [
     "frames",
     "recover",
     "render",
+    "studio",
 ]
 
 

@@ -14,6 +14,7 @@ from duofold.errors import DuofoldError
 # Each is a function of that name in a module of that name.
 COMMANDS = [
     "render",
+    "studio",
     "check",
     "extract",
     "calibrate",
@@ -48,7 +49,11 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that unfinished files are removed
     warnings.showwarning = lambda message, *_, **__: complain("warning", message)
     try:
-        build_app([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)(prog_name="duofold")
+        app = build_app([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="duofold", standalone_mode=False))
+    except typer.TyperException as error:
+        complain("error", f"{error.format_message()}\nSee duofold {' '.join(set(sys.argv[1:2]) & set(COMMANDS))} --help")
+        sys.exit(2)
     except DuofoldError as error:
         complain("error", error)
         sys.exit(2)

@@ -44,7 +44,7 @@ class Atlases:
 
     def add(self, screens: list[Screen], time_s: float) -> list[int]:
         """The index in `entries` of each display's atlas."""
-        indices = {}
+        indices: dict[int, int] = {}
         for screen in screens:
             indices |= dict.fromkeys(screen.displays, self._index(screen.stack, screen.picture(time_s)))
         return [indices[display] for display in sorted(indices)]

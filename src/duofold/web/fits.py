@@ -76,4 +76,5 @@ def _weights(oversampling: float, spacing: float) -> Floats:
     wanted = np.cos(turns * fine) @ kernel.weight(fine) / kernel.weight(fine).sum()
     offsets = spacing * np.arange(1, max(round(TAP_REACH * oversampling / spacing), 1) + 1)
     share = 1 / (0.5 + turns * oversampling)  # pictures hold less of each higher frequency
-    return np.linalg.lstsq(share * 2 * (np.cos(turns * offsets) - 1), share[:, 0] * (wanted - 1))[0]
+    weights: Floats = np.linalg.lstsq(share * 2 * (np.cos(turns * offsets) - 1), share[:, 0] * (wanted - 1))[0]
+    return weights

@@ -52,9 +52,12 @@ def progress_table(poser: Poser, timeline: Timeline) -> dict[str, Any]:
 
 
 def clock_table(timeline: Timeline) -> dict[str, Any]:
-    """From time to progress, and from progress to fold. Only the first changes with speed, duration and holds."""
+    """From time to progress, and from progress to fold. Only the first changes with speed, duration and holds.
+
+    `start` and `end` are the motion's times, and `returns` is when a loop is back where it began.
+    """
     start, end, length = timeline.start_s, timeline.start_s + timeline.motion_s, timeline.length_s
-    times = {0.0, start, end, length}
+    times, closed = {0.0, start, end, length}, None
     if timeline.scene.loop:
         closed = Timeline(timeline.scene).length_s  # a recording may play on after the loop has closed
         turn = min(end, (closed + start) / 2)
@@ -71,7 +74,7 @@ def clock_table(timeline: Timeline) -> dict[str, Any]:
         "start": start,
         "end": end,
         "length": length,
-        "returns": timeline.scene.loop,
+        "returns": closed,
     }
 
 

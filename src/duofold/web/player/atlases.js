@@ -14,7 +14,8 @@ export function fillAtlas(gl, program, atlas, [colour, alpha], fit) {
   const { TEXTURE_2D } = gl;
   const largest = gl.getParameter(gl.MAX_TEXTURE_SIZE);
   const allocate = (size) => {
-    if (Math.max(...size) > largest) throw new Error(`textures here are at most ${largest} a side; use a smaller --size`);
+    if (Math.max(...size) > largest)
+      throw new Error(`textures here are at most ${largest} a side; use a smaller --size`);
     const texture = gl.createTexture();
     gl.bindTexture(TEXTURE_2D, texture);
     gl.texStorage2D(TEXTURE_2D, 1, gl.RGBA8, ...size);

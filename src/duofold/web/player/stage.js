@@ -150,7 +150,11 @@ export class Stage {
     if (held?.wanted === fit && held.fit !== fit && !gl.isContextLost()) {
       this.#free(held);
       const { program } = this.#use("resample");
-      Object.assign(held, { fit, texture: fillAtlas(gl, program, atlas, images, fit), buffer: this.#buffer(fit.block) });
+      Object.assign(held, {
+        fit,
+        texture: fillAtlas(gl, program, atlas, images, fit),
+        buffer: this.#buffer(fit.block),
+      });
     }
     for (const [, , image] of images.flat()) image.close();
   }
