@@ -1,6 +1,6 @@
 """How accurately `calibrate` recovers shots that another renderer drew.
 
-Usage: python benchmarks/calibration.py [--seed N] [--cache DIR]
+Usage: python -m benchmarks.calibration [--seed N] [--cache DIR]
 
 The three.js baseline draws eight clips. Their lenses, grounds, finishes, sizes, speeds, bit rates and camera drifts
 are dealt from the seed, so a new seed gives clips that nobody has tuned to. They are drawn once and cached.
@@ -16,11 +16,11 @@ from typing import NamedTuple
 import av
 import numpy as np
 from av.video.reformatter import Colorspace
-from baseline.export import PANEL_WIDTH, render
 from PIL import Image, ImageDraw, ImageFont
 from scipy.interpolate import PchipInterpolator
 
 import duofold
+from benchmarks.baseline.export import PANEL_WIDTH, render
 
 LENSES = [15, 19, 24, 29, 34, 39, 45, 50]
 GROUNDS = ["#ffffff", "#f2f2f5", "#000000", "#1c1d22", "#808080", "#2a62c9", "#e9d8b8", "#2f7a55"]

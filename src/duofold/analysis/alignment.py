@@ -4,7 +4,6 @@ from math import ceil, floor, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from duofold.analysis.masks import Box, Cutout, Mask, Planes
 
@@ -54,18 +53,25 @@ def overlay(reference: Cutout, candidate: Cutout, margin: int = 0) -> Overlay:
         min(width, ceil(max(rights)) + margin),
         min(height, ceil(max(bottoms)) + margin),
     )
-    left, top, right, bottom = (np.subtract(box, [shift_x, shift_y] * 2) / scale).tolist()
-    reach = ceil(1 / scale) + 1  # of the bilinear filter
-    source = Box(floor(left) - reach, floor(top) - reach, ceil(right) + reach, ceil(bottom) + reach)
-    window = (left - source.left, top - source.top, right - source.left, bottom - source.top)
+    xs = (np.arange(box.left, box.right) + 0.5 - shift_x) / scale - 0.5
+    ys = (np.arange(box.top, box.bottom) + 0.5 - shift_y) / scale - 0.5
+    source = Box(floor(xs[0]), floor(ys[0]), floor(xs[-1]) + 2, floor(ys[-1]) + 2)
     planes, mask = _crop(candidate, source)
+    for axis, places in ((-2, ys - source.top), (-1, xs - source.left)):
+        before = places.astype(int)
+        weight = np.round((places - before) * 256).astype(np.uint16).reshape(-1, *[1] * (-1 - axis))
+        blend = _take(planes, before, axis) * (256 - weight)
+        blend += _take(planes, before + 1, axis) * weight
+        planes = ((blend + 128) >> 8).astype(np.uint8)
+        mask = _take(mask, (places + 0.5).astype(int), axis)
+    return Overlay(box, alignment, box.of(reference.planes), planes, box.of(reference.mask), mask)
 
-    def resample(plane: np.ndarray, how: Image.Resampling) -> Planes:
-        return np.asarray(Image.fromarray(plane).resize(box.size, how, window))
 
-    moved = np.stack([resample(plane, Image.Resampling.BILINEAR) for plane in planes])
-    moved_mask = resample(mask.view(np.uint8), Image.Resampling.NEAREST)
-    return Overlay(box, alignment, box.of(reference.planes), moved, box.of(reference.mask), moved_mask.view(bool))
+def _take(image: np.ndarray, indices: np.ndarray, axis: int) -> np.ndarray:
+    """`numpy.take`, by runs of consecutive indices: at a scale near 1 they are few, and copy many times as fast."""
+    runs = np.split(indices, np.flatnonzero(np.diff(indices) != 1) + 1)
+    parts = [slice(run[0], run[-1] + 1) for run in runs]
+    return np.concatenate([image[..., part] if axis == -1 else image[..., part, :] for part in parts], axis)
 
 
 def _moments(mask: Mask, box: Box) -> tuple[float, float, float]:

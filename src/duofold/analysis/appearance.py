@@ -11,7 +11,7 @@ from duofold.model.curve import Floats
 from duofold.model.scene import Look, Scene
 
 GRADIENT_LEVELS = 4  # from the top of the ground to its bottom
-SHADOW_LEVELS = 2.5
+SHADOW_LEVELS = 3  # by which the floor just below the device is darker than the ground
 PALE_FRAME = 100  # the level above which a frame is taken for the white finish
 BEZEL_MM = 4.0
 OUTLIER_LEVELS = 4.0  # a larger error counts by its size rather than its square
@@ -37,8 +37,8 @@ class View(NamedTuple):
     px_per_mm: float
 
 
-def read_stage(views: Sequence[View], shaded: bool) -> dict[str, Any]:
-    """The scene's `background`, `finish` and `shadow`, read straight from the pixels, unless tracing met a shadow."""
+def read_stage(views: Sequence[View]) -> dict[str, Any]:
+    """The scene's `background`, `finish` and `shadow`, read straight from the pixels."""
     sides = np.median([view.planes[..., [0, -1]] for view in views], axis=(0, 3))  # (3, h)
     shares = np.linspace(0, 1, sides.shape[1])
     slope, top = np.polyfit(shares, sides.T, 1)
@@ -47,13 +47,13 @@ def read_stage(views: Sequence[View], shaded: bool) -> dict[str, Any]:
     for view in views:
         if box := box_of(view.silhouette):
             frames.append(box.of(view.planes)[1][shrink(box.of(view.silhouette)) & ~box.of(view.glass)])
-            below = slice(box.bottom + 2, box.bottom + 2 + max(1, round(view.px_per_mm)))
+            below = slice(box.bottom + 1, box.bottom + 1 + max(2, round(view.px_per_mm)))
             if (floor := view.planes[:, below, box.left : box.right]).size:
                 shadows.append(sides[:, below].mean() - floor.mean())
     return {
         "background": "..".join("#{:02x}{:02x}{:02x}".format(*stop.round().clip(0, 255).astype(int)) for stop in stops),
         "finish": "white" if np.median(np.concatenate([*frames, [PALE_FRAME]])) >= PALE_FRAME else "night",
-        "shadow": shaded or bool(shadows and np.median(shadows) > SHADOW_LEVELS),
+        "shadow": bool(shadows and np.median(shadows) > SHADOW_LEVELS),
     }
 
 
@@ -107,8 +107,10 @@ def fit_screen(scene: Scene, views: Sequence[View]) -> tuple[dict[str, Any], flo
         middling = {name: getattr(Scene(), name) for name in TERMS} | {"inner_dim": 0.57, "closing_dim": 0.1}
         options = best_of(middling | {"glare": False}, look=get_args(Look), edges=("black", "extend"))
         options = descend(best_of(options, projection=("shared", "surface")), 5)
-        settled = best_of(options, look=get_args(Look), glare=(False, True))
+        settled = best_of(options, look=get_args(Look))
         options = settled if settled == options else descend(settled, 2)
+        # Glare brightens the leaf much as a smaller dimming would, so it gets gains of its own before it is judged.
+        options = min(options, descend(options | {"glare": True}, 2), key=lambda trial: _loss(errors(trial)))
         return options, float(np.abs(errors(options)).mean())
 
 

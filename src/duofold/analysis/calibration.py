@@ -1,7 +1,9 @@
 """`calibrate`: the lens, camera path and fold of a video of the phone, as a scene that replays it."""
 
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 from math import atan, degrees
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,10 +12,10 @@ import numpy as np
 
 from duofold.analysis.appearance import View, fit_screen, read_stage
 from duofold.analysis.clips import Progress, Span, Viewer, files_among, tell
-from duofold.analysis.masks import fit_within
+from duofold.analysis.masks import Planes, fit_within
 from duofold.analysis.metrics import iou
 from duofold.analysis.silhouette import FOLD, ZOOM, Rig, Silhouettes
-from duofold.analysis.tracing import Reading, Singles, outlines, shows_outline, trace, traced_mask
+from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines, shows_outline, trace, traced_mask
 from duofold.analysis.trajectory import Indices, Roles, Trajectory, choose_roles, fit_trajectory
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.files import read_start
@@ -25,7 +27,7 @@ from duofold.model.scene import FASTEST_FPS, LONGEST_FILM_S, Scene
 from duofold.model.values import LARGEST_SIDE
 
 TRACING_SIZE = (1920, 1920)
-FEWEST_SILHOUETTES, MOST_SILHOUETTES = 3, 100
+FEWEST_SILHOUETTES, MOST_SILHOUETTES = 3, 60
 SHOWN_FOLDS = (172, 150, 128, 105, 70, 45, 22, 0)  # the fit frames nearest these are kept to look at
 LEAST_IOU = 0.96
 MOST_UNEXPLAINED = 0.1  # of the frames
@@ -128,8 +130,11 @@ def calibrate(
         traces = _trace_all(recording, span, progress)
         usable = _usable(traces)
         roles = choose_roles(traces.times, traces.points, usable, silhouettes)
-        trajectory = fit_trajectory(traces.times, traces.points, roles)
-        ious, views = _look_again(recording, span, traces, roles, trajectory, progress)
+        with ThreadPoolExecutor(1) as beside:  # the fit leaves a core idle, which the second decoding can use
+            fitting = beside.submit(fit_trajectory, traces.times, traces.points, roles)
+            frames = _read_again(recording, span, np.union1d(roles.fit, roles.held_out), progress)
+            trajectory = fitting.result()
+    ious, views = _score(frames, traces, roles, trajectory)
 
     times = traces.times
     fit, held_out = (
@@ -156,7 +161,7 @@ def calibrate(
         fov=fov_deg,
         checkpoints=_until(trajectory, float(times[-1])),
         camera_keys=trajectory.camera_keys,
-        **read_stage(fit_views, trajectory.outer is Reading.SHADED),
+        **read_stage(fit_views),
     )
     screen = {} if picture is None else _fit_picture(scene, Path(picture), fit_views)
     scene = scene.but(**screen)
@@ -170,11 +175,16 @@ def calibrate(
 
 def _trace_all(recording: Recording, span: Span, progress: Progress) -> Traces:
     viewer = Viewer(recording, fit_within(recording.size, TRACING_SIZE), rough=True)
-    rows = []
+    # One growing buffer: a small array kept for each frame would pin the heap between the frames' own large blocks.
+    times, cropped, points = [], [], bytearray()
     for time_s, frame in span.frames(recording):
-        rows.append((time_s, *trace(viewer(frame))))
+        found = trace(viewer(frame))
+        times.append(time_s)
+        cropped.append(found.cropped)
+        points += found.points.tobytes()
         tell(progress, 0.6 * span.share(time_s))
-    return Traces(viewer.size, *map(np.array, zip(*rows, strict=True)))
+    stacked = np.frombuffer(points, np.float32).reshape(len(times), -1, SCAN_LINES, 2)
+    return Traces(viewer.size, np.array(times), stacked, np.array(cropped))
 
 
 def _usable(traces: Traces) -> Indices:
@@ -191,39 +201,36 @@ def _usable(traces: Traces) -> Indices:
     return usable
 
 
-def _look_again(
-    recording: Recording,
-    span: Span,
-    traces: Traces,
-    roles: Roles,
-    trajectory: Trajectory,
-    progress: Progress,
+def _read_again(recording: Recording, span: Span, wanted: Indices, progress: Progress) -> dict[int, Planes]:
+    viewer, frames = Viewer(recording, fit_within(recording.size)), {}
+    for index, (_, frame) in enumerate(islice(span.frames(recording), wanted[-1] + 1)):
+        if index in wanted:
+            frames[index] = viewer(frame)
+            tell(progress, 0.6 + 0.3 * len(frames) / len(wanted))
+    return frames
+
+
+def _score(
+    frames: dict[int, Planes], traces: Traces, roles: Roles, trajectory: Trajectory
 ) -> tuple[dict[int, float], dict[int, View]]:
     """The IoU of each fit and held-out frame, and a few of those frames, the worst among them, to look at."""
-    viewer = Viewer(recording, fit_within(recording.size))
-    shrinking = viewer.size[1] / traces.size[1]
-    scored = np.union1d(roles.fit, roles.held_out)
-    poses = trajectory.poses[scored]
+    _, height, width = frames[roles.fit[0]].shape
+    shrinking = height / traces.size[1]
+    poses = trajectory.poses[list(frames)]
     poses[:, ZOOM] += np.log(shrinking)
     solid, glass = (Silhouettes(poses, Rig(trajectory.focal_px * shrinking, glass=glass)) for glass in (False, True))
+    masks = {i: solid.mask(row, (width, height)) for row, i in enumerate(frames)}
+    ious = {i: iou(traced_mask(planes, trajectory.outer), masks[i]) for i, planes in frames.items()}
     folds = np.degrees(trajectory.poses[:, FOLD])
     shown = {roles.fit[np.abs(folds[roles.fit] - fold).argmin()] for fold in SHOWN_FOLDS}
     shown |= {roles.held_out[len(roles.held_out) * eighths // 8] for eighths in (1, 4, 6)}
-    ious: dict[int, float] = {}
-    views: dict[int, View] = {}
-    for i, (time_s, frame) in enumerate(span.frames(recording)):
-        if i == scored[row := len(ious)]:
-            planes, silhouette = viewer(frame), solid.mask(row, viewer.size)
-            ious[i] = iou(traced_mask(planes, trajectory.outer), silhouette)
-            worst = min(ious, key=ious.__getitem__)
-            views = {j: view for j, view in views.items() if j in shown or j == worst}
-            if i in shown or i == worst:
-                scale = np.exp(poses[row, ZOOM])
-                views[i] = View(time_s, folds[i], planes, silhouette, glass.mask(row, viewer.size), scale)
-            tell(progress, 0.6 + 0.3 * len(ious) / len(scored))
-            if len(ious) == len(scored):
-                break
-    return ious, views
+    shown.add(min(ious, key=ious.__getitem__))
+    times, scales = traces.times.tolist(), np.exp(poses[:, ZOOM]).tolist()
+    return ious, {
+        i: View(times[i], folds[i], frames[i], masks[i], glass.mask(row, (width, height)), scales[row])
+        for row, i in enumerate(frames)
+        if i in shown
+    }
 
 
 def _judge(

@@ -1,6 +1,7 @@
 """`recover`: the Gaussian σ, gain and offset that turn one picture into another."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from duofold.analysis.masks import Box, Planes, to_planes
+from duofold.analysis.masks import Box, to_planes
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.pictures import read_picture
 
@@ -44,13 +45,17 @@ def recover(sharp: Path | str, blurred: Path | str) -> Recovery:
 
     factor = max(1, min(round((width * height) ** 0.5 / WINDOW_PX), min(width, height) // (4 * SMALLEST_PX)))
     whole = (0, 0, width - width % factor, height - height % factor)
-    shrunk = [_planes(picture.reduce(factor, whole)) for picture in pictures]
-    levels = np.asarray(pictures[1])[: whole[3], : whole[2]]
-    clipped = to_planes(np.asarray(Image.fromarray(_is_clipped(levels) * np.uint8(255)).reduce(factor))) > 0
-    found = _search(shrunk[0], shrunk[1], ~clipped, factor)
+
+    def shrink(bands: Iterable[Image.Image]) -> np.ndarray:
+        """In floats, since rounding to bytes would bias the offset."""
+        return np.stack([np.asarray(band.convert("F").reduce(factor, whole)) for band in bands])
+
+    shrunk = [shrink(picture.split()) for picture in pictures]
+    clipped = shrink(band.point(_is_clipped(np.arange(256)).astype(int).tolist()) for band in pictures[1].split())
+    found = _search(shrunk[0], shrunk[1], clipped == 0, factor)
     if factor > 1 and found.sigma < 4 * factor:  # shrinking has hidden most of so small a blur
         window = _busiest(shrunk[1], factor, max(WINDOW_PX, 48 * factor))
-        first, second = (_planes(picture.crop(window)) for picture in pictures)
+        first, second = (to_planes(np.asarray(picture.crop(window))) for picture in pictures)
         found = _search(first, second, ~_is_clipped(second), 1)
     if found.explained < EXPLAINED:
         warnings.warn(
@@ -62,7 +67,7 @@ def recover(sharp: Path | str, blurred: Path | str) -> Recovery:
     return found
 
 
-def _search(sharp: Planes, blurred: Planes, usable: np.ndarray, factor: int) -> Recovery:
+def _search(sharp: np.ndarray, blurred: np.ndarray, usable: np.ndarray, factor: int) -> Recovery:
     """For any σ the gain and offset are a linear regression, so only σ is searched."""
     from scipy import fft, optimize
 
@@ -103,7 +108,7 @@ def _response(sigma: float, length: int) -> np.ndarray:
     return np.asarray(np.fft.rfft(wrapped).real[:length], np.float32)
 
 
-def _busiest(shrunk: Planes, factor: int, side: int) -> Box:
+def _busiest(shrunk: np.ndarray, factor: int, side: int) -> Box:
     """The square, in full-size pixels, with the most detail in its middle."""
     from scipy import ndimage
 
@@ -112,10 +117,6 @@ def _busiest(shrunk: Planes, factor: int, side: int) -> Box:
     limits = np.multiply(detail.shape, factor)
     start = np.clip(np.multiply(centre, factor) - side // 2, 0, np.maximum(limits - side, 0))
     return Box(*start[::-1].tolist(), *np.minimum(start + side, limits)[::-1].tolist())
-
-
-def _planes(picture: Image.Image) -> Planes:
-    return to_planes(np.asarray(picture))
 
 
 def _is_clipped(levels: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ Indices = NDArray[np.intp]
 
 STILL_SHARE = 0.004  # of the outline's size: a smaller change is noise
 TIME_SHARE = 0.25  # how much the passing of time counts, beside movement, in spreading the silhouettes
-HANDICAPS = {Reading.PLAIN: 1.0, Reading.SHADED: 1.4, Reading.GLASS: 1.1}  # the plain reading wins a near tie
+HANDICAPS = {Reading.PLAIN: 1.0, Reading.SHADED: 1.4, Reading.GLASS: 1.7}  # another reading must win clearly
 UNEXPLAINED_MM = 1.6
 OUTLINE_NOISE_MM = 0.25  # neighbouring points err together, so this is more than any one of them does
 FOLD_TOLERANCE = np.radians(0.12)

@@ -1,0 +1,54 @@
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+import duofold
+
+
+def cards(width, height):
+    dice, pixels = np.random.default_rng(0), np.full((height, width, 3), 245, np.uint8)
+    for x, y in dice.integers(0, (width, height), (width * height // 3000, 2)):
+        pixels[y : y + dice.integers(3, 80), x : x + dice.integers(3, 80)] = dice.integers(0, 256, 3)
+    return pixels
+
+
+def save_pair(folder, sharp, sigma, gain, offset, border=cv2.BORDER_REFLECT_101, noise=0):
+    smooth = cv2.GaussianBlur(sharp.astype(np.float32), (0, 0), sigma, borderType=border) if sigma else sharp
+    levels = gain * smooth + offset + np.random.default_rng(1).normal(0, noise, sharp.shape)
+    paths = folder / "sharp.png", folder / "blurred.png"
+    for path, pixels in zip(paths, (sharp, levels.round().clip(0, 255).astype(np.uint8)), strict=True):
+        Image.fromarray(pixels).save(path, compress_level=1)
+    return paths
+
+
+@pytest.mark.parametrize(
+    ("size", "truth", "options"),
+    [
+        ((400, 300), (8, 0.8, 18), {}),
+        ((400, 300), (8, 0.8, 18), {"border": cv2.BORDER_CONSTANT}),
+        ((400, 300), (8, 0.8, 18), {"border": cv2.BORDER_REPLICATE, "noise": 3}),
+        ((400, 300), (0.6, 0.5, 40), {}),
+        ((400, 300), (0, 0.7, 30), {}),
+        ((400, 300), (3, 1.5, -40), {}),
+        ((1400, 986), (8, 0.8, 18), {}),
+        ((1400, 986), (1.2, 0.8, 18), {}),
+        ((1400, 986), (38, 0.8, 18), {}),
+    ],
+)
+def test_opencv_s_blur_comes_back_within_one_per_cent(tmp_path, size, truth, options):
+    found = duofold.recover(*save_pair(tmp_path, cards(*size), *truth, **options))
+    assert (found.sigma, found.gain, found.offset) == pytest.approx(truth, rel=0.01)
+
+
+def test_pictures_in_the_wrong_order_get_a_warning(tmp_path):
+    with pytest.warns(duofold.DuofoldWarning, match="sharp one comes first"):
+        duofold.recover(*save_pair(tmp_path, cards(400, 300), 8, 0.8, 18)[::-1])
+
+
+@pytest.mark.parametrize(("size", "message"), [((200, 100), "one flat colour"), ((100, 100), "of one size")])
+def test_pictures_that_cannot_be_measured_are_refused(tmp_path, size, message):
+    Image.fromarray(cards(200, 100)).save(tmp_path / "sharp.png")
+    Image.new("RGB", size, "teal").save(tmp_path / "other.png")
+    with pytest.raises(duofold.DuofoldError, match=message):
+        duofold.recover(tmp_path / "sharp.png", tmp_path / "other.png")
