@@ -13,12 +13,12 @@ from PIL import Image
 
 from duofold.graphics.production import Screen
 from duofold.graphics.stack import BlurStack, Pixels
-from duofold.web.fits import fits_of
+from duofold.web.fits import box_of, fits_of
 from duofold.web.pack import Encoded
 
 NEUTRAL_ALPHA = 128
-_JPEG_QUALITIES = {"draft": 80, "standard": 91}
-_ALPHA_QUALITY = 70  # it holds a correction of a few levels, to one blur level
+_JPEG_QUALITIES = {"draft": 80, "standard": 90}
+_ALPHA_QUALITY = 55  # it holds a correction of a few levels, to one blur level
 _SMALL_LEVEL = 40_000  # texels; a coarser level is magnified so much that JPEG's noise would show as blotches
 _BLOCK = 8  # JPEG's, so that a patch meets what lies under it without a seam
 
@@ -53,7 +53,8 @@ class Atlases:
         for index, (other, shown) in enumerate(self._sources):
             if stack.fits_like(other) and np.array_equal(picture, shown):
                 return index
-        tiles = {(x, y): texels for x, y, texels in stack.tiles(picture)}
+        atlas = stack.atlas(picture)
+        tiles = {(x, y): atlas[y : y + height, x : x + width] for x, y, width, height in map(box_of, stack.levels)}
         alike = False
         if self._sources:
             first, shown = self._sources[0]
@@ -69,7 +70,7 @@ class Atlases:
             changed = texels[..., 3] != (NEUTRAL_ALPHA if under is None else under[..., 3])
             alpha += _patches(texels[..., 3], changed, x, y, quality and _ALPHA_QUALITY)
         self._sources.append((stack, picture))
-        self.entries.append({"colour": colour, "alpha": alpha, "neutral": NEUTRAL_ALPHA / 255, "fits": fits_of(stack)})
+        self.entries.append({"colour": colour, "alpha": alpha, "neutral": NEUTRAL_ALPHA / 255, **fits_of(stack)})
         return len(self.entries) - 1
 
 

@@ -22,7 +22,7 @@ from duofold.web.fits import MOST_PAIRS
 from duofold.web.tables import clock_table, fold_table, progress_table
 
 PLAYER = files("duofold.web") / "player"
-DENSITY = 1.5  # with the stack's own oversampling, over two texels for each CSS pixel of the scene's size
+DENSITY = 1.4  # with the stack's own oversampling, over two texels for each CSS pixel of the scene's size
 SHARP_FROM = 0.9  # of the scale that a stack was made for; below it, level 0 alone would alias
 LEAF_TRAVEL = 1.7 * device.HALF_WIDTH  # how far a drag goes from closed to flat, in millimetres at the device
 

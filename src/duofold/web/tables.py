@@ -1,19 +1,24 @@
 """The model as tables. The browser looks a value up and interpolates linearly; it computes no pose of its own."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from duofold.graphics.poses import Poser
+from duofold.graphics.poses import POSE, Poser
 from duofold.model.curve import Floats
+from duofold.model.scene import Scene
+from duofold.model.shot import Shot
 from duofold.model.timeline import Moment, Timeline
 
 POSE_TOLERANCE = 4e-4  # of a field's largest size, or of 1 if that is more
 FOLD_TOLERANCE = 2e-5  # likewise: 0.004°
 HALVINGS = 11  # so a jump is found to 0.001° of fold
 MOST_ROWS = 4096
+_FRAMED_FOLDS = range(0, 181, 5)
+_FRAMING_OPTIONS = ("pose", "camera", "fov")
 
 
 class Row(NamedTuple):
@@ -42,7 +47,19 @@ def sample(row_at: Callable[[float], Row], seeds: Iterable[float], tolerance: fl
 def fold_table(poser: Poser, timeline: Timeline) -> dict[str, Any]:
     """Poses by fold angle. Every whole degree is a row."""
     moment_at = (lambda fold: Moment(fold, 0.0)) if poser.shot.follows_fold else timeline.at_fold
-    return _pose_table(poser, moment_at, map(float, range(0, 181, 2)))
+    table = _pose_table(poser, moment_at, map(float, range(0, 181, 2)))
+    if (scene := poser.scene).pose and not scene.camera_keys:
+        frames = _frames_of_stills(Scene.of(**{name: getattr(scene, name) for name in _FRAMING_OPTIONS}))
+        for name, values in zip(("frameWidth", "frameHeight"), frames.T, strict=True):
+            table["columns"][POSE.fields[name].start] = np.interp(table["keys"], _FRAMED_FOLDS, values)
+    return table
+
+
+@lru_cache(maxsize=8)
+def _frames_of_stills(scene: Scene) -> Floats:
+    """A resting device's still is framed for its own angle, where its film is framed for the pose's."""
+    shots = (Shot(still := scene.but(fold=fold), Timeline(still)) for fold in _FRAMED_FOLDS)
+    return np.array([shot.camera(Moment(0.0, 0.5)).frame for shot in shots])
 
 
 def progress_table(poser: Poser, timeline: Timeline) -> dict[str, Any]:
@@ -65,7 +82,7 @@ def clock_table(timeline: Timeline) -> dict[str, Any]:
     exact = [timeline.at_fold(fold).progress for fold in range(0, 181, 30)]  # the named motions' checkpoints too
     folds = sample(
         lambda share: Row(np.array([timeline.at_progress(share).fold_deg])),
-        [*np.linspace(0, 1, 33).tolist(), *exact, *_key_shares(timeline)],
+        [*np.linspace(0, 1, 257).tolist(), *exact, *_key_shares(timeline)],
         FOLD_TOLERANCE,
     )
     return {

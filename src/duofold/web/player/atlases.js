@@ -25,9 +25,9 @@ export function fillAtlas(gl, program, atlas, [colour, alpha], fit) {
   };
   const write = (x, y, image) => gl.texSubImage2D(TEXTURE_2D, 0, x, y, gl.RGBA, gl.UNSIGNED_BYTE, image);
   const aim = (texture) => gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, TEXTURE_2D, texture, 0);
-  const run = (source, [x, y, width, height, ...pass]) => {
+  const run = (source, viewport, pass) => {
     gl.bindTexture(TEXTURE_2D, source);
-    gl.viewport(x, y, width, height);
+    gl.viewport(...viewport.map(Math.round));
     gl.uniform4fv(gl.getUniformLocation(program, "pass"), pass);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   };
@@ -45,7 +45,7 @@ export function fillAtlas(gl, program, atlas, [colour, alpha], fit) {
     const size = [image.width, image.height];
     const grey = allocate(size);
     write(0, 0, image);
-    run(grey, [x, y, ...size, 1, 1, -x, -y, 0, 0, ...size, 0, 0, 0, 1]);
+    run(grey, [x, y, ...size], [1, 1, -x, -y, 0, 0, ...size, 0, 0, 0, 1]);
     gl.deleteTexture(grey);
   }
   gl.colorMask(true, true, true, true);
@@ -57,7 +57,7 @@ export function fillAtlas(gl, program, atlas, [colour, alpha], fit) {
   for (let start = 0; start < fit.passes?.length; start += PASS_LENGTH) {
     const [from, to, ...pass] = fit.passes.subarray(start, start + PASS_LENGTH);
     aim(textures[to]);
-    run(textures[from], pass);
+    run(textures[from], pass.splice(0, 4), pass);
   }
   gl.deleteFramebuffer(target);
   const fitted = textures.pop();

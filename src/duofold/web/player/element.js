@@ -23,7 +23,7 @@ class DuoFold extends HTMLElement {
   #stage = null;
   #prepared = null; // the take that the stage can draw
   #connection = null;
-  #fits = [];
+  #fitKeys = "";
   #stale = true; // whether the canvas differs from the state
   #preparations = 0;
   #loads = 0;
@@ -271,10 +271,11 @@ class DuoFold extends HTMLElement {
     const turn = ++this.#preparations;
     try {
       const fits = take.fits(...this.#pixels());
+      const fitKeys = fits.map(({ key }) => key).join();
       await stage.prepare(this.#reel.kit, take.atlases, fits, this.#pose().draws);
       if (turn !== this.#preparations || stage !== this.#stage || stage.gl.isContextLost()) return;
-      const fresh = this.#prepared !== take || fits.some((fit, index) => fit !== this.#fits[index]);
-      [this.#prepared, this.#fits] = [take, fits];
+      const fresh = this.#prepared !== take || this.#fitKeys !== fitKeys;
+      [this.#prepared, this.#fitKeys] = [take, fitKeys];
       if (!this.hasAttribute("ready")) this.draw();
       else if (fresh) this.#stale = true;
       if (this.#stale || this.#direction) this.#schedule();

@@ -24,7 +24,7 @@ export class Stage {
     const fillings = atlases.map((atlas, index) => {
       const held = this.#atlases.get(atlas) ?? {};
       this.#atlases.set(atlas, held);
-      if (held.wanted !== fits[index]) held.filling = this.#hold(atlas, (held.wanted = fits[index]));
+      if (held.wanted?.key !== fits[index].key) held.filling = this.#hold(atlas, (held.wanted = fits[index]));
       return held.filling;
     });
     if (kit !== this.#kit) this.#useKit(kit);

@@ -18,6 +18,17 @@ const between = (values, row, share) => values[row] * (1 - share) + values[row +
 /** Rounding absorbs the last bits in which two routes to one pose differ. */
 const lookUp = ({ keys, values }, key, digits) => +between(values, ...locate(keys, key)).toFixed(digits);
 
+/** The fit of fits.py for `shown` pixels to a millimetre, with its terms added up. Equal fits have equal keys. */
+function fitAt({ fits, texels }, shown) {
+  const fit = fits.find(({ least }) => shown >= least) ?? fits.at(-1);
+  const scale = fit.most ? Math.max(shown, fit.least) : fit.scale;
+  const sides = (fit.most ?? []).map((most, axis) => [Math.round(scale * texels[axis]), most]);
+  const terms = [1, ...sides.flatMap(([side, most]) => [side - most, most / side - 1])];
+  const sum = (rows) => rows?.[0].map((_, i) => terms.reduce((total, term, row) => total + term * rows[row][i], 0));
+  const [block, passes, weights] = [fit.block, fit.passes, fit.weights].map(sum);
+  return { ...fit, scale, block, passes, weights, key: String([fit.least, sides]) };
+}
+
 /** One setting of the switches: its clock, poses and atlases. */
 export class Take {
   constructor(reel, { clock, byFold, byProgress, atlases, scales }) {
@@ -28,10 +39,9 @@ export class Take {
     this.atlases = atlases.map((index) => reel.atlases[index]);
   }
 
-  /** For each atlas, the size to filter it for: the nearest to the most that a canvas shows of it. */
+  /** Each atlas's fit for a canvas. */
   fits(width, height) {
-    const miss = ({ scale }) => Math.abs(Math.log(scale / Math.min(width * this.scales[0], height * this.scales[1])));
-    return this.atlases.map(({ fits }) => fits.reduce((best, fit) => (miss(fit) < miss(best) ? fit : best)));
+    return this.atlases.map((atlas) => fitAt(atlas, Math.min(width * this.scales[0], height * this.scales[1])));
   }
 
   progressAt(time) {
