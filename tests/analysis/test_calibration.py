@@ -50,7 +50,7 @@ def test_a_drifting_camera_over_a_fold_that_waits_opens_rests_and_closes(shoot, 
             {"time": 4.4, "eye": (45, -5, 490), "target": (12, -3, 0)},
         ],
         fov=20,
-        background="#30406a",
+        background="#c9d4ea",
         finish="night",
         shadow=False,
     )

@@ -25,6 +25,7 @@ TURN_COST = 0.15  # mm² a point for each radian² that the fold turns between s
 ORBIT_SPEED_WEIGHT = 30.0
 ORBIT_BEND_WEIGHT = 30.0
 GENTLE_ORBIT = 1.5
+STOP_WEIGHT, STOP_REACH = 0.3, np.radians(3)
 SHAPE_WEIGHT = 5.0
 LARGEST_SHAPE_MM = 0.9
 BATCH = 64
@@ -205,6 +206,13 @@ def _adjust(points: Singles, clock: Floats, rig: Rig, poses: Floats) -> PoseFit:
         curvature = orbit_prior / excess + np.diag(shape_prior)
         gradient = curvature @ values
         cost = residuals.loss.sum() + GENTLE_ORBIT * np.log(excess) + shape_prior @ values**2
+        # A phone spends much of its time exactly flat or shut, which settles the orbit where the outline cannot.
+        gaps = poses[:, FOLD] - np.pi * (poses[:, FOLD] > np.pi / 2)
+        spread = gaps**2 + STOP_REACH**2
+        pull = STOP_WEIGHT * STOP_REACH**2 / spread**2
+        cost += STOP_WEIGHT * (gaps**2 / spread).sum()
+        residuals.gradient[:, FOLD] += pull * gaps
+        residuals.curvature[:, FOLD, FOLD] += pull
         np.add.at(gradient, own, residuals.gradient)
         np.add.at(curvature, (own[:, :, None], own[:, None]), residuals.curvature)
         return cost, gradient, curvature
