@@ -10,16 +10,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from duofold.graphics.canvases import Canvases, Patch, Spool, empty_patch
-from duofold.graphics.poses import Pose
+from duofold.graphics.poses import Pose, demand_of
 from duofold.graphics.production import Production
 from duofold.graphics.renderer import Box, PixelFormat, Renderer
-from duofold.graphics.stack import Pixels
+from duofold.graphics.stack import EVERYTHING, Pixels
 from duofold.media.sources import open_displays
 from duofold.model.scene import Scene
 from duofold.model.timeline import SHUTTER, Moment, Timeline
 
 IN_FLIGHT = 2  # frames that a GPU may work on while an earlier one is copied out
-BLUR_STEP_PX = 1.5  # the most that any part moves between two samples of an exposure
+BLUR_STEP_PX = 1.0  # the most that any part moves between two samples of an exposure
 MOST_BLUR_SAMPLES = 48
 
 
@@ -36,7 +36,7 @@ class Film:
             self.displays = opened.enter_context(open_displays(scene))
             self.production = Production(scene, self.displays)
             self._opened = opened.pop_all()
-        self._loaded: dict[int, tuple[Pixels, float]] = {}
+        self._loaded: dict[int, tuple[Pixels, bool]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -164,19 +164,20 @@ class Film:
         return [self.production.poser.pose(moment) for moment in moments]
 
     def _load(self, time_s: float, poses: Sequence[Pose]) -> None:
-        """Bring the blur stacks up to date. A recording's frame gets only the levels that `poses` read from it."""
+        """Bring the blur stacks up to date. A recording's frame gets only what its pose reads of them."""
         parts = self.production.kit.parts
         shown = {parts[draw.part].display for pose in poses for draw in pose.draws}
         for index, screen in enumerate(self.production.screens):
-            if shown.isdisjoint(screen.displays):
+            if not (displays := shown.intersection(screen.displays)):
                 continue
             picture = screen.picture(time_s)
-            sigma = max(pose.sigma for pose in poses) if screen.source.moving else np.inf
-            loaded, loaded_sigma = self._loaded.get(index, (None, 0.0))
-            if picture is not loaded or sigma > loaded_sigma:
-                sigma = np.inf if picture is loaded else sigma  # a frame that stays is likely to need the rest
-                self.renderer.write_tiles(screen.displays[0], screen.stack.tiles(picture, sigma))
-                self._loaded[index] = picture, sigma
+            loaded, whole = self._loaded.get(index, (None, False))
+            if picture is loaded and whole:
+                continue
+            passing = screen.source.moving and len(poses) == 1
+            demand = demand_of(poses[0], max(displays)) if passing else EVERYTHING
+            self.renderer.write_tiles(screen.displays[0], screen.stack.tiles(picture, demand))
+            self._loaded[index] = picture, demand == EVERYTHING
 
     def _start(self, poses: Sequence[Pose], box: Box, pixel_format: PixelFormat) -> _Reading:
         self.renderer.draw(poses, box)

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -29,7 +31,7 @@ def test_curve_is_scipys_pchip_at_rest_at_both_ends(keys):
 def test_fold_stays_between_its_neighbouring_checkpoints(keys, share):
     times = np.cumsum([step for step, _ in keys])
     line = timeline(checkpoints=[{"time": t, "fold": fold} for t, (_, fold) in zip(times, keys, strict=True)], hold=0)
-    for (start, end), (_, a), (_, b) in zip(zip(times, times[1:], strict=False), keys, keys[1:], strict=False):
+    for (start, end), (_, a), (_, b) in zip(pairwise(times), keys, keys[1:], strict=False):
         assert min(a, b) - 1e-5 <= line.at(start + share * (end - start)).fold_deg <= max(a, b) + 1e-5
 
 

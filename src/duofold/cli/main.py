@@ -52,7 +52,9 @@ def main() -> None:
         app = build_app([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="duofold", standalone_mode=False))
     except typer.TyperException as error:
-        complain("error", f"{error.format_message()}\nSee duofold {' '.join(set(sys.argv[1:2]) & set(COMMANDS))} --help")
+        complain(
+            "error", f"{error.format_message()}\nSee duofold {' '.join(set(sys.argv[1:2]) & set(COMMANDS))} --help"
+        )
         sys.exit(2)
     except DuofoldError as error:
         complain("error", error)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from duofold.model.curve import Floats
 
 Planes = NDArray[np.float32]  # (channels, height, width)
-_BLOCK = 24  # outputs to a product: more would multiply mostly zeros, fewer would wait on Python
+_BLOCK = 16  # outputs to a product: more would multiply mostly zeros, fewer would wait on Python
 
 
 class Grid(NamedTuple):
@@ -28,6 +28,11 @@ class Grid(NamedTuple):
         """Fewer texels between the same first and last."""
         return Grid(self.first, self.step * (self.length - 1) / (length - 1), length)
 
+    def between(self, left: float, right: float) -> range:
+        """The texels that bilinear lookups from `left` to `right` read."""
+        start, stop = (min(max((side - self.first) / self.step, 0), self.length - 1) for side in (left, right))
+        return range(int(start), min(int(stop) + 2, self.length))
+
     def padded(self, texels: int) -> "Grid":
         return Grid(self.first - texels * self.step, self.step, self.length + 2 * texels)
 
@@ -43,14 +48,18 @@ def gaussian_kernel(sigma: float) -> Kernel:
     return Kernel(lambda x: np.exp(-0.5 * (x / sigma) ** 2), 4 * sigma)
 
 
-def crisp_kernel(oversampling: float) -> Kernel:
-    """Lanczos for pixels `oversampling` texels wide, sharpened by as much as a bilinear lookup softens."""
+def sharpening_kernel(amount: float) -> Kernel:
+    return Kernel(lambda x: np.where(np.abs(x) < 0.5, 1 + 2 * amount, -amount), 1)
 
-    def lanczos(x: Floats) -> Floats:
-        x = x / oversampling
-        return np.where(np.abs(x) < 3, np.sinc(x) * np.sinc(x / 3), 0)
 
-    return Kernel(lambda x: 1.24 * lanczos(x) - 0.12 * (lanczos(x - 1) + lanczos(x + 1)), 3 * oversampling)
+class Strip(NamedTuple):
+    """The columns of some planes from `start` on."""
+
+    planes: Planes
+    start: int = 0
+
+    def columns(self, wanted: range) -> Planes:
+        return self.planes[..., wanted.start - self.start : wanted.stop - self.start]
 
 
 class Band:
@@ -64,27 +73,37 @@ class Band:
         weights = kernel.weight(taps - centres[:, None])
         weights /= weights.sum(axis=1, keepdims=True)
         taps = np.clip(taps, 0, source.length - 1)
-        self.blocks: list[tuple[slice, slice, Planes]] = []
+        self.blocks: list[tuple[slice, range, Planes]] = []
         for start in range(0, target.length, _BLOCK):
             rows = slice(start, start + _BLOCK)
             first, count = taps[rows].min(), len(taps[rows])
             width = taps[rows].max() + 1 - first
             cells = taps[rows] - first + width * np.arange(count)[:, None]
             matrix = np.bincount(cells.ravel(), weights[rows].ravel(), count * width).reshape(count, width)
-            self.blocks.append((rows, slice(first, first + width), matrix.astype(np.float32)))
+            self.blocks.append((rows, range(first, first + width), matrix.astype(np.float32)))
+
+    def covering(self, outputs: range) -> list[tuple[slice, range, Planes]]:
+        return self.blocks[outputs.start // _BLOCK : (outputs.stop - 1) // _BLOCK + 1]
+
+    def reads(self, outputs: range) -> range:
+        """The source texels that are read to make `outputs`."""
+        blocks = self.covering(outputs)
+        return range(blocks[0][1].start, blocks[-1][1].stop)
 
 
 class Filter(NamedTuple):
     across: Band
     down: Band
 
-    def __call__(self, planes: Planes) -> Planes:
-        channels, _, width = planes.shape
-        tall = np.empty((channels, self.down.length, width), np.float32)
+    def __call__(self, source: Strip, columns: range) -> Strip:
+        """At least `columns` of the result. `source` must hold `across.reads(columns)`."""
+        read, blocks = self.across.reads(columns), self.across.covering(columns)
+        planes = source.columns(read)
+        tall = np.empty((len(planes), self.down.length, len(read)), np.float32)
         for rows, taps, matrix in self.down.blocks:
-            np.matmul(matrix, planes[:, taps], out=tall[:, rows])
-        lines = tall.reshape(-1, width)
-        result = np.empty((len(lines), self.across.length), np.float32)
-        for columns, taps, matrix in self.across.blocks:
-            np.matmul(lines[:, taps], matrix.T, out=result[:, columns])
-        return result.reshape(channels, self.down.length, -1)
+            np.matmul(matrix, planes[:, taps.start : taps.stop], out=tall[:, rows])
+        lines, start = Strip(tall.reshape(-1, len(read)), read.start), blocks[0][0].start
+        result = np.empty((len(lines.planes), min(blocks[-1][0].stop, self.across.length) - start), np.float32)
+        for outputs, taps, matrix in blocks:
+            np.matmul(lines.columns(taps), matrix.T, out=result[:, outputs.start - start : outputs.stop - start])
+        return Strip(result.reshape(len(planes), self.down.length, -1), start)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duofold.graphics.glsl import Block
+from duofold.graphics.stack import EVERYTHING, Demand
 from duofold.model import device, looks
 from duofold.model.camera import Camera
 from duofold.model.curve import Floats, smoothstep
@@ -36,14 +37,16 @@ class Draw(NamedTuple):
 class Pose(NamedTuple):
     """A frame, for a canvas of any size. Blocks of neighbouring poses can be interpolated linearly.
 
-    `outline` (n, 3) encloses all that is drawn, in the world's axes. `sigma` is the most blur that any face reads.
+    `outline` (n, 3) encloses all that is drawn, in the world's axes.
     """
 
     block: NDArray[np.float32]
     draws: tuple[Draw, ...]
     camera: Camera
     outline: Floats
-    sigma: float
+
+    def read(self, field: str) -> NDArray[np.float32]:
+        return self.block[POSE.fields[field]]
 
 
 class Poser:
@@ -116,12 +119,31 @@ class Poser:
             hardware = "slab" if part in SLABS else "lens" if part in LENSES else None
             draws.append(Draw(hardware or (still if part == "still face" else moving), part))
         outline = np.concatenate([stage.corners, stage.shadow]) if scene.shadow else stage.corners
-        return Pose(block, tuple(draws), camera, outline, sigma if still == "sharp" else looks.BLUR_LEVELS[-1])
+        return Pose(block, tuple(draws), camera, outline)
 
     def _glue(self, eye: list[float]) -> float:
         if self.scene.projection == "surface" or self.scene.pose or eye[2] <= device.CLOSED_FRONT_Z:
             return 1.0
         return smoothstep(SHARED_WITHIN_DEG, GLUED_BEYOND_DEG, degrees(acos(eye[2] / hypot(*eye))))
+
+
+def demand_of(pose: Pose, display: int) -> Demand:
+    """What `pose` reads of a display's blur stack: only what lies behind the leaf, and only so blurred."""
+    if Draw("sharp", "still face") not in pose.draws:
+        return EVERYTHING
+    sigma, exponent, focus_z = (float(pose.read(name)[0]) for name in ("blurSigma", "blurExponent", "focusZ"))
+    eye, z = pose.read("eye").tolist(), float(pose.read("pictureZ")[0])
+    leaf, (left, _, width, _) = (
+        pose.read("deviceFromMount")[16:32].astype(float).reshape(4, 4).T,
+        pose.read("pictureRect")[4 * display :][:4],
+    )
+
+    def span(reach: float, depths: tuple[float, ...]) -> tuple[float, float]:
+        xs = [_shadow_x(eye, leaf @ (x, 0, depth, 1), z) for x in (0, reach * device.HALF_WIDTH) for depth in depths]
+        return float((min(xs) - 1 - left) / width), float((max(xs) + 1 - left) / width)
+
+    behind = span(1.0, (0.0, -device.THICKNESS))
+    return Demand(sigma, behind, span((2 / sigma) ** (1 / exponent), (focus_z,)) if sigma > 2 else behind)
 
 
 def _shadow_x(eye: list[float], point: Floats, z: float) -> float:

@@ -44,9 +44,9 @@ class Production:
 
         def screen(source: Source, shape: device.Display, shown_on: tuple[int, ...]) -> Screen:
             shown_width = scale * shape.width
-            return Screen(
-                source, BlurStack(picture_size(shape, source.native_width, shown_width), shown_width), shown_on
-            )
+            size = picture_size(shape, source.native_width, shown_width)
+            stack = BlurStack(size, shown_width, sharpen=not source.moving)  # too dear for every frame of a recording
+            return Screen(source, stack, shown_on)
 
         self.screens = [screen(displays.inner, device.INNER, (0,) if displays.cover else (0, 1))]
         if displays.cover:

@@ -7,13 +7,13 @@ grey remainder in level 0's alpha.
 
 from collections.abc import Iterator
 from functools import cached_property
-from math import ceil, inf, sqrt
+from math import ceil, inf, prod, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from duofold.graphics.filters import Band, Filter, Grid, Kernel, Planes, crisp_kernel, gaussian_kernel
+from duofold.graphics.filters import Band, Filter, Grid, Kernel, Planes, Strip, gaussian_kernel, sharpening_kernel
 from duofold.model import device
 from duofold.model.looks import BLUR_LEVELS, PICTURE_WIDTH_PX
 
@@ -22,11 +22,25 @@ Grids = tuple[Grid, Grid]
 
 STORED_SIGMAS = tuple(sigma for sigma in BLUR_LEVELS if sigma != 0.5)
 HALF_LEVEL_MIX = 0.36  # of level 1 in level 0.5: the least remainder on text
-OVERSAMPLING = 1.45  # level 0's texels to an output pixel, so that text looks the same at every sub-pixel offset
+OVERSAMPLING = 1.62  # level 0's texels to an output pixel: bilinear lookups of it are then as crisp as Lanczos
 PICTURE_HEIGHT_PX = PICTURE_WIDTH_PX / device.INNER.aspect
 _LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
-_TEXELS_PER_SIGMA = {1.0: 1.1, 2.0: 1.05, 3.5: 1.05, 5.0: 1.1, 8.0: 1.3, 12.0: 1.6}  # coarser levels can afford 2
+_TEXELS_PER_SIGMA = {1.0: 0.82, 2.0: 1.0, 3.5: 1.0, 5.0: 1.1, 8.0: 1.3, 12.0: 1.6}  # coarser levels can afford 2
 _TENT_VARIANCE = 1 / 6  # what a bilinear lookup adds, in texels²
+
+
+class Demand(NamedTuple):
+    """What a frame reads of the blurred levels: up to `sigma`, across `span` of the picture's width.
+
+    Below σ = 2 it reads only across `fine_span`.
+    """
+
+    sigma: float = inf
+    span: tuple[float, float] = (0.0, 1.0)
+    fine_span: tuple[float, float] = (0.0, 1.0)
+
+
+EVERYTHING = Demand()
 
 
 class Level(NamedTuple):
@@ -48,18 +62,28 @@ def picture_size(display: device.Display, native_width: int, shown_width: float)
 
 
 class BlurStack:
-    """The layout and filters for pictures of `size` that show at most `shown_width` output pixels wide."""
+    """The layout and filters for pictures of `size` that show at most `shown_width` output pixels wide.
 
-    def __init__(self, size: tuple[int, int], shown_width: float) -> None:
+    A picture with too few texels for `OVERSAMPLING` is sharpened to make up for it, if `sharpen` allows.
+    """
+
+    def __init__(self, size: tuple[int, int], shown_width: float, *, sharpen: bool = True) -> None:
         self.size = width, height = size
         self.model_size = (PICTURE_HEIGHT_PX * width / height, PICTURE_HEIGHT_PX)  # in the pixels that σ counts
         self.oversampling = width / shown_width if width > 1.05 * shown_width else 1.0
+        short = sharpen and 1 < self.oversampling < 0.96 * OVERSAMPLING
+        self._sharpening = 0.3 * (OVERSAMPLING - self.oversampling) if short else 0.0
         grids = [full := (Grid.pixels(width), Grid.pixels(height))]
         for sigma in STORED_SIGMAS[1:]:
-            across, down = (round(side * _TEXELS_PER_SIGMA.get(sigma, 2.0) / sigma) for side in self.model_size)
+            scale = max(
+                _TEXELS_PER_SIGMA.get(sigma, 2.0) / sigma,
+                (sigma == 1) * min(1.2 * shown_width / self.model_size[0], 1.2),
+            )
+            across, down = (round(side * scale) for side in self.model_size)
             grids.append(full if across > 0.8 * width else (full[0].thinned(across), full[1].thinned(down)))
-        self.levels = _pack(grids, width)
-        self.atlas_size = width, max(level.y + level.down.length for level in self.levels)
+        widths = (width, max(width, grids[1][0].length + grids[2][0].length))
+        self.levels = min((_pack(grids, one) for one in widths), key=lambda levels: prod(_extent(levels)))
+        self.atlas_size = _extent(self.levels)
 
     @property
     def nbytes(self) -> int:
@@ -67,7 +91,7 @@ class BlurStack:
 
     def fits_like(self, other: "BlurStack") -> bool:
         """Whether both make the same atlas of a picture."""
-        return (self.size, self.oversampling) == (other.size, other.oversampling)
+        return (self.levels, self.oversampling) == (other.levels, other.oversampling)
 
     def uniforms(self) -> dict[str, object]:
         """The fields of the shaders' `Stack` block."""
@@ -90,55 +114,88 @@ class BlurStack:
             atlas[y : y + len(texels), x : x + texels.shape[1]] = texels
         return atlas
 
-    def tiles(self, picture: Pixels, sigma: float = inf) -> Iterator[tuple[int, int, Pixels]]:
-        """The atlas position and texels of each level that a blur of up to `sigma` reads."""
-        sharp = _planes(picture)
-        if self.oversampling > 1:
-            sharp = self._crisp(sharp)
-        if sigma <= 0:
-            yield 0, 0, _texels(sharp)
+    def tiles(self, picture: Pixels, demand: Demand = EVERYTHING) -> Iterator[tuple[int, int, Pixels]]:
+        """Atlas positions and texels, to be written in order: level 0, then what `demand` reads of the rest."""
+        if self._sharpening:
+            every = range(self.size[0])
+            picture = _texels(
+                self._on_level_0(sharpening_kernel(self._sharpening))(_strip(picture, every), every).planes
+            )
+        yield 0, 0, picture
+        if demand.sigma <= 0:
             return
-        planes = sharp
-        for level, below, (blur, pad) in zip(self.levels[1:], STORED_SIGMAS, self._cascade, strict=False):
-            if below >= sigma:
-                return
-            planes = blur(planes)
-            inside = planes[:, pad:-pad, pad:-pad]
-            yield level.x, level.y, _texels(inside)
-            if below == 0:
-                yield 0, 0, _texels(sharp, self._remainder(sharp))
+        yield from self._fine_tiles(picture, demand.fine_span)
 
-    def _remainder(self, sharp: Planes) -> Planes:
-        luma = np.tensordot(_LUMA, sharp, 1)[None]
-        half, whole = self._finest
-        remainder: Planes = (half(luma) - HALF_LEVEL_MIX * whole(luma) - (1 - HALF_LEVEL_MIX) * luma)[0]
-        return remainder + np.float32(128)
+        # Each level is made from the last, so it is needed wherever the next one reads it as well.
+        count = sum(sigma < demand.sigma for sigma in STORED_SIGMAS[1:-1])
+        steps = list(zip(self.levels[2:], self._cascade[:count], strict=False))
+        needed: list[range] = []
+        read = None
+        for level, (blur, pad) in reversed(steps):
+            shown = level.across.between(*demand.span)
+            start, stop = shown.start + pad, shown.stop + pad
+            needed.append(range(min(start, read.start), max(stop, read.stop)) if read else range(start, stop))
+            read = blur.across.reads(needed[-1])
+        if read is None:
+            return
+        strip = _strip(picture, read)
+        for (level, (blur, pad)), columns in zip(steps, reversed(needed), strict=True):
+            strip, shown = blur(strip, columns), level.across.between(*demand.span)
+            inside = strip.columns(range(shown.start + pad, shown.stop + pad))[:, pad:-pad]
+            yield level.x + shown.start, level.y, _texels(inside)
+
+    def _fine_tiles(self, picture: Pixels, span: tuple[float, float]) -> Iterator[tuple[int, int, Pixels]]:
+        """Level 1, and level 0 again with the remainder in its alpha."""
+        half, whole, blur = self._finest
+        level = self.levels[1]
+        sharp, soft = self.levels[0].across.between(*span), level.across.between(*span)
+        reads = whole.across.reads(sharp), blur.across.reads(soft)
+        strip = _strip(picture, range(min(read.start for read in reads), max(read.stop for read in reads)))
+        yield level.x + soft.start, level.y, _texels(blur(strip, soft).columns(soft))
+        luma = strip._replace(planes=np.tensordot(_LUMA, strip.planes, 1)[None])
+        remainder = half(luma, sharp).columns(sharp) - HALF_LEVEL_MIX * whole(luma, sharp).columns(sharp)
+        remainder -= (1 - HALF_LEVEL_MIX) * luma.columns(sharp)
+        texels = picture[:, sharp.start : sharp.stop].copy()
+        texels[..., 3] = np.clip(remainder[0] + 128.5, 0, 255)
+        yield sharp.start, 0, texels
 
     def _on_level_0(self, kernel: Kernel) -> Filter:
         across, down, _, _ = self.levels[0]
         return Filter(Band(across, across, kernel), Band(down, down, kernel))
 
-    @cached_property
-    def _crisp(self) -> Filter:
-        return self._on_level_0(crisp_kernel(self.oversampling))
+    def _variance(self, index: int, axis: int) -> float:
+        """Of a level along an axis, in pictures². A level on level 0's own grid is looked up no more softly than it."""
+        grid, full = self.levels[index][:2][axis], self.levels[0][:2][axis]
+        return (STORED_SIGMAS[index] / self.model_size[axis]) ** 2 - (grid != full) * _TENT_VARIANCE * grid.step**2
+
+    def _step(self, source: int, source_pad: int, index: int, pad: int) -> Filter:
+        """From one level to a blurrier one, each with a margin of texels beyond the picture."""
+        bands = []
+        for axis, (before, after) in enumerate(zip(self.levels[source][:2], self.levels[index][:2], strict=True)):
+            sigma = sqrt(self._variance(index, axis) - self._variance(source, axis)) / before.step
+            bands.append(Band(before.padded(source_pad), after.padded(pad), gaussian_kernel(sigma)))
+        return Filter(*bands)
 
     @cached_property
-    def _finest(self) -> list[Filter]:
-        return [self._on_level_0(gaussian_kernel(sigma * self.size[1] / PICTURE_HEIGHT_PX)) for sigma in (0.5, 1.0)]
+    def _finest(self) -> tuple[Filter, Filter, Filter]:
+        half, whole = (
+            self._on_level_0(gaussian_kernel(sigma * self.size[1] / PICTURE_HEIGHT_PX)) for sigma in (0.5, 1)
+        )
+        return half, whole, self._step(0, 0, 1, 0)
 
     @cached_property
     def _cascade(self) -> list[tuple[Filter, int]]:
-        """Each level is made from the last, which keeps a margin as wide as its blur so that the edges stay true."""
-        sources, done, steps = list(self.levels[0][:2]), [0.0, 0.0], []
-        for sigma, level in zip(STORED_SIGMAS[1:], self.levels[1:], strict=True):
-            pad, bands = ceil(3.5 * sigma / PICTURE_HEIGHT_PX / level.down.step), []
-            for axis, (grid, full) in enumerate(zip(level[:2], self.levels[0][:2], strict=True)):
-                variance = (sigma / self.model_size[axis]) ** 2 - (grid != full) * _TENT_VARIANCE * grid.step**2
-                kernel = gaussian_kernel(sqrt(variance - done[axis]) / sources[axis].step)
-                bands.append(Band(sources[axis], grid.padded(pad), kernel))
-                sources[axis], done[axis] = grid.padded(pad), variance
-            steps.append((Filter(*bands), pad))
+        """The steps from level 0 to σ = 2 and on. A margin as wide as each level's blur keeps the edges true."""
+        source, source_pad, steps = 0, 0, []
+        for index in range(2, len(self.levels)):
+            pad = ceil(3.5 * STORED_SIGMAS[index] / PICTURE_HEIGHT_PX / self.levels[index].down.step)
+            steps.append((self._step(source, source_pad, index, pad), pad))
+            source, source_pad = index, pad
         return steps
+
+
+def _extent(levels: list[Level]) -> tuple[int, int]:
+    return max(level.x + level.across.length for level in levels), max(level.y + level.down.length for level in levels)
 
 
 def _pack(grids: list[Grids], width: int) -> list[Level]:
@@ -161,16 +218,16 @@ def _pack(grids: list[Grids], width: int) -> list[Level]:
     return placed
 
 
-def _planes(picture: Pixels) -> Planes:
-    words = np.ascontiguousarray(picture).view("<i4")[..., 0]
+def _strip(picture: Pixels, columns: range) -> Strip:
+    words = np.ascontiguousarray(picture).view("<i4")[:, columns.start : columns.stop, 0]
     planes = np.empty((3, *words.shape), np.float32)
     for channel, plane in enumerate(planes):
         plane[:] = (words >> 8 * channel) & 255
-    return planes
+    return Strip(planes, columns.start)
 
 
-def _texels(planes: Planes, alpha: Planes | None = None) -> Pixels:
-    words = np.full(planes.shape[1:], 128 << 24 if alpha is None else 0, "<u4")
-    for channel, plane in enumerate([*planes, *([] if alpha is None else [alpha])]):
+def _texels(planes: Planes) -> Pixels:
+    words = np.full(planes.shape[1:], 128 << 24, "<u4")
+    for channel, plane in enumerate(planes):
         words |= np.clip(plane + np.float32(0.5), 0, 255).astype(np.int32).view(np.uint32) << 8 * channel
     return words[..., None].view(np.uint8)

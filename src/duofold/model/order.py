@@ -25,15 +25,14 @@ def back_to_front(eye: Point, eye_in_leaf: Point) -> list[str]:
     if eye[2] > 0:
         sheet.append("inner camera")
     if near_eye[2] > 0:
-        layers = [["top cap", "bottom cap", *far], near + sheet]
-        if abs(eye[1]) < device.HEIGHT / 2:
-            return layers[0] + layers[1]
+        layers = [far, near + sheet]
     else:
         sheet.append("bend back")
         layers = [far + sheet if far_eye[2] > 0 else sheet + far, near]
     # The spine fills the wedge behind the hinge: it comes after each half whose hinge wall the eye sees.
-    layers.insert((far_eye[0] < 0) + (near_eye[0] < 0), ["spine"])
-    return [name for layer in layers for name in layer]
+    if near_eye[2] < 0.1 * abs(near_eye[0]) or abs(eye[1]) > device.HEIGHT / 2:  # else the inner display hides it
+        layers.insert((far_eye[0] < 0) + (near_eye[0] < 0), ["spine"])
+    return ["top cap", "bottom cap", *(name for layer in layers for name in layer)]
 
 
 def _leaf(eye: Point) -> list[str]:

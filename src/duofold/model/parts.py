@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from duofold.model import device
 from duofold.model.device import HALF_WIDTH, HEIGHT, THICKNESS
+from duofold.model.hinge import SPINE_FLAT_DEPTH
 
 Vector = tuple[float, float, float]
 Axes = tuple[Vector, Vector, Vector]
@@ -89,9 +90,19 @@ SLABS = {
     ),
     **{
         f"{end} cap": Slab(
-            Mount.STILL, (0, y, 0.3), FRONT, (1.2, 0.6), 1.6, (0.3, 0.3), (0.3, 0.3), 0, 0, _SEAL, "seal"
+            Mount.SPINE,
+            (0, y, SPINE_FLAT_DEPTH - 0.15),
+            FRONT,
+            (1.3, 1.3),
+            1.6,
+            (0.3, 0.3),
+            (0.3, 0.3),
+            0,
+            0,
+            _SEAL,
+            "seal",
         )
-        for end, y in (("top", HEIGHT / 2 - 0.8), ("bottom", 0.8 - HEIGHT / 2))
+        for end, y in (("top", HEIGHT / 2 - 1.5), ("bottom", 1.5 - HEIGHT / 2))
     },
     "plateau": _pill(
         ((_X0 + _X1) / 2, (_Y0 + _Y1) / 2, _PLATEAU_Z), BACK, (_X1 - _X0, _Y1 - _Y0), device.PLATEAU_HEIGHT, 1.5

@@ -37,8 +37,8 @@ void main() {
     picture *= inside * faceRim.w * leafGain(d);
 #endif
 
-    float edge = outline(onFace.xy, faceShape.xy, faceShape.zw, faceRim.xy).z;
-    float stride = max(length(vec2(dFdx(edge), dFdy(edge))), 1e-6);
+    vec3 rim = outline(onFace.xy, faceShape.xy, faceShape.zw, faceRim.xy);
+    float edge = rim.z, stride = max(length(rim.xy * mat2(dFdx(onFace.xy), dFdy(onFace.xy))), 1e-6);
     picture = mix(vec3(GLASS), picture, cover(-edge, stride));
 #ifndef SHARP
     float streak = max(1.0 - abs(abs(onFace.z - 0.1) - 0.62) / 0.34, 0.0);

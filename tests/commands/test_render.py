@@ -1,0 +1,102 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+
+import duofold
+
+QUICK = ("--size", "160x120", "--duration", "0.2", "--hold", "0")
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(*arguments):
+        command = [sys.executable, "-m", "duofold", *map(str, arguments)]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    return run
+
+
+def test_the_main_job_keeps_time_and_colour(run, tmp_path):
+    colours = [(255, 59, 48), (52, 199, 89), (0, 122, 255), (255, 255, 255), (28, 28, 30), (255, 204, 0)]
+    Image.fromarray(np.array([colours], np.uint8)).resize((1422, 1000), Image.Resampling.NEAREST).save(
+        tmp_path / "a.png"
+    )
+    done = run("render", "a.png", "-o", "fold.mp4", "--hold", "0", "--size", "640x360", "--json")
+    result = json.loads(done.stdout)
+    assert (result["output"], result["frames"], done.stderr) == ("fold.mp4", 271, "")
+    assert result["renderer"] and result["seconds"] > 0 and 0 < result["blur_stack_bytes"] <= 14e6
+    with av.open(tmp_path / "fold.mp4") as container:
+        frames = list(container.decode(video=0))
+    assert (len(frames), frames[-1].time) == (271, 9)
+    last = frames[-1].to_ndarray(format="rgb24", interpolation="BICUBIC").astype(int)
+    assert np.abs(last[180, 188:454:53] - colours).max() <= 3
+
+
+def test_without_an_output_nothing_is_overwritten(run, tmp_path):
+    (tmp_path / "duofold.mp4").write_text("mine")
+    assert json.loads(run("render", *QUICK, "--json").stdout)["output"] == "duofold-2.mp4"
+    assert (tmp_path / "duofold.mp4").read_text() == "mine"
+
+
+def test_flags_override_a_saved_scene(run, tmp_path, white_picture):
+    run("render", white_picture, *QUICK, "--no-shadow", "--finish", "night", "--save-scene", "s.toml", "-o", "a.png")
+    assert run("render", "--scene", "s.toml", "--shadow", "-o", "b.png").returncode == 0
+    duofold.render(white_picture, tmp_path / "c.png", size=(160, 120), finish="night")
+    a, b, c = ((tmp_path / name).read_bytes() for name in ("a.png", "b.png", "c.png"))
+    assert a != b == c
+
+
+def test_a_batch_outlives_a_bad_file(run, tmp_path, white_picture):
+    for language in ("en", "de", "fr"):
+        (tmp_path / language).mkdir()
+        shutil.copy(white_picture, tmp_path / language / "home.png")
+    (tmp_path / "de/home.png").write_bytes(b"")
+    done = run("render", "en/home.png", "de/home.png", "fr/home.png", "-o", "films", *QUICK, "--json")
+    assert done.returncode == 2 and "de/home.png" in done.stderr
+    assert sorted(path.name for path in (tmp_path / "films").iterdir()) == ["en-home.mp4", "fr-home.mp4"]
+    assert [failure["picture"] for failure in json.loads(done.stdout)["failures"]] == ["de/home.png"]
+
+
+def test_a_batch_never_overwrites_its_inputs(tmp_path, white_picture):
+    pictures = [shutil.copy(white_picture, tmp_path / name) for name in ("a.png", "b.png")]
+    batch = duofold.render(pictures, tmp_path, format="png", size=(64, 64))
+    assert len(batch.failures) == 2
+    assert all(picture.read_bytes() == white_picture.read_bytes() for picture in pictures)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["missing.png"], "missing.png"),
+        (["--size", "huge"], "WIDTHxHEIGHT"),
+        (["--fold", "200"], "180"),
+        (["--camera", "crane"], "telephoto"),
+        (["--backgrond", "red"], "--background"),
+        (["--format", "avi", "-o", "films"], "avi"),
+    ],
+)
+def test_a_mistake_exits_2_in_a_line_or_two(run, tmp_path, arguments, words):
+    done = run("render", *arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert words in done.stderr and len(done.stderr.splitlines()) <= 2
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["render", "--help"]])
+def test_help_imports_nothing_heavy(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "duofold", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
+    assert "Usage" in done.stdout and "typer" in imported
+    assert not imported & {"numpy", "scipy", "av", "moderngl", "PIL", "matplotlib", "starlette"}
+
+
+def test_check_passes_here(run):
+    checkup = json.loads(run("check", "--json").stdout)
+    assert checkup["ok"] and len(checkup["invariants"]) == 3

@@ -1,0 +1,86 @@
+import av
+import numpy as np
+import pytest
+from drawing import shrink, still
+from PIL import Image
+
+import duofold
+from duofold import Film, Scene
+from duofold.graphics import canvases
+from duofold.graphics.renderer import Renderer
+from duofold.graphics.stack import EVERYTHING
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"loop": True},
+        {"background": "#fff..#38c", "camera": "hero"},
+        {"background": "transparent", "size": (201, 151), "motion_blur": True},
+        {"eye": (20, 0, 70), "fov": 90},
+        {"eye": (400, 0, 300), "target": (400, 0, 0)},
+    ],
+    ids=str,
+)
+def test_patched_frames_equal_frames_drawn_whole(text_picture, options):
+    with Film(
+        Scene.of(**{"picture": text_picture, "size": (202, 150), "duration": 0.6, "hold": 0.1} | options)
+    ) as film:
+        for time_s, frame in zip(film.timeline.frame_times(), film.frames(reuse=True), strict=True):
+            assert np.array_equal(frame, film.frame(time_s)), time_s
+
+
+def test_yuv_matches_ffmpegs_bt709():
+    with Film(Scene.of(size=(322, 240), duration=0.2, hold=0)) as film:
+        for rgba, yuv in zip(list(film.frames()), list(film.frames("yuv420p")), strict=True):
+            frame = av.VideoFrame.from_ndarray(rgba, format="rgba")
+            full = frame.reformat(format="yuv444p", dst_colorspace="itu709", dst_color_range="MPEG").to_ndarray()
+            assert np.abs(yuv[:240].astype(int) - full[0]).max() <= 1
+            assert (
+                np.abs(yuv[240:].reshape(2, 120, 161) - shrink(full[1:].transpose(1, 2, 0), 2).transpose(2, 0, 1)).max()
+                <= 1.25
+            )
+
+
+@pytest.mark.parametrize(("spool_bytes", "most_draws"), [(canvases.SPOOL_BYTES, 32), (0, 62)])
+def test_holds_and_the_way_back_are_not_drawn_again(white_picture, monkeypatch, spool_bytes, most_draws):
+    draws, draw = [], Renderer.draw
+    monkeypatch.setattr(Renderer, "draw", lambda *arguments: draws.append(draw(*arguments)))
+    monkeypatch.setattr(canvases, "SPOOL_BYTES", spool_bytes)
+    frames = list(duofold.frames(white_picture, size=(64, 48), duration=1, hold=1, loop=True))
+    assert len(frames) == 120 and len(draws) <= most_draws
+    assert all(np.array_equal(frames[30 + step], frames[120 - step]) for step in range(1, 31))
+
+
+def test_motion_blur_is_the_mean_over_half_a_frame(text_picture):
+    scene = Scene.of(picture=text_picture, size=(480, 360), motion="natural", hold=0)
+    with Film(scene) as film:
+        sharp = film.frame(0.5)
+        exposure = np.mean([film.frame(0.5 + shift / 60) for shift in np.linspace(-0.5, 0.5, 81)], axis=0)
+    blurred = still(scene=scene, time=0.5, motion_blur=True)
+    assert np.abs(blurred - exposure).mean() < 0.1 * np.abs(sharp - exposure).mean()
+    assert np.array_equal(still(scene=scene, time=2, hold=1, motion_blur=True, start=0), still(scene=scene, fold=0))
+
+
+def test_two_films_can_be_drawn_in_turn(text_picture, white_picture):
+    options = {"size": (96, 64), "duration": 0.3, "hold": 0}
+    apart = [list(duofold.frames(picture, **options)) for picture in (text_picture, white_picture)]
+    together = zip(duofold.frames(text_picture, **options), duofold.frames(white_picture, **options), strict=True)
+    assert np.array_equal(np.swapaxes(apart, 0, 1), list(together))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"camera": "orbit", "blur_exponent": 1.5}, {"look": "calibrated", "eye": (-80, 40, 280)}, {"cover": True}],
+)
+def test_a_recording_gets_every_blurred_texel_that_it_shows(tmp_path, monkeypatch, options):
+    """Each frame is fresh noise, so a texel left over from the last one would show."""
+    noise = np.random.default_rng(1).integers(0, 255, (40, 24, 34, 3), np.uint8).repeat(6, 1).repeat(6, 2)
+    first, *rest = map(Image.fromarray, noise)
+    first.save(path := tmp_path / "noise.gif", save_all=True, append_images=rest, duration=40)
+    options = (
+        {"size": (400, 300), "fps": 25, "duration": 1.5, "hold": 0} | options | {"cover": options.get("cover") and path}
+    )
+    partial = np.array(list(duofold.frames(path, **options)), int)
+    monkeypatch.setattr("duofold.film.demand_of", lambda *_: EVERYTHING)
+    assert np.abs(partial - list(duofold.frames(path, **options))).max() <= 1

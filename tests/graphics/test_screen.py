@@ -1,0 +1,148 @@
+from itertools import product
+
+import cv2
+import numpy as np
+import pytest
+from drawing import pixel_of, still
+from PIL import Image
+
+from duofold import Film, Scene
+from duofold.graphics import glsl
+from duofold.graphics.poses import Draw, Poser
+from duofold.health import invariants, oracle
+
+
+@pytest.mark.parametrize(
+    "measure", [invariants.overlapping_surfaces, invariants.equivalent_poses, invariants.shader_against_oracle]
+)
+def test_invariant(measure, text_picture):
+    ok, detail = measure(text_picture)
+    assert ok, detail
+
+
+def test_the_oracle_notices_a_wrong_blur(text_picture, monkeypatch):
+    pose = Poser.pose
+
+    def weaker(self, moment):
+        self.scene = self.scene.but(blur_strength=90)
+        return pose(self, moment)
+
+    monkeypatch.setattr(Poser, "pose", weaker)
+    assert not invariants.shader_against_oracle(text_picture).ok
+
+
+@pytest.fixture(scope="module")
+def true_levels(text_picture):
+    return oracle.true_levels(np.asarray(Image.open(text_picture)))
+
+
+@pytest.mark.parametrize("look", ["app", "calibrated", "original"])
+def test_whole_displays_match_true_gaussians(look, text_picture, true_levels):
+    # The canvas shows the picture at its own size, so that no filtering for the output stands between the two.
+    scene = Scene.of(picture=text_picture, look=look, size=(1700, 1700), fov=32.33, target=(10, 0, 0), glare=False)
+    with Film(scene) as film:
+        for eye, fold in product([(0, 0, 310), (-70, 50, 300), (90, -40, 300)], (0, 40, 72, 118, 155, 180)):
+            film.restyle(scene.but(eye=eye, fold=fold, edges="extend" if fold == 72 else "black"))
+            rows, columns, colours, _ = oracle.expected(film.scene, true_levels, stride=5)
+            assert len(rows) > 10_000
+            assert np.abs(film.frame(0)[rows, columns, :3] - colours).mean() <= 1.0, (eye, fold)
+
+
+def test_the_cheap_programs_draw_what_the_general_one_does(text_picture):
+    with Film(Scene.of(picture=text_picture, size=(640, 480))) as film:
+        for fold in (0, 45, 85, 120, 160, 180):
+            pose = film.production.poser.pose(film.timeline.at_fold(fold))
+            draws = tuple(Draw("blurred", d.part) if d.part.endswith("face") else d for d in pose.draws)
+            assert draws != pose.draws
+            assert np.abs(film.draw([pose]).astype(int) - film.draw([pose._replace(draws=draws)])).max() <= 1
+
+
+def at_a_glance(frame):
+    """Blurred, so that a line which crosses from one pixel to the next makes no step of its own."""
+    for _ in range(4):
+        frame = cv2.pyrDown(frame.astype(np.float32))
+    return frame[..., :3]
+
+
+@pytest.mark.parametrize("options", [{}, {"camera": "telephoto"}, {"camera": "orbit"}, {"picture": None, "fade": 1}])
+def test_no_flash_or_jump_between_neighbouring_angles(text_picture, options):
+    scene = Scene.of(**{"picture": text_picture, "size": (720, 560)} | options)
+    with Film(scene) as film:
+        poses = (film.production.poser.pose(film.timeline.at_fold(fold)) for fold in np.arange(0, 180.1, 0.5))
+        frames = np.array([at_a_glance(film.draw([pose])) for pose in poses])
+    steps = np.abs(np.diff(frames, axis=0)).mean(axis=(1, 2, 3))
+    neighbours = np.maximum(steps[:-2], steps[2:])
+    assert (steps[1:-1] <= 1.3 * neighbours + 0.03).all()
+
+
+def test_the_leaf_stays_blurred_to_its_rim_near_edge_on(text_picture):
+    scene = Scene.of(picture=text_picture, edges="extend", tone=False, glare=False, size=(1000, 900), eye=(0, 0, 310))
+    for fold, depth in ((60, 0), (78, 0), (104, -5.2), (130, -5.2)):
+        with Film(scene.but(fold=fold)) as film:
+            c, s = np.cos(np.radians(fold)), np.sin(np.radians(fold))
+            row, column = pixel_of(film, (-77 * c + (depth - 0.45) * s, 0, 77 * s + (depth - 0.45) * c + 0.45))
+            strip = film.frame(0)[row - 100 : row + 100, column, 1].astype(int)
+        assert strip.min() > 150 and np.abs(np.diff(strip)).max() <= 2, fold
+
+
+@pytest.mark.parametrize(
+    ("fold", "corners"), [(0, [(-76, 52, 0), (76, -52, 0)]), (180, [(3.4, 43, 6.1), (77, -53, 6.1)])]
+)
+@pytest.mark.parametrize("look", ["app", "calibrated", "original"])
+def test_a_white_picture_fills_a_display_at_rest(white_picture, fold, corners, look):
+    with Film(Scene.of(picture=white_picture, fold=fold, look=look, background="black")) as film:
+        frame = film.frame(0)[..., :3]
+        (top, left), (bottom, right) = (pixel_of(film, corner) for corner in corners)
+        half_height = 110.97 / 2 if fold == 0 else 112.47 / 2
+        first, column = pixel_of(film, (20, half_height, corners[0][2]))
+    assert frame[top + 20 : bottom - 20, left:right].min() >= 253
+    assert frame[first + 1 : len(frame) - first - 1, column].min() == 255  # right up to the border
+    assert frame[first - 2, column].max() < 10
+
+
+@pytest.mark.parametrize(
+    ("options", "still_half", "free_edge"),
+    [
+        ({}, 0.675, 0.675 * (1 - 0.5 * 0.866 * 0.9)),
+        ({"tone": False}, 1, 1),
+        ({"projection": "surface"}, 1, 1),
+        ({"fade": 1}, 0.675, 0),
+    ],
+)
+def test_tone_at_sixty_degrees(white_picture, options, still_half, free_edge):
+    with Film(Scene.of(picture=white_picture, fold=60, glare=False, size=(640, 480), **options)) as film:
+        frame = film.frame(0)[..., 1].astype(int)
+        assert frame[pixel_of(film, (40, 0, 0))] == round(255 * still_half)
+        assert frame[pixel_of(film, (-38.4, 0, 66))] == pytest.approx(255 * free_edge, abs=4)
+
+
+def test_no_blur_leaves_the_free_edge_sharp(text_picture):
+    sharp, soft = (still(text_picture, fold=50, size=(960, 720), blur=blur)[300:420, 270:300, 1] for blur in (0, 1))
+    assert sharp.std() > 5 * soft.std()
+
+
+@pytest.mark.parametrize("fold", [180, 150, 120])
+def test_a_cover_picture_starts_at_the_covers_hinge_edge(tmp_path, white_picture, fold):
+    ramp = np.zeros((2034, 1398, 3), np.uint8)
+    ramp[..., 0] = np.linspace(0, 255, 1398)
+    ramp[..., 2] = 255
+    Image.fromarray(ramp).save(tmp_path / "cover.png", compress_level=1)
+    frame = still(white_picture, cover=tmp_path / "cover.png", fold=fold, size=(960, 720), tone=False, glare=False)
+    red = frame[360, (frame[360, :, 2] == 255) & (frame[360, :, 1] == 0), 0].astype(int)
+    assert red[0] <= 2 and red[12] >= 8  # it rises at once: no streak of the edge's colour
+    assert fold < 180 or red[-1] >= 253
+
+
+def test_glare_shows_only_in_motion(text_picture):
+    def glare(fold):
+        a, b = (still(text_picture, fold=fold, size=(320, 240), glare=on).astype(int) for on in (True, False))
+        return np.abs(a - b).max()
+
+    assert glare(0) == glare(180) == 0
+    assert 5 < max(glare(25), glare(155)) < 30
+
+
+@pytest.mark.parametrize("name", glsl.PROGRAMS)
+def test_the_browser_gets_the_same_shader_text(name):
+    for desktop, web in zip(glsl.program_sources(name), glsl.program_sources(name, glsl.WEB), strict=True):
+        assert desktop.removeprefix(glsl.DESKTOP) == web.removeprefix(glsl.WEB)
