@@ -71,14 +71,9 @@ class Order(Draft):
             raise DuofoldError(f"there is no format {self.format!r:.20}; choose from {', '.join(FORMATS)}")
         return FORMATS[self.format]
 
-    def output_scene(self, uploads: Uploads) -> Scene:
-        """The page keeps a GIF's size budget while another format is chosen."""
-        scene = self.scene(uploads)
-        return scene.but(max_size=None) if scene.max_size and self.format != "gif" else scene
-
     def command(self, uploads: Uploads) -> dict[str, Any]:
         """The same export for a POSIX shell. What no flag can say is left to a scene file, which is then named."""
-        scene, stem = self.output_scene(uploads), self.stem(uploads)
+        scene, stem = self.scene(uploads), self.stem(uploads)
         names = {slot: _as_argument(uploads[id].name) for slot, id in self.files.items()}
         words = ["duofold", "render", *([names["picture"]] if "picture" in names else [])]
         scene_name = f"{stem}.toml" if scene.checkpoints or scene.camera_keys else None

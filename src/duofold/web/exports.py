@@ -61,7 +61,7 @@ class Exports:
         return self._jobs.get(id)
 
     def start(self, order: Order) -> Job:
-        scene, suffix = order.output_scene(self._uploads), order.kind().suffix or ".zip"
+        scene, suffix = order.scene(self._uploads), order.kind().suffix or ".zip"
         for old in [job for job in self._jobs.values() if job.state != "running"][: -KEPT + 1]:
             shutil.rmtree(self._jobs.pop(old.id).path.parent, ignore_errors=True)
         id = secrets.token_hex(8)

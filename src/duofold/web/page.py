@@ -48,7 +48,7 @@ def player_page(film: Film) -> str:
     background = background_of(film.production)
     subject = scene.picture.stem if scene.picture else "a lock screen"
     return Template((PLAYER / "page.html").read_text(encoding="utf-8")).substitute(
-        label=escape(f"A foldable phone opening on {subject}".encode(errors="replace").decode()),
+        label=escape(f"A foldable phone opening, showing {subject}".encode(errors="replace").decode()),
         background=background if isinstance(background, str) else "none",
         script=player_script(),
         attributes=start + " loop" * scene.loop,

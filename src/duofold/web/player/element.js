@@ -210,7 +210,8 @@ class DuoFold extends HTMLElement {
       return 0;
     });
     this.#take = new Take(this.#reel, takes[numbers.join("")]);
-    if (!this.#placed && reducedMotion.matches) this.fold = Math.min(...new Set(this.#take.clock.fold.values));
+    if (!this.#placed && reducedMotion.matches)
+      this.fold = this.#take.clock.fold.values.reduce((a, b) => Math.min(a, b));
     else if (!this.#placed && this.hasAttribute("autoplay") && !this.hasAttribute("scroll")) this.play();
     this.#place(this.#fold, this.#time);
     this.#followScroll();

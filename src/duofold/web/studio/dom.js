@@ -100,11 +100,14 @@ export function follow(down, surface, move, end = () => {}) {
   for (const type of ["pointerup", "pointercancel"]) listen(type, () => (drag.abort(), end()));
 }
 
-/** Calls `use` with the number in `input` when it changes. A decimal comma and a trailing unit are fine. */
-export function onNumber(input, use, restore) {
+/** Has `input` commit on Enter or on leaving it. Returns a way to show a value, which never writes over typing. */
+export function onText(input, commit) {
+  let typing = false;
+  input.oninput = () => (typing = true);
+  input.onblur = () => (typing = false);
   input.onchange = () => {
-    const value = parseFloat(input.value.replace(",", "."));
-    if (Number.isFinite(value)) use(value);
-    restore();
+    typing = false;
+    commit(input.value);
   };
+  return (value) => typing || (input.value = value);
 }

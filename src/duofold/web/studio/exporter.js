@@ -8,9 +8,9 @@ const POLL_MS = 150;
 
 const megabytes = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
-export async function saveScene(session) {
+export async function saveScene(session, draft) {
   await session.settled();
-  const { name, text } = await ask("scene/save", session.draft);
+  const { name, text } = await ask("scene/save", draft ?? session.draft);
   const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
@@ -29,11 +29,9 @@ export function buildExporter(session) {
       ? Math.abs(player.fold - session.preview.checkpoints[0].fold) > 0.01
       : !recording && take.byProgress === undefined;
     const still = byAngle ? { fold: round(player.fold, 2) } : { time: Math.floor(player.time * 1000) / 1000 };
-    return {
-      files: session.draft.files,
-      options: { ...session.draft.options, ...(formats[format].still && still) },
-      format,
-    };
+    const { files, options } = session.draft;
+    const budget = format === "gif" ? options.max_size : undefined; // the draft keeps it for the next GIF
+    return { files, options: { ...options, max_size: budget, ...(formats[format].still && still) }, format };
   }
 
   function say(text, failed = false) {
@@ -63,6 +61,10 @@ export function buildExporter(session) {
     }
     const timeless = formats[format].still || format === "html";
     for (const [name, element] of fields) element.hidden = { fps: timeless, max_size: format !== "gif" }[name] ?? false;
+    const rate = $("output-fields").querySelector("[name=fps]");
+    rate.placeholder = "Auto"; // a GIF chooses its own rate unless one is given
+    if (!session.draft.options.fps && !rate.matches(":focus"))
+      rate.value = format === "gif" ? "" : session.value("fps");
     $("start-export").textContent = `Export ${formats[format].label.replace("Web page", "web page")}`;
     $("download").hidden = true;
     const length = formats[format].still ? `${round(player.fold, 1)}° fold` : `${player.duration.toFixed(1)} s`;
@@ -125,7 +127,7 @@ export function buildExporter(session) {
     await session.settled();
     const { command, scene } = await ask("command", order());
     await navigator.clipboard.writeText(command);
-    if (scene) await saveScene(session);
-    toast(scene ? `Copied the command, and saved ${scene}, which holds its keyframes` : "Copied the command");
+    if (scene) await saveScene(session, order());
+    toast(scene ? `Copied the command, and saved ${scene}, which it needs` : "Copied the command");
   });
 }

@@ -1,6 +1,6 @@
 // A control for each kind of option, made from model/options.py's description of it.
 
-import { h, round } from "./dom.js";
+import { h, onText, round } from "./dom.js";
 
 const LABELS = {
   blur_exponent: "Falloff",
@@ -57,18 +57,11 @@ export function choices(session, option, selector, list, current = () => session
   return h(selector, { role: "radiogroup", "aria-label": labelOf(option) }, ...labels);
 }
 
-/** A text box that commits on Enter or on leaving it. What is being typed is never written over. */
 export function entry(session, properties, shown, commit) {
   const { unit, ...rest } = properties;
-  let typing = false;
   const input = h("input", { spellcheck: false, autocomplete: "off", ...rest });
-  input.oninput = () => (typing = true);
-  input.onblur = () => (typing = false);
-  input.onchange = () => {
-    typing = false;
-    commit(input.value);
-  };
-  watch(session, () => typing || (input.value = shown()));
+  const show = onText(input, commit);
+  watch(session, () => show(shown()));
   return h("span.entry", { "data-unit": unit }, input);
 }
 
@@ -85,6 +78,7 @@ function textBox(session, option) {
   };
   const properties = {
     unit: option.name === "speed" ? "×" : UNITS[option.metavar],
+    name: option.name,
     inputMode: isNumber ? "decimal" : "text",
     maxLength: option.schema.maxLength,
     placeholder: option.default === null ? (BLANKS[option.name] ?? "Auto") : "",

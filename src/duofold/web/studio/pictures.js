@@ -5,7 +5,7 @@ import { watch } from "./fields.js";
 import { ask } from "./server.js";
 
 const WELLS = {
-  picture: { title: "Inner display", invitation: "Drop a screenshot", empty: "Built-in lock screen" },
+  picture: { title: "Inner display", invitation: "Drop a screenshot or a recording", empty: "Built-in lock screen" },
   cover: { title: "Cover", invitation: "Add", empty: "Optional" },
 };
 

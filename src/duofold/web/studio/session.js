@@ -3,7 +3,6 @@
 import { toast } from "./dom.js";
 import { request } from "./server.js";
 
-const KEPT_AS = "duofold-draft";
 const MERGE_MS = 700;
 const LONGEST_HISTORY = 200;
 
@@ -15,6 +14,7 @@ export class Session extends EventTarget {
   past = [];
   future = [];
 
+  #keptAs;
   #accepted;
   #parts = {};
   #have = {};
@@ -28,7 +28,8 @@ export class Session extends EventTarget {
     this.start = start;
     this.options = new Map(start.options.map((option) => [option.name, option]));
     this.uploads = new Map(start.uploads.map((upload) => [upload.id, upload]));
-    const kept = JSON.parse(sessionStorage.getItem(KEPT_AS));
+    this.#keptAs = `duofold ${JSON.stringify(start.draft)}`; // a studio that starts with another picture starts afresh
+    const kept = JSON.parse(sessionStorage.getItem(this.#keptAs));
     this.#accepted = start.draft;
     this.draft = kept && Object.values(kept.files).every((id) => this.uploads.has(id)) ? kept : start.draft;
     this.#ask({});
@@ -135,7 +136,7 @@ export class Session extends EventTarget {
     if (step && JSON.stringify(draft) !== JSON.stringify(this.#accepted)) this.#remember(step.gesture);
     if (this.draft === before) this.draft = draft;
     this.#accepted = draft;
-    sessionStorage.setItem(KEPT_AS, JSON.stringify(draft));
+    sessionStorage.setItem(this.#keptAs, JSON.stringify(draft));
     Object.assign(this.#parts, ...preview.parts);
     this.#have = preview.keys;
     this.preview = preview;

@@ -1,6 +1,6 @@
 // The fold over time: the curve that Python tabulated, its checkpoints to drag, and the playhead.
 
-import { $, clamp, follow, h, icon, onNumber, round, toast } from "./dom.js";
+import { $, clamp, follow, h, icon, onText, round, toast } from "./dom.js";
 
 const TICK_STEPS_S = [0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 120, 300];
 const TICK_ROOM_PX = 56;
@@ -21,6 +21,18 @@ export function buildTimeline(session) {
   const filmTime = (time) => clock.start + time * stretch();
   const checkpoints = () =>
     session.value("checkpoints").length ? session.value("checkpoints") : session.preview.checkpoints;
+
+  /** A decimal comma and a trailing unit are fine. */
+  const numberField = (id, use) =>
+    onText($(id), (text) => {
+      const value = parseFloat(text.replace(",", "."));
+      if (Number.isFinite(value)) use(value);
+      showCurve();
+    });
+  const chosenPoint = () => checkpoints()[selected];
+  const showFold = numberField("fold", (fold) => (player.fold = fold));
+  const showPointTime = numberField("checkpoint-time", (at) => move(selected, at, chosenPoint().fold));
+  const showPointFold = numberField("checkpoint-fold", (fold) => move(selected, filmTime(chosenPoint().time), fold));
 
   function save(list, gesture) {
     // A fixed duration would undo any move of the last checkpoint.
@@ -68,6 +80,7 @@ export function buildTimeline(session) {
     button.onpointerdown = (down) => {
       down.stopPropagation();
       const gesture = {};
+      document.activeElement.blur();
       [selected, dragging] = [index, true];
       showPoints();
       const drag = (event) => {
@@ -106,8 +119,8 @@ export function buildTimeline(session) {
     $("checkpoint").hidden = !chosen;
     $("add-checkpoint").disabled = !list.length;
     if (!chosen) return;
-    $("checkpoint-time").value = round(filmTime(chosen.time), 2);
-    $("checkpoint-fold").value = chosen.fold;
+    showPointTime(round(filmTime(chosen.time), 2));
+    showPointFold(chosen.fold);
   }
 
   function showCurve() {
@@ -119,7 +132,7 @@ export function buildTimeline(session) {
       points.push(...points.map(([time, fold]) => [clock.returns + clock.start - time, fold]).reverse());
     }
     const all = [[0, values[0]], ...points, [span, points.at(-1)[1]]].filter(([time]) => time <= span + 1e-6);
-    const line = all.map(([time, fold]) => `${(time / span).toFixed(5)} ${fold.toFixed(2)}`).join("L");
+    const line = all.map(([time, fold]) => `${((1000 * time) / span).toFixed(2)} ${fold.toFixed(2)}`).join("L");
     $("curve").setAttribute("d", `M${line}`);
     $("area").setAttribute("d", `M0 180L${line}V180z`);
 
@@ -139,8 +152,7 @@ export function buildTimeline(session) {
     playhead.setAttribute("aria-valuenow", time);
     playhead.setAttribute("aria-valuemax", clock.length);
     $("clock").replaceChildren(h("b", {}, time), ` / ${clock.length.toFixed(2)} s`);
-    if (document.activeElement !== $("fold") || player.paused)
-      $("fold").value = round(player.fold, player.paused ? 1 : 0);
+    showFold(round(player.fold, player.paused ? 1 : 0));
   }
 
   function seek(time) {
@@ -166,6 +178,7 @@ export function buildTimeline(session) {
   $("play").onclick = () => (player.paused ? player.play() : player.pause());
   track.onpointerdown = (down) => {
     if (!clock) return;
+    document.activeElement.blur(); // what was typed belongs to the checkpoint that is selected now
     selected = null;
     showPoints();
     seek(place(down)[0]);
@@ -178,7 +191,4 @@ export function buildTimeline(session) {
   };
   $("add-checkpoint").onclick = () => add(player.time, player.fold);
   $("remove-checkpoint").onclick = () => remove(selected);
-  onNumber($("fold"), (fold) => (player.fold = fold), showPlayhead);
-  onNumber($("checkpoint-time"), (at) => move(selected, at, checkpoints()[selected].fold), showPoints);
-  onNumber($("checkpoint-fold"), (fold) => move(selected, filmTime(checkpoints()[selected].time), fold), showPoints);
 }

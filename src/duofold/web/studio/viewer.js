@@ -8,6 +8,7 @@ const FIRST_FOLD = 50;
 const FRAME_AFTER_MS = 180;
 const HINTS = {
   fold: "Drag to fold. Hold Shift to orbit.",
+  timed: "Drag to move through the shot. Hold Shift to orbit.",
   orbit: "Drag to orbit. Scroll to move closer.",
 };
 
@@ -17,7 +18,10 @@ export function buildViewer(session) {
 
   function showCaption() {
     frame.classList.toggle("orbiting", tool() === "orbit");
-    const hint = session.preview?.recording ? "A recording previews one frame at a time, when paused." : HINTS[tool()];
+    const dragging = tool() === "fold" && session.preview?.take.byProgress !== undefined ? "timed" : tool();
+    const hint = session.preview?.recording
+      ? "A recording previews one frame at a time, when paused."
+      : HINTS[dragging];
     const text = `${session.value("size").join(" × ")}  ·  ${hint}`;
     $("caption").textContent = player.hasAttribute("fallback")
       ? "The preview needs WebGL2. Exports work without it."

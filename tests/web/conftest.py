@@ -1,0 +1,46 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+from web.browsing import CHROMIUM_FLAGS
+
+import duofold
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as driver:
+        started = driver.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        yield started
+        started.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages. The test fails if one logs an error that it has not taken from `page.errors`."""
+    pages = []
+
+    def opened(size=(640, 400), **options):
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
+        page.set_default_timeout(60_000)
+        page.errors = []
+
+        def note(message):
+            # Chromium passes on WebGL's errors as warnings.
+            if message.type == "error" or "INVALID_" in message.text:
+                page.errors.append(message.text)
+
+        page.on("console", note)
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        pages.append(page)
+        return page
+
+    yield opened
+    for page in pages:
+        page.close()
+    assert [error for page in pages for error in page.errors] == []
+
+
+@pytest.fixture(scope="session")
+def player_file(text_picture, tmp_path_factory):
+    return duofold.render(text_picture, tmp_path_factory.mktemp("player") / "fold.html", size=(1280, 720)).output

@@ -1,0 +1,184 @@
+"""How `<duo-fold>` behaves: in its own page, and in someone else's."""
+
+import subprocess
+import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from web.browsing import COUNT_FRAMES, canvas, error, pass_frames, player, screenshot, show, still
+
+import duofold
+
+
+@pytest.fixture(scope="module")
+def quick(text_picture, tmp_path_factory):
+    path = tmp_path_factory.mktemp("site") / "fold.html"
+    return duofold.render(text_picture, path, size=(640, 400), motion="natural", hold=0.1).output
+
+
+@pytest.fixture(scope="module")
+def site(quick):
+    """Opens a page with `body`, on a site that holds fold.html and the script."""
+    script = subprocess.run([sys.executable, "-m", "duofold.web"], capture_output=True, check=True).stdout
+    (quick.parent / "duo-fold.js").write_bytes(script)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=quick.parent)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+
+        def visit(page, body):
+            head = '<!doctype html><link rel="icon" href="data:,"><script defer src="duo-fold.js"></script>'
+            (quick.parent / "index.html").write_text(f'{head}<body style="margin: 0">{body}')
+            page.add_init_script(COUNT_FRAMES)
+            page.goto(f"http://127.0.0.1:{server.server_port}/")
+            return page
+
+        yield visit
+        server.shutdown()
+
+
+def state(page):
+    return player(page, "return [player.fold, player.time, player.paused]")
+
+
+def frames_while_waiting(page):
+    pass_frames(page)
+    before = page.evaluate("framesDrawn")
+    pass_frames(page, 12)
+    return page.evaluate("framesDrawn") - before
+
+
+def test_it_plays_to_the_end_and_then_draws_nothing(new_page, quick):
+    page = new_page()
+    page.add_init_script(COUNT_FRAMES)
+    show(page, quick).wait_for_function("document.querySelector('duo-fold').paused")
+    assert state(page) == [0, pytest.approx(1.4), True]
+    assert frames_while_waiting(page) == 0
+    assert player(page, "player.play(); return [player.fold, player.paused]") == [180, False]
+    page.get_by_role("button", name="Pause").click()
+    assert state(page)[2]
+
+
+def test_fold_and_time_agree(new_page, quick):
+    page = show(new_page(), quick, "fold=90")
+    assert state(page) == [90, pytest.approx(0.58), True]
+    expect(page.get_by_role("button")).to_have_count(0)
+    assert player(page, "player.time = 99; return [player.fold, player.time]") == [0, pytest.approx(1.4)]
+    assert player(page, "player.fold = 500; return player.fold") == 180
+    assert player(page, "try { player.fold = 'wide' } catch (error) { return error.name }") == "TypeError"
+
+
+def test_a_bad_address_still_plays(new_page, quick):
+    page = show(new_page(), quick, "fold=abc&t=&camera=constructor&tone=%3Cb%3E")
+    page.wait_for_function("document.querySelector('duo-fold').fold === 0")
+
+
+def test_the_mouse_and_the_keys_fold_it(new_page, quick):
+    page = show(new_page(), quick, "fold=180")
+    page.mouse.move(400, 200)
+    page.mouse.down()
+    page.mouse.move(250, 200, steps=3)
+    page.wait_for_timeout(120)  # so that it is no flick
+    page.mouse.up()
+    dragged = state(page)[0]
+    assert 60 < dragged < 120
+    for key, fold in (("ArrowLeft", round(dragged) - 5), ("End", 180), ("Shift+ArrowDown", 179), ("Home", 0)):
+        page.keyboard.press(key)
+        assert state(page)[0] == fold
+    expect(page.get_by_role("slider", name="A foldable phone opening, showing text")).to_have_attribute(
+        "aria-valuenow", "0"
+    )
+
+
+def test_a_finger_drags_and_flicks_it(new_page, quick):
+    page = show(new_page((390, 600), has_touch=True, is_mobile=True), quick, "fold=180")
+    touch = page.context.new_cdp_session(page)
+
+    def send(kind, x, at):
+        points = [{"x": x, "y": 300}] * (kind != "touchEnd")
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": now + at})
+
+    now = page.evaluate("Date.now() / 1000")
+    send("touchStart", 300, 0)
+    for step in (1, 2, 3):
+        send("touchMove", 300 - 25 * step, 0.016 * step)
+    pass_frames(page)
+    assert 100 < state(page)[0] < 160
+    send("touchEnd", 225, 0.06)
+    page.wait_for_function("document.querySelector('duo-fold').fold === 0")
+
+
+def test_reduced_motion_shows_it_open_and_still(new_page, quick):
+    page = show(new_page(reduced_motion="reduce"), quick)
+    assert state(page)[::2] == [0, True]
+    assert state(show(page, quick, "fold=70"))[0] == 70
+
+
+def test_it_survives_a_lost_context(new_page, quick):
+    page = show(new_page(), quick, "fold=60")
+    before = canvas(page)
+    player(page, "(window.loser = player.draw().getContext('webgl2').getExtension('WEBGL_lose_context')).loseContext()")
+    expect(page.locator("duo-fold img")).to_be_visible()
+    page.evaluate("loser.restoreContext()")
+    expect(page.locator("duo-fold img")).to_be_hidden(timeout=60_000)
+    assert np.array_equal(canvas(page), before)
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_without_webgl2_it_shows_a_still(new_page, quick, text_picture, scripts):
+    page = new_page(java_script_enabled=scripts)
+    page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
+    page.goto(quick.as_uri())
+    expect(page.locator("duo-fold img")).to_be_visible()
+    seen = screenshot(page)
+    assert error(seen, still(text_picture, seen.shape, fold=50)) < 2
+
+
+def test_after_a_resize_it_is_as_if_it_had_opened_so(new_page, quick):
+    wanted = canvas(show(new_page((300, 500)), quick, "fold=20"))
+    page = show(new_page(), quick, "fold=20")
+    page.set_viewport_size({"width": 300, "height": 500})
+    for _ in range(100):
+        if np.array_equal(canvas(page), wanted):
+            return
+        page.wait_for_timeout(100)
+    pytest.fail("the picture was never filtered for the new size")
+
+
+def test_several_share_a_page_and_rest_out_of_view(new_page, site, text_picture):
+    page = site(
+        new_page(),
+        """<duo-fold src="fold.html" fold="30" tone="off" style="width: 320px; height: 200px"></duo-fold>
+        <div style="height: 2000px"></div><duo-fold id="far" src="fold.html" autoplay loop></duo-fold>""",
+    )
+    seen = screenshot(page.wait_for_selector("duo-fold[ready]"))
+    assert error(seen, still(text_picture, seen.shape, fold=30, tone=False)) < 1.0
+    assert frames_while_waiting(page) == 0
+    page.evaluate("far.scrollIntoView()")
+    page.wait_for_function("far.fold === 0")
+    page.wait_for_function("far.fold > 90")  # and back again
+    page.evaluate("scrollTo(0, 0)")
+    assert frames_while_waiting(page) == 0
+
+    player(page, "player.remove(); document.body.prepend(player)")
+    page.wait_for_function("document.querySelector('duo-fold').draw()")
+    assert np.array_equal(screenshot(page.locator("duo-fold").first), seen)
+
+
+def test_it_follows_the_scroll(new_page, site):
+    body = """<section id="story" style="height: 1400px">
+        <duo-fold src="fold.html" scroll="#story" style="position: sticky; top: 0"></duo-fold></section>"""
+    page = site(new_page(), body)
+    page.wait_for_selector("duo-fold[ready]")
+    for top, fold in ((400, 90), (1000, 0), (0, 180)):
+        page.evaluate("(top) => scrollTo(0, top)", top)
+        pass_frames(page)
+        assert state(page)[0] == pytest.approx(fold)
+
+
+def test_a_wrong_source_is_reported(new_page, site):
+    page = site(new_page(), '<duo-fold src="duo-fold.js"></duo-fold>')
+    page.wait_for_selector("duo-fold[fallback]")
+    assert page.errors.pop() == "duo-fold: duo-fold.js is not a page that duofold wrote"

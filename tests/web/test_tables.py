@@ -1,0 +1,61 @@
+"""The tables against the model that they were made from."""
+
+import numpy as np
+import pytest
+
+from duofold import Film, Scene
+from duofold.graphics.stack import BlurStack
+from duofold.web import tables
+from duofold.web.fits import MOST_PAIRS, fits_of
+
+PAUSING = [{"time": 0, "fold": 180}, {"time": 0.3, "fold": 70}, {"time": 2, "fold": 70}, {"time": 2.1, "fold": 0}]
+
+
+def interpolated(table, key):
+    keys = table["keys"].astype(np.float32)
+    return np.array([np.interp(key, keys, column) if np.ndim(column) else column for column in table["columns"]])
+
+
+@pytest.mark.parametrize("camera", ["calibrated", "telephoto", "orbit", "hero"])
+def test_poses_between_rows_are_the_models(white_picture, camera):
+    with Film(Scene.of(picture=white_picture, camera=camera)) as film:
+        poser, timeline = film.production.poser, film.timeline
+    by_fold = poser.shot.follows_fold
+    table = (tables.fold_table if by_fold else tables.progress_table)(poser, timeline)
+    sizes = np.array([np.abs(column).max(initial=1) for column in table["columns"]])[:-1]
+    for key in np.random.default_rng(0).uniform(0, 180 if by_fold else 1, 300):
+        pose = poser.pose((timeline.at_fold if by_fold else timeline.at_progress)(key))
+        assert (np.abs(interpolated(table, key)[:-1] - pose.block) / sizes).max() < 2 * tables.POSE_TOLERANCE
+        assert table["orders"][table["order"][np.abs(table["keys"] - key).argmin()]] == pose.draws
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"motion": "natural", "loop": True},
+        {"checkpoints": PAUSING, "speed": 0.7, "start": 2, "hold": 0, "loop": True},
+    ],
+)
+@pytest.mark.parametrize("recording_s", [0, 30])
+def test_the_clock_is_the_timelines(options, recording_s):
+    timeline = tables.Timeline(Scene.of(**options), recording_s)
+    clock = tables.clock_table(timeline)
+    for time_s in np.linspace(0, timeline.length_s, 997):
+        progress = np.interp(time_s, clock["progress"]["keys"], clock["progress"]["values"])
+        fold = np.interp(progress, clock["fold"]["keys"], clock["fold"]["values"])
+        assert fold == pytest.approx(timeline.at(time_s).fold_deg, abs=0.005)
+
+
+def test_a_table_of_noise_stays_bounded():
+    chance = np.random.default_rng(0)
+    assert len(tables.sample(lambda _: tables.Row(chance.random(1)), range(100), 1e-6)) <= tables.MOST_ROWS + 200
+
+
+@pytest.mark.parametrize(("size", "shown_width"), [((2062, 1450), 1422), ((1400, 985), 4000), ((16, 11), 11)])
+def test_every_fit_is_within_the_shaders_limits(size, shown_width):
+    dense, *smaller = fits_of(BlurStack(size, shown_width))["fits"]
+    assert dense["size"] == BlurStack(size, shown_width).atlas_size
+    for fit in smaller:
+        assert 1 <= len(fit["weights"][0]) <= MOST_PAIRS
+        assert fit["scale"] < dense["scale"]
