@@ -14,6 +14,7 @@ from duofold.analysis.appearance import View, fit_screen, read_stage
 from duofold.analysis.clips import Progress, Span, Viewer, files_among, tell
 from duofold.analysis.masks import Planes, fit_within
 from duofold.analysis.metrics import iou
+from duofold.analysis.poses import GOOD_COST
 from duofold.analysis.silhouette import FOLD, ZOOM, Rig, Silhouettes
 from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines, shows_outline, trace, traced_mask
 from duofold.analysis.trajectory import Indices, Roles, Trajectory, choose_roles, fit_trajectory
@@ -32,7 +33,6 @@ SHOWN_FOLDS = (172, 150, 128, 105, 70, 45, 22, 0)  # the fit frames nearest thes
 LEAST_IOU = 0.96
 MOST_UNEXPLAINED = 0.1  # of the frames
 MOST_FOCAL_DOUBT = 0.1
-ROUGH_COST = 0.02  # mm² a point
 MOST_SCREEN_MAE = 20.0
 
 
@@ -257,7 +257,7 @@ def _judge(
         _warn(f"the outline did not fit in {where}, so the motion there is interpolated")
     if blank := np.count_nonzero(~traces.seen):
         _warn(f"no device was found in {blank} frames, so the motion there is interpolated")
-    if trajectory.cost > ROUGH_COST:
+    if trajectory.cost > GOOD_COST:
         _warn("the outline is ragged or too like the ground in colour, so the angles may be several degrees out")
     return None
 

@@ -24,7 +24,7 @@ TURN_COST = 0.15  # mm² a point for each radian² that the fold turns between s
 # the leaf and moving the camera look alike.
 ORBIT_SPEED_WEIGHT = 30.0
 ORBIT_BEND_WEIGHT = 30.0
-GENTLE_ORBIT = 1.5
+GENTLE_ORBIT = 1.5  # the penalty at which it begins to level off
 STOP_WEIGHT, STOP_REACH = 0.3, np.radians(3)
 SHAPE_WEIGHT = 5.0
 LARGEST_SHAPE_MM = 0.9
@@ -73,25 +73,32 @@ def fit_poses(traces: Singles, clock: Floats) -> dict[Reading, PoseFit]:
     for orbit, distance in product(TRIAL_ORBITS, TRIAL_DISTANCES_MM):
         rig = Rig(height_px / device.HEIGHT * distance * 0.9)
         attempt(Reading.PLAIN, rig, _choose_folds(plain, rig, np.tile(orbit, (len(clock), 1))))
+        for reading in (Reading.SHADED, Reading.GLASS):
+            if fits[Reading.PLAIN].cost > CLEAN_COST and shows_outline(readings[reading]).all():
+                fit = min(fits.values(), key=lambda fit: fit.cost)
+                attempt(reading, fit.rig, fit.poses)
         # With the lens and orbit nearly known, a frame that began in the wrong valley can now see the right one.
-        fit = fits[Reading.PLAIN]
-        again = _choose_folds(plain, fit.rig, fit.poses[:, AZIMUTH:])
-        if np.abs(again[:, FOLD] - fit.poses[:, FOLD]).max() > TRIAL_FOLDS[1]:
-            attempt(Reading.PLAIN, fit.rig, again)
-        if (fit := fits[Reading.PLAIN]).cost > CLEAN_COST:
-            for reading in (Reading.SHADED, Reading.GLASS):
-                if shows_outline(readings[reading]).all():
-                    attempt(reading, fit.rig, fit.poses)
+        reading, fit = min(fits.items(), key=lambda item: item[1].cost)
+        again = _choose_folds(plain, fit.rig._replace(glass=False), fit.poses[:, AZIMUTH:])
+        if (astray := np.abs(again[:, FOLD] - fit.poses[:, FOLD]) > 1.5 * TRIAL_FOLDS[1]).any():
+            attempt(reading, fit.rig, np.where(astray[:, None], again, fit.poses))
         if min(fit.cost for fit in fits.values()) < GOOD_COST:
             break
     return fits
 
 
-def refine(points: Singles, rig: Rig, poses: Floats) -> Refinement:
-    """Fit each frame's fold and framing from a near guess, under a fixed rig and orbit."""
+def refine(points: Singles, rig: Rig, poses: Floats, outer: Singles | None = None) -> Refinement:
+    """Fit each frame's fold and framing from a near guess, under a fixed rig and orbit.
+
+    From a rough guess, long steps first follow the `outer` outline, which has fewer false valleys than the glass.
+    """
+    solid = rig._replace(glass=False)
     found = Refinement(poses.copy(), np.empty(len(poses)), np.empty(len(poses)))
     for batch in _batches(len(poses)):
-        for tolerance in (8.0, 2.0, 0.8, TOLERANCE_MM, TOLERANCE_MM):
+        if outer is not None:
+            for tolerance in (8.0, 2.0):
+                found.poses[batch], _ = _step_apart(outer[batch], solid, found.poses[batch], tolerance)
+        for tolerance in (1.0, TOLERANCE_MM, TOLERANCE_MM):
             found.poses[batch], residuals = _step_apart(points[batch], rig, found.poses[batch], tolerance)
         seen = np.count_nonzero(~np.isnan(points[batch, :, 0]), axis=1)
         found.misses_mm[batch] = np.sort(np.abs(residuals.misses), axis=1)[np.arange(len(seen)), -1 - seen // 4]

@@ -22,6 +22,7 @@ EDGE_LEVEL = 20  # an edge lies at half its height or at this level, so that a p
 COLOUR_SHIFT = 1  # colour counts half as much as brightness, since video smears it
 DEEPEST_SHADE = 0.42  # of the ground's brightness
 BLACK = 40
+WIDEST_FRAME = 0.06  # of the device's height
 SHADED_STRIDE = 4
 SMALLEST_DEVICE_PX = 32
 THUMBNAIL_PX = 120
@@ -71,11 +72,14 @@ def trace(planes: Planes) -> Trace:
 
 
 def traced_mask(planes: Planes, reading: Reading = Reading.PLAIN) -> Mask:
-    """The pixels that lie between the outermost edges of both their row and their column."""
+    """The pixels that lie between the outermost edges of both their row and their column.
+
+    Colour counts in full here: a smeared edge misleads a fit, but a frame that is missed costs an area more.
+    """
     mask = np.zeros(planes.shape[1:], bool)
     if box := locate(planes):
         rows, columns = np.arange(box.top, box.bottom), np.arange(box.left, box.right)
-        edges = [edge.astype(np.float32) for ends in _scan(planes, box, rows, columns) for edge in ends]
+        edges = [edge.astype(np.float32) for ends in _scan(planes, box, rows, columns, 0) for edge in ends]
         left, right, top, bottom = (edges[index] for index in reading.value)
         x, y = (columns + 0.5).astype(np.float32), (rows + 0.5).astype(np.float32)[:, None]
         box.of(mask)[:] = (x >= left[:, None]) & (x <= right[:, None]) & (y >= top) & (y <= bottom)
@@ -102,17 +106,21 @@ def locate(planes: Planes) -> Box | None:
     )
 
 
-def _scan(planes: Planes, box: Box, rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _scan(
+    planes: Planes, box: Box, rows: np.ndarray, columns: np.ndarray, colour_shift: int = COLOUR_SHIFT
+) -> tuple[np.ndarray, np.ndarray]:
     """The edges that a `Reading` numbers: those found along rows (4, rows), then along columns (5, columns)."""
     _, height, width = planes.shape
     span = _step_px(planes)
-    across = _tones(planes[:, rows, box.left : box.right])
-    down = _tones(planes[:, box.top : box.bottom].take(columns, axis=2).swapaxes(1, 2))
+    across = _tones(planes[:, rows, box.left : box.right], colour_shift)
+    down = _tones(planes[:, box.top : box.bottom].take(columns, axis=2).swapaxes(1, 2), colour_shift)
     floor = float(_tones(planes[:, box.bottom - 1, [0, -1]])[0].max())
     sides = box.left + np.vstack([_outermost_edges(across, span), _outermost_black(across[0], span, floor)])
     shaded = box.size[1] - _past_shade(down[0, :, ::-1], span, floor)
     ends = box.top + np.vstack([_outermost_edges(down, span), _outermost_black(down[0], span, floor), shaded])
     ends[:, ends[1] - ends[0] < box.size[1] / 8] = np.nan  # only the shadow's tip, beside the device
+    for edges in (sides, ends):  # black so far in is on the screen, behind a bezel too thin to see
+        edges[2:4][np.abs(edges[2:4] - edges[:2]) > WIDEST_FRAME * box.size[1]] = np.nan
     for edges, which, tones, at, border in (
         (sides, [0, 2], across[..., 0], box.left, 0),
         (sides, [1, 3], across[..., -1], box.right, width),
@@ -120,7 +128,7 @@ def _scan(planes: Planes, box: Box, rows: np.ndarray, columns: np.ndarray) -> tu
         (ends, [1, 3, 4], down[..., -1], box.bottom, height),
     ):
         if at == border:
-            cut = _contrast(tones, _tones(ground_of(planes)[:, None])) > 2 * EDGE_LEVEL
+            cut = _contrast(tones, _tones(ground_of(planes)[:, None], colour_shift)) > 2 * EDGE_LEVEL
             edges[which] = np.where(cut, border, edges[which])
     return sides, ends
 
@@ -176,12 +184,12 @@ def _step_px(planes: Planes) -> int:
     return max(2, round(min(planes.shape[1:]) / 300))
 
 
-def _tones(planes: np.ndarray) -> Tones:
+def _tones(planes: np.ndarray, colour_shift: int = COLOUR_SHIFT) -> Tones:
     tones = planes.astype(np.int16, order="C")
     red, green, blue = tones
     brightness = (7 * red + 23 * green + 2 * blue) >> 5
-    tones[1] = (red - brightness) >> COLOUR_SHIFT
-    tones[2] = (blue - brightness) >> COLOUR_SHIFT
+    tones[1] = (red - brightness) >> colour_shift
+    tones[2] = (blue - brightness) >> colour_shift
     tones[0] = brightness
     return tones
 

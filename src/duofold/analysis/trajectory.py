@@ -65,10 +65,10 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
     fits = fit_poses(traces[roles.fit], clock[fitted])
     ranked = sorted(fits, key=lambda reading: fits[reading].cost * HANDICAPS[reading])
     outer = next(reading for reading in ranked if reading is not Reading.GLASS)
-    fit, points = fits[ranked[0]], outlines(traces, ranked[0])
+    fit, points, rim = fits[ranked[0]], outlines(traces, ranked[0]), outlines(traces, outer)
 
     guess = _between(clock, fitted, fit.poses)
-    poses, misses_mm, fold_doubt = refine(points[used], fit.rig, guess)
+    poses, misses_mm, fold_doubt = refine(points[used], fit.rig, guess, rim[used])
 
     # A frame whose guess was too far out starts again from its neighbours.
     astray = misses_mm > 2 * np.median(misses_mm)
@@ -83,7 +83,7 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
     kept = explained if np.count_nonzero(explained) > 2 else np.ones_like(explained)
     at, poses, doubt = times[used[kept]], poses[kept], OUTLINE_NOISE_MM * fold_doubt[kept, None]
     poses[:, :X] = steady(at, poses[:, :X], doubt).clip(0, np.pi)
-    poses = reframe(outlines(traces[used[kept]], outer), fit.rig, poses)
+    poses = reframe(rim[used[kept]], fit.rig, poses)
     folds, cameras = poses[:, :X], steady(at, poses[:, X:], CAMERA_TOLERANCE)
     fold_keys = choose_keys(at, folds, np.maximum(FOLD_TOLERANCE, doubt))
     camera_keys = choose_keys(at, cameras, CAMERA_TOLERANCE)
