@@ -65,8 +65,11 @@ def at_a_glance(frame):
 
 
 @pytest.mark.parametrize("options", [{}, {"camera": "telephoto"}, {"camera": "orbit"}, {"picture": None, "fade": 1}])
-def test_no_flash_or_jump_between_neighbouring_angles(text_picture, options):
-    scene = Scene.of(**{"picture": text_picture, "size": (720, 560)} | options)
+def test_no_flash_or_jump_between_neighbouring_angles(text_picture, tmp_path, options):
+    # On flat white, every pixel's gain would round to the next level at once, which is a step of its own.
+    shaded = np.asarray(Image.open(text_picture).convert("L")) * np.linspace(0.7, 1, 985)[:, None]
+    Image.fromarray(shaded.astype(np.uint8)).save(tmp_path / "shaded.png", compress_level=1)
+    scene = Scene.of(**{"picture": tmp_path / "shaded.png", "size": (720, 560)} | options)
     with Film(scene) as film:
         poses = (film.production.poser.pose(film.timeline.at_fold(fold)) for fold in np.arange(0, 180.1, 0.5))
         frames = np.array([at_a_glance(film.draw([pose])) for pose in poses])

@@ -30,9 +30,12 @@ def back_to_front(eye: Point, eye_in_leaf: Point) -> list[str]:
         sheet.append("bend back")
         layers = [far + sheet if far_eye[2] > 0 else sheet + far, near]
     # The spine fills the wedge behind the hinge: it comes after each half whose hinge wall the eye sees.
+    walls_seen = (far_eye[0] < 0) + (near_eye[0] < 0)
+    seals = ["top cap", "bottom cap"]
     if near_eye[2] < 0.1 * abs(near_eye[0]) or abs(eye[1]) > device.HEIGHT / 2:  # else the inner display hides it
-        layers.insert((far_eye[0] < 0) + (near_eye[0] < 0), ["spine"])
-    return ["top cap", "bottom cap", *(name for layer in layers for name in layer)]
+        layers.insert(walls_seen, ["spine"])
+        seals += ["core"] if walls_seen else []
+    return seals + [name for layer in layers for name in layer]
 
 
 def _leaf(eye: Point) -> list[str]:

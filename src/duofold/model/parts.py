@@ -74,8 +74,9 @@ def _button(origin: Vector, axes: Axes, length: float) -> Slab:
 _PLATEAU_Z = -THICKNESS - device.PLATEAU_HEIGHT
 _LENS_Z = _PLATEAU_Z - device.LENS_HEIGHT
 _SPINE_HALF_SIZE = (device.SPINE_WIDTH / 2, HEIGHT / 2 - device.SPINE_END_GAP)
+_CORE_HALF_SIZE = (_SPINE_HALF_SIZE[0] - 0.5, _SPINE_HALF_SIZE[1] - 0.5)
 _BARREL_BEVEL = 0.55
-_SEAL = ("seal", "seal")  # the dark caps that close the notch between the halves' hinge corners
+_SEAL = ("seal", "seal")  # dark parts inside the hinge: caps close the notch at its ends, and a core backs its seams
 
 SLABS = {
     "still": _half(Mount.STILL, "back"),
@@ -104,6 +105,7 @@ SLABS = {
         )
         for end, y in (("top", HEIGHT / 2 - 1.5), ("bottom", 1.5 - HEIGHT / 2))
     },
+    "core": Slab(Mount.SPINE, (0, 0, 0.5), BACK, _CORE_HALF_SIZE, 2.6, (1.2, 1.2), (1.2, 0.3), 0, 0, _SEAL, "seal"),
     "plateau": _pill(
         ((_X0 + _X1) / 2, (_Y0 + _Y1) / 2, _PLATEAU_Z), BACK, (_X1 - _X0, _Y1 - _Y0), device.PLATEAU_HEIGHT, 1.5
     )._replace(faces=("back", "back"), rim="back"),

@@ -46,7 +46,7 @@ MOVES: dict[str, Callable[[float, float], Station]] = {
         DISTANCE * _half_tangent(CALIBRATED_FOV) / _half_tangent(TELEPHOTO_FOV)
     ),
     "push-in": lambda opened, _progress: Station(410 - 160 * opened**1.5),
-    "orbit": lambda opened, _progress: Station(DISTANCE + 25, 58 * opened - 34, 11 - 5 * opened),
+    "orbit": lambda opened, _progress: Station(DISTANCE + 25, 58 * opened - 34, 7 - 4 * opened),
     "hero": _hero,
 }
 

@@ -109,5 +109,5 @@ void main() {
                            onFace ? vec2(0.0) : marks);
     vec3 bevelShade = shade(rimPaint, point, sight, bevelNormal, min(2.2 * shares.bevelTurn, 2.5), open, marks);
     vec3 mixed = black * GLASS + shares.bevel * bevelShade + (1.0 - black - shares.bevel) * flatShade;
-    colour = vec4(mixed, 1.0) * (cover(-nearest.along.y, pixel) * cover(clear + 0.5 * pixel, pixel));
+    colour = vec4(mixed, 1.0) * (cover(-nearest.along.y, pixel) * cover(clear, pixel));
 }

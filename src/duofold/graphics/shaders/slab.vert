@@ -45,8 +45,8 @@ void main() {
     onHull.xy *= 1.0 - extra.w * min(1.5 * pixel / (slant * halfSize.x), 1.0);
     gl_Position = clipPosition((deviceFromPart * vec4(onHull.xyz, 1.0)).xyz);
 
-    bool spine = mount == 2.0 && rimMaterial.a == 1.0;  // the caps on its mount are drawn before both halves
-    clipA = spine ? seen(hingeWall(0, deviceFromPart)) : stands > 0.0 ? seen(vec4(0.0, 0.0, 1.0, stands)) : NO_PLANE;
+    bool spine = mount == 2.0 && rimMaterial.a == 1.0;  // the seals on its mount are drawn before both halves
+    clipA = spine ? seen(hingeWall(0, deviceFromPart)) : stands > 0.0 ? seen(vec4(0.0, 0.0, 1.0, stands + 0.5 * pixel)) : NO_PLANE;
     clipB = spine ? seen(hingeWall(1, deviceFromPart)) : NO_PLANE;
     slabShape = vec4(halfSize, reach);
     slabRim = vec4(bevel, bulge, mount);
