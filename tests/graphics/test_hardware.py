@@ -9,6 +9,7 @@ from scipy.ndimage import binary_erosion, binary_fill_holes
 
 from duofold import Film, Scene
 from duofold.model.hinge import device_from_leaf, transform
+from duofold.model.order import View
 from duofold.model.outline import half_outline
 
 CLEAR = {"background": "transparent", "shadow": False}
@@ -81,7 +82,9 @@ def test_highlights_travel_without_sparkling(white_picture):
         sums = []
         for fold in np.arange(100, 160, 0.25):
             pose = film.production.poser.pose(film.timeline.at_fold(fold))
-            rim = film.draw([pose._replace(draws=tuple(draw for draw in pose.draws if draw.part == "leaf"))])
+            rim = film.draw(
+                [pose._replace(draws=tuple(draw for draw in pose.draws if draw.part in ("leaf", "leaf hinge")))]
+            )
             sums.append(rim[..., 1].sum() / (rim[..., 1] > 0).any(axis=1).sum())
     assert np.ptp(sums) > 0.2 * np.mean(sums)
     assert np.abs(np.diff(sums, 2) / 2).max() < 255 / 4  # from the mean of its neighbours: a quarter of a pixel a row
@@ -114,3 +117,17 @@ def test_a_posed_picture_is_the_right_way_up(tmp_path, pose):
         for colour in ((255, 0, 255), (255, 255, 0), (0, 0, 255))
     )
     assert top_right[1] > top_left[1] + 15 and bottom_left[0] > top_left[0] + 15
+
+
+@pytest.mark.parametrize("eye", [None, (-90, 30, 280), (150, -35, 250), (20, 0, 1000), (250, 10, 130)])
+def test_what_is_left_out_as_hidden_is_hidden(text_picture, monkeypatch, eye):
+    with Film(Scene.of(picture=text_picture, size=(480, 400), eye=eye, fov=12 if eye and eye[2] > 500 else 36)) as film:
+
+        def frames():
+            moments = map(film.timeline.at_fold, range(0, 181, 4))
+            return np.array([film.draw([film.production.poser.pose(moment)]) for moment in moments], np.int16)
+
+        lean = frames()
+        monkeypatch.setattr(View, "level", False)
+        differing = (np.abs(lean - frames()) > 24).any(axis=3).sum(axis=(1, 2))
+    assert differing.max() <= 8, differing  # stray pixels where two outlines cross

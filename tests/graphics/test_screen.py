@@ -52,7 +52,7 @@ def test_the_cheap_programs_draw_what_the_general_one_does(text_picture):
     with Film(Scene.of(picture=text_picture, size=(640, 480))) as film:
         for fold in (0, 45, 85, 120, 160, 180):
             pose = film.production.poser.pose(film.timeline.at_fold(fold))
-            draws = tuple(Draw("blurred", d.part) if d.part.endswith("face") else d for d in pose.draws)
+            draws = tuple(Draw("blurred", d.part) if d.program in ("sharp", "leaf") else d for d in pose.draws)
             assert draws != pose.draws
             assert np.abs(film.draw([pose]).astype(int) - film.draw([pose._replace(draws=draws)])).max() <= 1
 

@@ -44,6 +44,7 @@ class Program(NamedTuple):
 PROGRAMS = {
     "sharp": Program("display.vert", "display.frag", "SHARP"),
     "blurred": Program("display.vert", "display.frag"),
+    "leaf": Program("display.vert", "display.frag", "LEAF"),
     "glued": Program("display.vert", "display.frag", "GLUED"),
     "slab": Program("slab.vert", "slab.frag"),
     "lens": Program("lens.vert", "lens.frag"),

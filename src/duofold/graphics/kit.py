@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from duofold.graphics.glsl import Block
 from duofold.model import device, meshes
 from duofold.model.curve import Floats
-from duofold.model.parts import COVER_FACE, INNER_FACE, LENSES, SLABS, Face, Lens, Mount, Slab
+from duofold.model.parts import COVER_FACE, HALVES, INNER_FACE, LENSES, SLABS, Face, Lens, Mount, Slab
 from duofold.model.values import colours
 
 VERTEX_FORMAT = (("position", 3), ("extra", 4))
@@ -72,7 +72,11 @@ def build_kit(finish: str) -> Kit:
             backMaterial=materials[slab.faces[1]],
             rimMaterial=materials[slab.rim],
         )
-        add(name, slab.mount, meshes.slab_mesh(slab), block)
+        mesh = meshes.slab_mesh(slab)
+        if name in HALVES:
+            mesh, hinge_side = meshes.split_at_hinge(mesh)
+            add(f"{name} hinge", slab.mount, hinge_side, block)
+        add(name, slab.mount, mesh, block)
     for name, lens in LENSES.items():
         kind = {"isCamera": lens.kind == "camera", "isFlash": lens.kind == "flash"}
         block = lens_block.pack(**lens._asdict(), **kind, mountFromPart=_placement(lens))

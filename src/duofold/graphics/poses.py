@@ -1,5 +1,6 @@
 """From a moment to all that a host needs to draw it: the `Pose` block, and the parts in order with their programs."""
 
+from collections.abc import Sequence
 from math import acos, copysign, degrees, hypot, radians, sin
 from typing import NamedTuple
 
@@ -12,8 +13,8 @@ from duofold.model import device, looks
 from duofold.model.camera import Camera
 from duofold.model.curve import Floats, smoothstep
 from duofold.model.hinge import device_from_leaf, device_from_spine
-from duofold.model.order import back_to_front
-from duofold.model.parts import LENSES, SLABS
+from duofold.model.order import View, back_to_front
+from duofold.model.parts import LENSES
 from duofold.model.shot import Shot
 from duofold.model.stage import stage_at
 from duofold.model.timeline import Moment
@@ -73,7 +74,7 @@ class Poser:
         eye = (camera.eye @ self.shot.world_from_device).tolist()
         in_leaf = ((eye - leaf[:3, 3]) @ leaf[:3, :3]).tolist()
 
-        glue = self._glue(eye)
+        view, glue = View(eye, in_leaf, theta), self._glue(eye)
         shared, lift = 1 - glue, round(sin(theta), 12)
         tone, sigma = shared * scene.tone, shared * scene.blur * scene.blur_strength * lift
         plane = looks.picture_plane(scene.chosen_look, theta)
@@ -107,17 +108,24 @@ class Poser:
             shadowRect=stage.shadow[[0, 0, 3, 3], [0, 2, 0, 2]],
             floorY=stage.shadow[0, 1],
             glare=shared * scene.glare * GLARE * smoothstep(0, 0.45, lift),
-            hiddenTo=_hidden_to(eye, in_leaf, leaf),
+            hiddenTo=_hidden_to(view, leaf),
+            facesFrom=device.BEND_LENGTH / 2 - 0.2 if view.level else 0.0,
         )
 
         # Level 0 alone serves a face only while the picture shows about as large as it was filtered for.
         small = camera.focal_px(scene.size) < 0.9 * self._largest_scale * -float(forward @ eye)
         still = "glued" if glue else "blurred" if small else "sharp"
-        moving = "blurred" if lift and not glue else still
+        moving = (
+            "leaf"
+            if lift and still == "sharp" and scene.blur_exponent == 3
+            else "blurred"
+            if lift and not glue
+            else still
+        )
+        bend = moving if in_leaf[2] > 0 else still
+        faces = {"still face": still, "leaf face": moving, "cover face": moving, "bend": bend, "bend back": still}
         draws = [Draw("shadow", "square")] if scene.shadow else []
-        for part in back_to_front(eye, in_leaf):
-            hardware = "slab" if part in SLABS else "lens" if part in LENSES else None
-            draws.append(Draw(hardware or (still if part == "still face" else moving), part))
+        draws += [Draw(faces.get(part, "lens" if part in LENSES else "slab"), part) for part in back_to_front(view)]
         outline = np.concatenate([stage.corners, stage.shadow]) if scene.shadow else stage.corners
         return Pose(block, tuple(draws), camera, outline)
 
@@ -146,14 +154,15 @@ def demand_of(pose: Pose, display: int) -> Demand:
     return Demand(sigma, behind, span((2 / sigma) ** (1 / exponent), (focus_z,)) if sigma > 2 else behind)
 
 
-def _shadow_x(eye: list[float], point: Floats, z: float) -> float:
+def _shadow_x(eye: Sequence[float], point: Floats, z: float) -> float:
     """The x at which the eye sees `point` against the plane at `z`."""
     return float(eye[0] + (point[0] - eye[0]) * (eye[2] - z) / max(eye[2] - point[2], 1.0))
 
 
-def _hidden_to(eye: list[float], eye_in_leaf: list[float], device_from_leaf: Floats) -> float:
-    """How much of the still half's face lies wholly behind the leaf, and so need not be drawn."""
-    before_corner = device_from_leaf @ (device.HALF_WIDTH - device.CORNER_RADIUS, 0, 0, 1)
-    if eye_in_leaf[2] > 0 or abs(eye[1]) > device.HEIGHT / 3 or eye[2] < 1.5 * device.HALF_WIDTH:
+def _hidden_to(view: View, device_from_leaf: Floats) -> float:
+    """How much of the still half lies wholly behind the leaf, and so need not be drawn."""
+    before_corner = device.HALF_WIDTH - device.CORNER_RADIUS
+    if not view.level or view.leaf[2] > 0 or view.still[0] < 0 or view.still[2] < 1.5 * device.HALF_WIDTH:
         return 0.0
-    return min(max(_shadow_x(eye, before_corner, 0.0), 0.0), device.HALF_WIDTH - device.CORNER_RADIUS)
+    hidden = min(_shadow_x(view.still, device_from_leaf @ (before_corner, 0, 0, 1), 0.0), before_corner)
+    return hidden if hidden > 2 * device.BEND_LENGTH else 0.0

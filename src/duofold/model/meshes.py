@@ -12,7 +12,8 @@ from duofold.model.outline import rounded_outline
 from duofold.model.parts import Face, Slab
 
 CORNER_STEPS = 5
-BEND_STEPS = 8
+BEND_STEPS = 6
+HINGE_END = 3.0  # the part of a half's hinge side, at each end, that the inner display may leave in view
 _CHORD_DEPTH = 0.02  # of a corner's reach: the most by which the curve stands outside its chords
 
 
@@ -33,6 +34,10 @@ def slab_mesh(slab: Slab) -> Floats:
         size = (slab.half_size[0] + outset, slab.half_size[1] + outset)
         reach = (max(slab.reach[0] + outset, 0), max(slab.reach[1] + outset, 0))
         points = rounded_outline(size, reach, slab.bulge, CORNER_STEPS)
+        if slab.bulge:
+            hinge = len(points) // 2
+            ends = [(points[hinge, 0], side * (slab.half_size[1] - HINGE_END)) for side in (1, -1)]
+            points = np.insert(points, hinge, ends, axis=0)
         return np.concatenate([points, points[:1]])
 
     slack = _CHORD_DEPTH * max(slab.reach)
@@ -47,6 +52,13 @@ def slab_mesh(slab: Slab) -> Floats:
     vertices = np.concatenate([_band(rims[0], caps[0]), _band(rims[1], rims[0]), _band(caps[1], rims[1])])
     a, b, c = vertices[:, :3].reshape(-1, 3, 3).transpose(1, 0, 2)
     return vertices.compress(np.repeat(np.linalg.norm(np.cross(b - a, c - a), axis=1) > 1e-9, 3), axis=0)
+
+
+def split_at_hinge(half: Floats) -> tuple[Floats, Floats]:
+    """A half's hull, as all but its hinge side, and that side."""
+    triangles = half.reshape(-1, 3, half.shape[1])
+    hinge_side = ((triangles[..., 0] < 0) & (np.abs(triangles[..., 1]) <= device.HEIGHT / 2 - HINGE_END)).all(axis=1)
+    return np.concatenate(triangles[~hinge_side]), np.concatenate(triangles[hinge_side])
 
 
 def face_mesh(face: Face, z: float = 0.0) -> Floats:

@@ -1,48 +1,78 @@
 """Which parts the eye can see, from back to front.
 
 Every part is convex and a plane separates each pair, so the eye's side of those planes gives an exact order. Drawing in
-that order lets each outline blend over what lies behind it, with no depth buffer and no multisampling.
+that order lets each outline blend over what lies behind it, with no depth buffer and no multisampling. What the eye
+cannot see is left out, because a hidden pixel costs as much to shade as any other.
 """
 
 from collections.abc import Sequence
 from math import hypot
+from typing import NamedTuple
 
 from duofold.model import device
+from duofold.model.hinge import device_from_leaf, device_from_spine
 from duofold.model.parts import LENSES, SLABS
 
 Point = Sequence[float]
 
 
-def back_to_front(eye: Point, eye_in_leaf: Point) -> list[str]:
-    """Part names, given the eye in the still half's axes and in the leaf's."""
-    halves = [(_still(eye), ["still face"], eye), (_leaf(eye_in_leaf), ["leaf face"], eye_in_leaf)]
+class View(NamedTuple):
+    """The eye in the still half's axes, which are the device's, and in the leaf's."""
+
+    still: Point
+    leaf: Point
+    theta: float
+
+    @property
+    def level(self) -> bool:
+        """Whether the eye is too low to look into either end of the hinge."""
+        return abs(self.still[1]) < device.HEIGHT / 3
+
+
+def back_to_front(view: View) -> list[str]:
+    """The names of the parts to draw."""
     # The plane that bisects the fold separates the halves. On the still half's side of it the eye is farther along
     # that half and lower over it than it is for the leaf; one difference vanishes when flat and the other when closed.
-    still_is_near = eye[0] - eye[2] > eye_in_leaf[0] - eye_in_leaf[2]
-    (far, far_face, far_eye), (near, near_face, near_eye) = halves[::-1] if still_is_near else halves
+    still_is_near = view.still[0] - view.still[2] > view.leaf[0] - view.leaf[2]
+    far_eye, near_eye = (view.leaf, view.still) if still_is_near else (view.still, view.leaf)
+    hinge_hidden = view.level and near_eye[2] > 0.1 * abs(near_eye[0])  # behind the inner display
+    still, leaf = _still(view.still, hinge_hidden), _leaf(view.leaf, hinge_hidden)
+    far, near = (leaf, still) if still_is_near else (still, leaf)
 
-    sheet = [*(far_face if far_eye[2] > 0 else []), *(near_face if near_eye[2] > 0 else []), "bend"]
-    if eye[2] > 0:
-        sheet.append("inner camera")
+    faces = [name for name, eye in (("still face", view.still), ("leaf face", view.leaf)) if eye[2] > 0]
+    sheet = [*faces, "bend", *["inner camera"] * (view.still[2] > 0)]
     if near_eye[2] > 0:
         layers = [far, near + sheet]
     else:
         sheet.append("bend back")
         layers = [far + sheet if far_eye[2] > 0 else sheet + far, near]
+
     # The spine fills the wedge behind the hinge: it comes after each half whose hinge wall the eye sees.
     walls_seen = (far_eye[0] < 0) + (near_eye[0] < 0)
     seals = ["top cap", "bottom cap"]
-    if near_eye[2] < 0.1 * abs(near_eye[0]) or abs(eye[1]) > device.HEIGHT / 2:  # else the inner display hides it
+    if not (hinge_hidden or _leaf_hides_spine(view)):
         layers.insert(walls_seen, ["spine"])
         seals += ["core"] if walls_seen else []
     return seals + [name for layer in layers for name in layer]
 
 
-def _leaf(eye: Point) -> list[str]:
-    return ["leaf", "cover face", "cover camera"] if eye[2] < -device.THICKNESS else ["leaf"]
+def _leaf_hides_spine(view: View) -> bool:
+    """From the cover's side: whether the spine's outer corner is still short of the leaf's hinge edge."""
+    x, _, z = view.leaf
+    if not (view.level and x > device.HALF_WIDTH and z < -0.1 * x and view.still[2] > 0):
+        return False
+    leaf = device_from_leaf(view.theta)
+    corner = (device_from_spine(view.theta) @ (-device.SPINE_WIDTH / 2, 0, 0, 1) - leaf[:, 3]) @ leaf[:, :3]
+    edge_x, edge_z = device.BACK_LIP, -device.THICKNESS
+    return bool((corner[2] - edge_z) / (edge_x - corner[0]) > (edge_z - z) / (x - edge_x))
 
 
-def _still(eye: Point) -> list[str]:
+def _leaf(eye: Point, hinge_hidden: bool) -> list[str]:
+    parts = ["leaf"] if hinge_hidden else ["leaf", "leaf hinge"]
+    return [*parts, "cover face", "cover camera"] if eye[2] < -device.THICKNESS else parts
+
+
+def _still(eye: Point, hinge_hidden: bool) -> list[str]:
     def far_first(names: list[str]) -> list[str]:
         places = {name: (SLABS.get(name) or LENSES[name]).origin for name in names}
         return sorted(names, key=lambda name: -hypot(places[name][0] - eye[0], places[name][1] - eye[1]))
@@ -51,7 +81,7 @@ def _still(eye: Point) -> list[str]:
         return base + fittings if seen else fittings + base
 
     back = -device.THICKNESS
-    parts = ["still"]
+    parts = ["still"] if hinge_hidden else ["still", "still hinge"]
     if not _back_is_hidden(eye):
         barrels = []
         for name in far_first([name for name in SLABS if name.startswith("barrel")]):

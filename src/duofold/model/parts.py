@@ -78,6 +78,7 @@ _CORE_HALF_SIZE = (_SPINE_HALF_SIZE[0] - 0.5, _SPINE_HALF_SIZE[1] - 0.5)
 _BARREL_BEVEL = 0.55
 _SEAL = ("seal", "seal")  # dark parts inside the hinge: caps close the notch at its ends, and a core backs its seams
 
+HALVES = ("still", "leaf")
 SLABS = {
     "still": _half(Mount.STILL, "back"),
     "leaf": _half(Mount.LEAF, "glass"),

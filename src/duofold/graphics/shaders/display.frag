@@ -1,5 +1,6 @@
-// A display and its border. Three programs: SHARP where no blur can fall, GLUED where the pictures leave the shared
-// plane, and neither for the rest. llvmpipe runs both sides of a branch, so only a choice made here saves time.
+// A display and its border. With no switch it is the whole shared projection. SHARP is for where no blur can fall, LEAF
+// for the leaf under the published exponent, and GLUED for pictures that leave the shared plane. llvmpipe runs both
+// sides of a branch, so only a choice made here saves time.
 #define PASS in
 #include outline.glsl
 #include face.glsl

@@ -38,7 +38,7 @@ void main() {
     int display = int(isCover);
     bool onLeaf = mount == 1.0;
     vec3 local = position;
-    if (!onLeaf && extra.x == 0.0) local.x = max(local.x, hiddenTo);
+    if (display == 0 && extra.x == 0.0) local.x = max(local.x, onLeaf ? facesFrom : max(facesFrom, hiddenTo));
     vec3 point = extra.x > 0.0 ? bent(local.xy) : (deviceFromMount[int(mount)] * vec4(local, 1.0)).xyz;
     gl_Position = clipPosition(point);
 

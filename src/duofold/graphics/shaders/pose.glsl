@@ -28,6 +28,7 @@ layout(std140) uniform Pose {
     float floorY;
     float glare;
     float hiddenTo;           // the leaf hides the still half from the hinge to this x
+    float facesFrom;          // the x at which the inner display's flat faces start: under the bend, if that can be seen
     float groundLight;        // the backdrop's linear brightness, which the metal reflects
 };
 

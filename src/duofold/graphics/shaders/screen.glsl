@@ -31,15 +31,25 @@ float insidePicture(vec2 uv, float sigma) {
 // and is clamped if it does, so that no sharp sliver shows where the plane's hit runs past the rim.
 float focusDistance(vec3 pixel) {
     vec3 r = leafRayFromPixel * pixel;
-    vec2 slope = r.xy / (abs(r.z) < 1e-7 ? 1e-7 : r.z), hit = leafEye.xy + leafEye.z * slope;
+    float d = clamp(leafEye.x / HALF_WIDTH + leafEye.w / HALF_WIDTH * r.x / r.z, 0.0, 1.0);
+#ifdef LEAF
+    // Every pixel of a face of the leaf strikes it. One of the bend, on the still half's side, may point away from it.
+    return leafEye.z * r.z > 0.0 ? d : 0.0;
+#else
+    vec2 hit = leafEye.xy + leafEye.z * r.xy / r.z;
     vec2 past = max(vec2(hit.x - HALF_WIDTH, abs(hit.y) - HEIGHT / 2.0) + CORNER_RADIUS, 0.0);
     bool onLeaf = leafEye.z * r.z > 0.0 && hit.x > 0.0 && dot(past, past) < CORNER_RADIUS * CORNER_RADIUS;
-    return onLeaf ? clamp((leafEye.x + leafEye.w * slope.x) / HALF_WIDTH, 0.0, 1.0) : 0.0;
+    return onLeaf ? d : 0.0;
+#endif
 }
 
 // σ = 96·sin θ·d³, by default.
 float focusSigma(float d) {
+#ifdef LEAF
+    return (focus.x * d) * (d * d);
+#else
     return d > 0.0 ? focus.x * pow(d, focus.y) : 0.0;
+#endif
 }
 
 // The leaf's own share of the gain: 1 − 0.5·sin θ·d on its inner face, and the fade toward its free edge.
@@ -47,15 +57,19 @@ float leafGain(float d) {
     return (1.0 - focus.z * d) * (1.0 - focus.w * smoothstep(0.1, 0.92, d));
 }
 
+// At σ, the four lines through the stored levels from `first` on, each from one level's index to the next one's.
+vec4 indexLines(float sigma, int first) {
+    const float S[STORED_LEVELS] = float[](STORED_SIGMAS);
+    vec4 from = vec4(S[first], S[first + 1], S[first + 2], S[first + 3]);
+    vec4 slope = 1.0 / (vec4(from.yzw, S[first + 4]) - from);
+    return sigma * slope + (vec4(0.0, 1.0, 2.0, 3.0) + float(first) - from * slope);
+}
+
 // The blend of the two levels on either side of σ.
 vec3 blurred(vec2 uv, float sigma) {
     // The levels' spacing only grows, so the fractional index is the lowest of the lines through each pair.
-    const float SIGMAS[STORED_LEVELS] = float[](STORED_SIGMAS);
-    float index = float(STORED_LEVELS - 1);
-    for (int i = 0; i < STORED_LEVELS - 1; i++) {
-        float slope = 1.0 / (SIGMAS[i + 1] - SIGMAS[i]);
-        index = min(index, sigma * slope + (float(i) - SIGMAS[i] * slope));
-    }
+    vec4 lines = min(min(indexLines(sigma, 0), indexLines(sigma, 4)), indexLines(sigma, 8));
+    float index = min(min(lines.x, lines.y), min(lines.z, lines.w));
     int lower = min(int(index), STORED_LEVELS - 2);
     float share = index - float(lower);
     vec4 a = level(levels[lower], uv), b = level(levels[lower + 1], uv);
