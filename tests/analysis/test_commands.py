@@ -3,8 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import cv2
 import pytest
-from PIL import Image, ImageFilter
 
 
 @pytest.fixture
@@ -42,6 +42,7 @@ def test_extract_and_recover(duofold, opening_video, tmp_path):
         duofold("extract", opening_video, "-o", "frames", "--fps", 1).stdout == "frames: 3 distinct frames at 3 times\n"
     )
     sharp = tmp_path / "frames/frame-000002.png"
-    Image.open(sharp).filter(ImageFilter.GaussianBlur(4)).save(tmp_path / "soft.png")
+    soft = cv2.GaussianBlur(cv2.imread(str(sharp)).astype("float32"), (0, 0), 4)
+    cv2.imwrite(str(tmp_path / "soft.png"), soft.round().astype("uint8"))
     found = json.loads(duofold("recover", sharp, "soft.png", "--json").stdout)
-    assert (found["sigma"], found["gain"]) == pytest.approx((4, 1), rel=0.05)
+    assert (found["sigma"], found["gain"]) == pytest.approx((4, 1), rel=0.01)

@@ -2,6 +2,7 @@ import csv
 import hashlib
 import json
 import shutil
+from contextlib import ExitStack
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import duofold
+from duofold.analysis.candidates import open_candidate
 from duofold.analysis.clips import Viewer
 from duofold.analysis.masks import to_planes
 from duofold.media.recording import Recording
@@ -60,12 +62,20 @@ def test_a_scene_is_rendered_uncompressed_at_the_reference_s_times(shoot, write_
     times = [0, 0.3, 0.35, 1.1, 2]
     video = write_video(tmp_path / "exact.mkv", shoot(times, duration=2)[0], times)
     scene = duofold.Scene.of(size=(640, 360), hold=0, duration=2)
-    others = scene.but(background="transparent"), scene.but(blur=False), scene.but(camera="telephoto")
+    others = scene.but(blur=False), scene.but(camera="telephoto")
     result = duofold.compare(video, scene, *others, picture=text_picture)
-    same, clear, sharp, telephoto = (standing.scores for standing in result.candidates)
+    same, sharp, telephoto = (standing.scores for standing in result.candidates)
     assert (same.iou, same.mae) == (1, 0)
-    assert clear.mae < 0.5 < sharp.mae < telephoto.mae
+    assert 0.5 < sharp.mae < telephoto.mae
     assert telephoto.iou < 0.97
+
+
+def test_the_reference_s_ground_shows_through_a_transparent_scene(shoot, text_picture):
+    scene = duofold.Scene.of(size=(640, 360), hold=0, background="transparent")
+    with ExitStack() as opened:
+        planes = open_candidate(scene, "clear", text_picture, opened).frame(3, (200, 120, 40))
+    opaque = to_planes(shoot([3], background="#c87828")[0][0])
+    assert np.abs(planes.astype(int) - opaque).mean() < 0.5
 
 
 @pytest.mark.parametrize("size", [(640, 360), (320, 180)])

@@ -41,6 +41,14 @@ def test_opencv_s_blur_comes_back_within_one_per_cent(tmp_path, size, truth, opt
     assert (found.sigma, found.gain, found.offset) == pytest.approx(truth, rel=0.01)
 
 
+def test_the_rounding_of_large_flat_areas_does_not_bias_the_offset(tmp_path):
+    sharp = np.full((600, 900, 3), 252, np.uint8)
+    sharp[:, :300] = 23
+    sharp[200:400, 450:750] = cards(300, 200)
+    found = duofold.recover(*save_pair(tmp_path, sharp, 8, 0.8, 18))
+    assert (found.sigma, found.gain, found.offset) == pytest.approx((8, 0.8, 18), rel=0.01)
+
+
 def test_pictures_in_the_wrong_order_get_a_warning(tmp_path):
     with pytest.warns(duofold.DuofoldWarning, match="sharp one comes first"):
         duofold.recover(*save_pair(tmp_path, cards(400, 300), 8, 0.8, 18)[::-1])

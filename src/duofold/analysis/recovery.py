@@ -16,6 +16,7 @@ from duofold.media.pictures import read_picture
 WINDOW_PX = 640  # larger pictures are searched shrunk, and small blurs then measured on their busiest part
 SMALLEST_PX = 16
 WIDEST_SHARE = 1 / 8  # of the shorter side
+SLOPE_LEVELS = 3.0  # over one σ
 EXPLAINED = 0.9  # of the second picture's variance; below it the answer comes with a warning
 
 
@@ -74,10 +75,14 @@ def _search(sharp: np.ndarray, blurred: np.ndarray, usable: np.ndarray, factor: 
     spectrum = fft.dctn(sharp.astype(np.float32), axes=(1, 2))
     _, height, width = sharp.shape
 
+    def blur(sigma: float) -> np.ndarray:
+        return np.asarray(
+            fft.idctn(spectrum * _response(sigma, height)[:, None] * _response(sigma, width), axes=(1, 2))
+        )
+
     def fit(sigma: float, margin: int) -> Recovery:
         inner = Box(margin, margin, width - margin, height - margin)
-        smooth = fft.idctn(spectrum * _response(sigma, height)[:, None] * _response(sigma, width), axes=(1, 2))
-        x, y = (inner.of(image)[inner.of(usable)].astype(float) for image in (smooth, blurred))
+        x, y = (inner.of(image)[inner.of(usable)].astype(float) for image in (blur(sigma), blurred))
         if len(y) < SMALLEST_PX or not np.ptp(y):
             raise DuofoldError("the second picture has no detail between black and white; give one that is not clipped")
         x_mean, y_mean = x.mean(), y.mean()
@@ -93,11 +98,21 @@ def _search(sharp: np.ndarray, blurred: np.ndarray, usable: np.ndarray, factor: 
     rung = int(np.argmax([fit(sigma, margin_for(sigma)).explained for sigma in ladder]))
     low, high = ladder[max(rung - 1, 0)], ladder[min(rung + 1, len(ladder) - 1)]
     margin = margin_for(high)
-    best = optimize.minimize_scalar(
-        lambda sigma: fit(sigma, margin).rmse ** 2, bounds=(low, high), options={"xatol": 2e-4 * high}
-    )
+
+    def narrow(low: float, high: float) -> float:
+        options = {"xatol": 2e-4 * high}
+        return float(
+            optimize.minimize_scalar(lambda s: fit(s, margin).rmse ** 2, bounds=(low, high), options=options).x
+        )
+
+    # A flat area rounds all its pixels the same way, which would bias the offset; on a slope the roundings cancel.
+    sigma = narrow(low, high)
+    sloping = usable & (np.hypot(*np.gradient(blur(sigma), axis=(1, 2))) * sigma > SLOPE_LEVELS)
+    if sloping[:, margin:-margin, margin:-margin].mean() > 0.01:
+        usable = sloping
+        sigma = narrow(0.95 * sigma, 1.05 * sigma)
     # No blur at all wins a tie, since a kernel under a fifth of a pixel changes nothing.
-    return min(fit(0.0, margin), fit(best.x, margin), key=lambda found: round(found.rmse, 3))
+    return min(fit(0.0, margin), fit(sigma, margin), key=lambda found: round(found.rmse, 3))
 
 
 def _response(sigma: float, length: int) -> np.ndarray:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duofold.analysis.keyframes import choose_keys, sample, steady
-from duofold.analysis.poses import fit_poses, refine, reframe
-from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, X, Y
-from duofold.analysis.tracing import Reading, Singles, outlines
+from duofold.analysis.poses import Refinement, fit_poses, refine, reframe
+from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, Rig, X, Y
+from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines
 from duofold.model.camera import orbit
 from duofold.model.curve import Floats
 from duofold.model.scene import CameraKey, Checkpoint
@@ -68,16 +68,7 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
     fit, points, rim = fits[ranked[0]], outlines(traces, ranked[0]), outlines(traces, outer)
 
     guess = _between(clock, fitted, fit.poses)
-    poses, misses_mm, fold_doubt = refine(points[used], fit.rig, guess, rim[used])
-
-    # A frame whose guess was too far out starts again from its neighbours.
-    astray = misses_mm > 2 * np.median(misses_mm)
-    if astray.any():
-        guess[:, :AZIMUTH] = _between(times[used], ~astray, poses[~astray, :AZIMUTH])
-        again = refine(points[used[astray]], fit.rig, guess[astray])
-        better = again.misses_mm < misses_mm[astray]
-        for values, new in zip((poses, misses_mm, fold_doubt), again, strict=True):
-            values[np.flatnonzero(astray)[better]] = new[better]
+    poses, misses_mm, fold_doubt = _refine_all(times[used], points[used], rim[used], fit.rig, guess)
 
     explained = misses_mm < UNEXPLAINED_MM
     kept = explained if np.count_nonzero(explained) > 2 else np.ones_like(explained)
@@ -99,6 +90,26 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
         ),
         used[~explained],
     )
+
+
+def _refine_all(times: Floats, points: Singles, rim: Singles, rig: Rig, guess: Floats) -> Refinement:
+    """Refine every frame on `points`. Those that go astray start again from their neighbours, then try the `rim`."""
+    found = refine(points, rig, guess, rim)
+    limit = 2 * np.median(found.misses_mm)
+    # Near edge-on, the glass beside the hinge is too thin to see, and without that side the fold is a guess.
+    blind = rig.glass & (np.isfinite(points[:, :SCAN_LINES, 0]).mean(axis=1) < 0.5)
+    found.misses_mm[blind] = np.inf
+    attempts = [(points, rig, ~blind), *[(rim, rig._replace(glass=False), np.True_)] * rig.glass]
+    for outline, its_rig, allowed in attempts:
+        sound = found.misses_mm <= limit
+        astray = np.flatnonzero(~sound & allowed)
+        if len(astray) and sound.any():
+            start = np.hstack([_between(times, sound, found.poses[sound, :AZIMUTH]), guess[:, AZIMUTH:]])[astray]
+            again = refine(outline[astray], its_rig, start, None if outline is points else rim[astray])
+            better = again.misses_mm < found.misses_mm[astray]
+            for values, new in zip(found, again, strict=True):
+                values[astray[better]] = new[better]
+    return found
 
 
 def _between(clock: Floats, known: np.ndarray, values: Floats) -> Floats:
