@@ -23,8 +23,8 @@ SIZE = (1920, 1080)
 FRAMES = 31
 ROUNDS = 3
 
-# Both pages run this first. Reading one pixel makes the browser finish the frame. The counter adds up the textures and
-# render buffers that are alive; neither page's canvas is counted.
+# Both pages run this first. Reading one pixel makes the browser finish the frame. The counter adds up the textures that
+# are alive, and leaves out both pages' canvases.
 PROBE = """
 const gl2 = WebGL2RenderingContext.prototype, sizes = new Map();
 const texelBytes = { 0x881a: 8, 0x8814: 16, 0x8229: 1 };
@@ -41,14 +41,12 @@ count("texImage2D", gl2.TEXTURE_BINDING_2D, (target, level, format, width, heigh
 const deleteTexture = gl2.deleteTexture;
 gl2.deleteTexture = function (texture) { sizes.delete(texture); deleteTexture.call(this, texture); };
 window.textureBytes = () => [...sizes.values()].reduce((sum, size) => sum + size, 0);
-for (const { prototype } of [HTMLCanvasElement]) {
-  const getContext = prototype.getContext;
-  prototype.getContext = function (kind, ...rest) {
-    const context = getContext.call(this, kind, ...rest);
-    if (kind === "webgl2") window.gl = context;
-    return context;
-  };
-}
+const { getContext } = HTMLCanvasElement.prototype;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+  const context = getContext.call(this, kind, ...rest);
+  if (kind === "webgl2") window.gl = context;
+  return context;
+};
 window.finish = () => (gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4)), performance.now());
 addEventListener("ready", () => (window.firstFrame = finish()), true);
 """

@@ -76,6 +76,8 @@ class Takes:
 
     def add(self, scene: Scene, recording_s: float = 0.0) -> dict[str, Any]:
         """Where in `tables` the scene's clock and poses are."""
+        if scene.pose or scene.projection == "surface":  # glued pictures are sharp and undimmed, whatever is asked
+            scene = scene.but(projection="surface", blur=True, tone=True)
         timeline = Timeline(scene, recording_s)
         poser = Poser(Shot(scene, timeline), own_cover=self._own_cover, ground_light=self._ground_light)
         if poser.shot.follows_fold:

@@ -95,7 +95,7 @@ function well(session, slot) {
     element.classList.toggle("filled", !!file);
     image.hidden = remove.hidden = !file;
     if (file && image.dataset.id !== file.id) image.src = `/api/uploads/${(image.dataset.id = file.id)}/thumbnail`;
-    note.textContent = file?.name ?? empty;
+    note.textContent = file?.name.split(/[/\\]/).at(-1) ?? empty;
     note.title = file
       ? `${file.name}, ${file.size.join(" × ")}${file.seconds ? `, ${file.seconds.toFixed(1)} s` : ""}`
       : "";
