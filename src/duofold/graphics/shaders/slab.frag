@@ -60,14 +60,14 @@ vec2 frameMarks(vec3 p, float blur) {
 
 // The display colour of a paint. Metal tints what it mirrors; glass adds a little of that to its own colour.
 vec3 shade(vec4 paint, vec3 point, vec3 ray, vec3 normal, float spread, float open, vec2 marks) {
-    vec3 n = normalize(vec4(normal, 0.0) * toWorld);
+    vec3 n = normalize(vec4(normal, 0.0) * toStudio);
     float facing = clamp(-dot(n, ray), 0.0, 1.0), grazing = (1.0 - facing) * (1.0 - facing);
     grazing *= grazing * (1.0 - facing);
     float light = studio(point, ray + 2.0 * facing * n, spread);
-    float diffuse = 1.0 + 0.3 * facing + 0.6 * n.y - 0.15 * n.x + (point.y - 0.5 * point.x) / 300.0;
+    float diffuse = (0.9 + 0.3 * facing + 0.6 * n.y - 0.2 * n.x) * (1.0 + clamp(point.y - 0.5 * point.x, -99.0, 99.0) / 260.0);
     // The paint's colour is scaled by x, and y is added to it.
     vec2 metal = vec2(1.0 - 0.6 * grazing, 0.6 * grazing + 0.045 * light) * light;
-    vec2 terms = mix(vec2(diffuse, (0.035 + 0.25 * grazing) * light), metal, paint.a);
+    vec2 terms = mix(vec2(diffuse, (0.028 + 0.25 * grazing) * light), metal, paint.a);
     terms = mix(terms, vec2(0.42 * diffuse, 0.0), 0.7 * marks.x) * (open * (1.0 - 0.99 * marks.y));
     return develop(paint.rgb * terms.x + terms.y);
 }
@@ -101,11 +101,11 @@ void main() {
     float onFaceSide = slabRim.w == 2.0 ? CROWN * 0.5 * p.x * shares.bevelNormal.y : 0.0;
     bevelNormal += vec3(onFaceSide, 0.0, side * CROWN * (1.0 - 2.0 * shares.down) * max(shares.bevelNormal.x, 0.0));
 
-    vec3 point = vec4(p, 1.0) * toWorld, sight = vec4(ray, 0.0) * toWorld;
+    vec3 point = vec4(p, 1.0) * toStudio, sight = vec4(ray, 0.0) * toStudio;
     vec2 marks = frameMarks(p, pixel / max(toEye.x, 0.3 * squarely + 0.3 * toEye.y));
     float open = 0.55 + 0.45 * clamp(clear / (1.1 + pixel), 0.0, 1.0);  // less light reaches the foot of a fitting
     float wallSpread = min(4.0 * CROWN * pixel / (depth * max(toEye.x, 0.05)), 1.0);
-    vec3 flatShade = shade(onFace ? facePaint : rimPaint, point, sight, flatNormal, onFace ? 0.0 : wallSpread, open,
+    vec3 flatShade = shade(onFace ? facePaint : rimPaint, point, sight, flatNormal, onFace ? 0.35 * (1.0 - facePaint.a) : wallSpread, open,
                            onFace ? vec2(0.0) : marks);
     vec3 bevelShade = shade(rimPaint, point, sight, bevelNormal, min(2.2 * shares.bevelTurn, 2.5), open, marks);
     vec3 mixed = black * GLASS + shares.bevel * bevelShade + (1.0 - black - shares.bevel) * flatShade;

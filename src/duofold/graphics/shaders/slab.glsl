@@ -5,7 +5,7 @@ flat PASS vec4 slabShape;    // half the outline's size, and its corners' reach
 flat PASS vec4 slabRim;      // the front and back bevels, the corners' bulge, and the mount
 flat PASS vec4 clipA;
 flat PASS vec4 clipB;
-flat PASS mat3x4 toWorld;    // world = vec4(point, 1) · toWorld
+flat PASS mat3x4 toStudio;   // vec4(point, 1) · toStudio is in the lights' axes
 flat PASS vec4 rimPaint;     // a linear colour, then 1 for metal or 0 for glass
 flat PASS vec4 facePaint;    // of the flat face that the eye sees
 flat PASS float backdropLight;

@@ -51,7 +51,10 @@ void main() {
     clipB = spine ? seen(hingeWall(1, deviceFromPart)) : NO_PLANE;
     slabShape = vec4(halfSize, reach);
     slabRim = vec4(bevel, bulge, mount);
-    toWorld = mat3x4(transpose(worldFromDevice * deviceFromPart));
+    // The lights turn with the camera, as if the device stood on a turntable, so that every side is lit as well.
+    vec3 r = mat3(worldFromDevice) * right;
+    mat4 studioFromWorld = mat4(mat3(r.x, 0.0, -r.z, 0.0, 1.0, 0.0, r.z, 0.0, r.x));
+    toStudio = mat3x4(transpose(studioFromWorld * worldFromDevice * deviceFromPart));
     rimPaint = rimMaterial;
     facePaint = slabEye.z > -depth / 2.0 ? frontMaterial : backMaterial;
     backdropLight = groundLight;

@@ -7,7 +7,7 @@ float strip(float x, float a, float b, float sharpness) {
     return s.x - s.y;
 }
 
-// The light that arrives at `point` from `direction`, both in the world's axes, averaged over an angle of `spread`.
+// The light that arrives at `point` from `direction`, with y up and z toward the camera, averaged over an angle of `spread`.
 // Past an angle that holds several lights, only their mean is left.
 float studio(vec3 point, vec3 direction, float spread) {
     // The lights stand at a finite distance, so that their reflections run along a straight edge as it moves.

@@ -1,0 +1,74 @@
+"""Formats, options, batches and recordings, each through the command at 1080p."""
+
+from pathlib import Path
+
+import duofold
+from benchmarks import floors, inputs
+from benchmarks.timing import command, once, peak_megabytes, row, seconds
+
+FORMATS = [(name, False) for name in ("f.mov", "f.webm", "f.gif", "f.webp", "frames")]
+FORMATS += [(name, True) for name, _ in FORMATS]
+OPTIONS = [
+    ("--background", "#fff..#ccd4e0"),
+    ("--camera", "orbit"),
+    ("--camera", "hero"),
+    ("--pose", "laptop"),
+    ("--motion", "natural", "--motion-blur"),
+]
+
+
+def run(work: Path) -> list[dict]:
+    picture, film = inputs.main_picture(work), work / "film.mp4"
+    scene = duofold.Scene.of(picture=picture, hold=0)
+
+    def timed(*words: object) -> float:
+        return once(lambda: command("render", "--hold", 0, "-o", film, *words))
+
+    mp4 = seconds(lambda: timed(picture))
+    rows = []
+    for name, clear in FORMATS:
+        background = "transparent" if clear else scene.background
+        taken = timed(picture, "-o", work / name, "--background", background)
+        alone = floors.writer(scene.but(background=background), work / name)
+        label = (Path(name).suffix or "PNG sequence") + (", with alpha" if clear else "")
+        floor = ("its writer alone", alone, "at most 2×") if 2 * alone > mp4 else ("the MP4", mp4, "at most 1×")
+        rows.append(row(label, taken, *floor))
+    rows.append(row(".html", timed(picture, "-o", work / "f.html"), "the MP4", mp4))
+
+    for label, words, options in (
+        ("A loop", ["--loop"], {"loop": True}),
+        ("Holds of 10 s", ["--hold", 10], {"hold": 10}),
+    ):
+        extra = floors.x264(scene.but(**options), film) - floors.x264(scene, film)
+        rows.append(row(label, timed(picture, *words), "the MP4, plus x264 on the repeats", mp4 + extra, "about 1×"))
+    rows += [row(" ".join(words), timed(picture, *words), "the MP4", mp4) for words in OPTIONS]
+    rows.append(row("The built-in lock screen", timed(), "the MP4", mp4))
+    for label, size in (("A 400 × 281 picture", (400, 281)), ("A 9000 × 6330 picture", (9000, 6330))):
+        rows.append(row(label, timed(inputs.screenshot(work / "other.png", size, 2)), "the MP4", mp4))
+    return rows + _batch(work) + _recording(work, picture, mp4)
+
+
+def _batch(work: Path) -> list[dict]:
+    pictures = [inputs.screenshot(work / f"language-{seed}.png", seed=seed) for seed in range(20)]
+    options = ("--motion", "natural", "--hold", 0)
+    batch = once(lambda: command("render", *pictures, "-o", work / "batch", *options))
+    single = seconds(lambda: command("render", pictures[0], "-o", work / "one.mp4", *options))
+    warm = seconds(lambda: duofold.render(pictures[0], work / "one.mp4", motion="natural", hold=0))
+    name = "Twenty short films in a batch"
+    return [
+        row(name, batch, "twenty commands", 20 * single),
+        row(name, batch, "one command, then 19 films in a running process", single + 19 * warm, "about 1×"),
+    ]
+
+
+def _recording(work: Path, picture: Path, mp4: float) -> list[dict]:
+    clip, long = (inputs.recording(work / f"recording-{frames}.mp4", picture, frames) for frames in (271, 2710))
+    job = ("render", "-o", work / "film.mp4", "--hold", 0)
+    taken, floor = seconds(lambda: command(*job, clip)), 2 * mp4 + floors.decode(clip)
+    short_mb, long_mb = peak_megabytes(*job, clip), peak_megabytes(*job, long, "--duration", 90)
+    return [
+        row("A 2852 × 2006 recording", taken, "twice the MP4, plus decoding", floor, "at most 1×"),
+        row(
+            f"Its peak memory: {short_mb:.0f} MB for 9 s, {long_mb:.0f} MB for 90 s", None, target="500 MB; within 10%"
+        ),
+    ]

@@ -1,0 +1,62 @@
+"""What each job is measured against: the three.js baseline, and codecs with nothing else to do."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import av
+
+from benchmarks.timing import seconds
+from duofold import Film, Scene
+from duofold.media.writers import plan_output
+
+
+def baseline(picture: Path, output: Path, *flags: object) -> float:
+    """The baseline's own figure, which leaves out its start-up in Python."""
+    script = Path(__file__).with_name("baseline") / "export.py"
+    return json.loads(subprocess.check_output([sys.executable, script, picture, output, *map(str, flags)]))["seconds"]
+
+
+def x264(scene: Scene, output: Path) -> float:
+    """The baseline's encoder settings on duofold's own frames, ready in memory."""
+    with Film(scene) as film:
+        frames = [av.VideoFrame.from_numpy_buffer(frame, "yuv420p") for frame in film.frames("yuv420p")]
+
+    def encode() -> None:
+        with av.open(str(output), "w") as video:
+            options = {"preset": "veryfast", "crf": "18", "threads": "auto", "thread_type": "frame"}
+            stream = video.add_stream("libx264", 30, options, width=scene.size[0], height=scene.size[1])
+            for index, frame in enumerate(frames):
+                frame.pts = index
+                video.mux(stream.encode(frame))
+            video.mux(stream.encode())
+
+    return seconds(encode)
+
+
+def writer(scene: Scene, output: Path) -> float:
+    """A format's writer on frames that are ready in memory."""
+    plan, ready = plan_output(output, scene, []), {}
+
+    def frames(wanted: Scene) -> list:
+        if wanted not in ready:
+            with Film(wanted) as film:
+                ready[wanted] = list(film.frames(plan.pixel_format))
+        return ready[wanted]
+
+    plan.write(frames)
+    return seconds(lambda: plan.write(frames), 1)
+
+
+def decode(*videos: Path) -> float:
+    """Every frame to RGB with PyAV, on all cores."""
+
+    def run() -> None:
+        for video in videos:
+            with av.open(str(video)) as container:
+                container.streams.video[0].thread_type = "AUTO"
+                for frame in container.decode(video=0):
+                    frame.to_ndarray(format="rgb24")
+
+    return seconds(run)

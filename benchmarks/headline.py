@@ -1,0 +1,37 @@
+"""The main job, whole, beside the baseline in both its forms and beside the encoder alone."""
+
+import os
+from pathlib import Path
+
+import duofold
+from benchmarks import floors
+from benchmarks.inputs import main_picture
+from benchmarks.timing import command, once, peak_megabytes, row, seconds
+
+
+def run(work: Path) -> list[dict]:
+    picture, film = main_picture(work), work / "film.mp4"
+    job = ("render", picture, "-o", film, "--hold", 0)
+    three = floors.baseline(picture, work / "three.mp4")
+    webcodecs = floors.baseline(picture, work / "three.h264", "--webcodecs")
+    two_frames = floors.baseline(picture, work / "three.mp4", "--frames", 2)
+    whole = seconds(lambda: command(*job), 5)
+    first = once(lambda: command(*job, env=os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"}))
+    x264 = floors.x264(duofold.Scene.of(picture=picture, hold=0), film)
+    still = seconds(lambda: command("render", picture, "-o", work / "still.png", "--fold", 60), 5)
+    name = "1080p, 271 frames, command"
+    return [
+        row(name, whole, "three.js", three, "at most 0.1×"),
+        row(name, whole, "three.js with WebCodecs", webcodecs, "at most 0.143×"),
+        row(name, whole, "x264 alone", x264),
+        row("The same, with no shader cache", first, "three.js", three),
+        row("The same, Python", seconds(lambda: duofold.render(picture, film, hold=0)), "x264 alone", x264),
+        row("4K, command", seconds(lambda: command(*job, "--size", "4k")), "1080p", whole, "at most 4×"),
+        row(
+            "640 × 360, command", seconds(lambda: command(*job, "--size", "640x360")), "1080p", whole, "at most 0.333×"
+        ),
+        row("One 1080p still, command", still, "three.js, two frames", two_frames, "at most 0.2×"),
+        row("--help", seconds(lambda: command("--help"), 5)),
+        row(f"Peak memory at 1080p: {peak_megabytes(*job):.0f} MB", None, target="500 MB"),
+        row(f"Peak memory at 4K: {peak_megabytes(*job, '--size', '4k'):.0f} MB", None, target="1,500 MB"),
+    ]
