@@ -157,3 +157,9 @@ def test_a_page_needs_no_driver(white_picture, tmp_path, monkeypatch):
     monkeypatch.setattr(context, "_this_thread", type("Empty", (), {})())
     monkeypatch.setattr(context, "_best_context", missing)
     assert "data:image/webp" in duofold.render(white_picture, tmp_path / "fold.html", size=(64, 36)).output.read_text()
+
+
+@pytest.mark.parametrize("fold", [0, 40, 150])
+def test_below_the_smallest_fit_text_does_not_alias(new_page, player_file, text_picture, fold):
+    seen = screenshot(show(new_page((64, 40)), player_file, f"fold={fold}"))
+    assert error(seen, still(text_picture, seen.shape, fold=fold)) < 1.0

@@ -112,6 +112,7 @@ def kit_of(kit: Kit) -> dict[str, Any]:
         "parts": {name: part._asdict() for name, part in kit.parts.items()},
         "frame": [POSE.fields[name].start for name in ("frameWidth", "frameHeight")],
         "sharpFrom": SHARP_FROM,
+        "whenSmall": dict.fromkeys(("sharp", "leaf"), "blurred"),
         "leafTravel": LEAF_TRAVEL,
     }
 

@@ -45,7 +45,7 @@ export class Stage {
 
   draw(pose, atlases) {
     const { gl } = this;
-    const { parts, bindings, sharpFrom } = this.#kit;
+    const { parts, bindings, sharpFrom, whenSmall } = this.#kit;
     const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     const focal = this.focal(pose, width, height);
     gl.viewport(0, 0, width, height);
@@ -60,9 +60,9 @@ export class Stage {
     for (const [name, partName] of pose.draws) {
       const part = parts[partName];
       const { fit, texture, buffer } = this.#atlases.get(atlases[part.display]);
-      // "blurred" also filters a picture that shows smaller than its atlas was made for.
+      // Only some programs filter a picture that shows smaller than its atlas was made for.
       const small = focal < sharpFrom * fit.scale * pose.distance;
-      const { view } = this.#use(small && name === "sharp" ? "blurred" : name);
+      const { view } = this.#use((small && whenSmall[name]) || name);
       gl.uniform4f(view, width / 2, height / 2, focal, 1);
       gl.bindTexture(gl.TEXTURE_2D, texture);
       gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Stack, buffer);
