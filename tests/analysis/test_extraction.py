@@ -39,6 +39,11 @@ def test_a_second_run_replaces_its_own_frames_and_nothing_else(write_video, tmp_
     assert {file.name for file in folder.iterdir()} == {"manifest.json", "notes.txt", *(s.file for s in samples)}
 
 
+def test_a_still_picture_is_refused_as_one(text_picture, tmp_path):
+    with pytest.raises(duofold.DuofoldError, match="is a still picture"):
+        duofold.extract(text_picture, tmp_path)
+
+
 @pytest.mark.parametrize("fps", [0, -1, 1000, float("nan")])
 def test_a_bad_rate_is_refused(tmp_path, fps):
     with pytest.raises(duofold.DuofoldError, match="fps cannot be"):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from duofold.analysis.appearance import View, fit_screen, read_stage
-from duofold.analysis.clips import Progress, Span, Viewer, files_among, tell
+from duofold.analysis.clips import Progress, Span, Viewer, files_among, open_video, tell
 from duofold.analysis.masks import Planes, fit_within
 from duofold.analysis.metrics import iou
 from duofold.analysis.poses import GOOD_COST
@@ -123,7 +123,7 @@ def calibrate(
     if picture is not None:
         read_start(Path(picture))
 
-    with Recording(video) as recording:
+    with open_video(video) as recording:
         span = Span.of(recording, start, end)
         if span.end_s > LONGEST_FILM_S:
             raise DuofoldError(f"a scene lasts {LONGEST_FILM_S:g} s at most; give an earlier end, or trim {video}")

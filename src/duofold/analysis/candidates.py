@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from duofold.analysis.clips import Viewer
+from duofold.analysis.clips import Viewer, open_video
 from duofold.analysis.masks import Planes, fit_within, to_planes
 from duofold.analysis.provenance import describe
 from duofold.errors import DuofoldWarning
-from duofold.media.recording import Playhead, Recording
+from duofold.media.recording import Playhead
 from duofold.media.scene_file import load_scene
 from duofold.model.scene import Scene
 from duofold.model.values import SMALLEST_SIDE
@@ -56,7 +56,7 @@ def open_candidate(source: Source, name: str, picture: Path | str | None, opened
     path = Path(source)
     if is_scene(path):
         return _open_scene(load_scene(path), name, picture, {"scene": path}, opened)
-    recording = opened.enter_context(Recording(path))
+    recording = opened.enter_context(open_video(path))
     playhead, viewer = Playhead(recording), Viewer(recording, fit_within(recording.size))
     return Candidate(name, lambda time_s, _: viewer(playhead.at(time_s)), {"video": path}, None, recording.duration_s)
 

@@ -21,6 +21,17 @@ SLACK_S = 0.0006  # Matroska rounds timestamps to a millisecond
 _PLAIN_FORMATS = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 444)}
 
 
+def open_video(path: Path | str) -> Recording:
+    try:
+        return Recording(path)
+    except DuofoldError:
+        from duofold.media.pictures import is_picture
+
+        if is_picture(Path(path)):
+            raise DuofoldError(f"{path} is a still picture; give a video, such as an MP4, MOV, WebM or GIF") from None
+        raise
+
+
 class Span(NamedTuple):
     """Seconds from the first shown frame, both ends included."""
 

@@ -12,13 +12,12 @@ import numpy as np
 
 from duofold.analysis.alignment import Alignment, Overlay, overlay
 from duofold.analysis.candidates import Source, is_scene, open_candidate
-from duofold.analysis.clips import Progress, Span, Viewer, files_among, tell
+from duofold.analysis.clips import Progress, Span, Viewer, files_among, open_video, tell
 from duofold.analysis.masks import THRESHOLD, WORKING_SIZE, Planes, cut_out, fit_within, ground_of
 from duofold.analysis.metrics import Scores, difference, score, time_weights
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.pipeline import overlap
-from duofold.media.recording import Recording
 from duofold.media.staging import check_target
 
 MOST_CANDIDATES = 8
@@ -112,7 +111,7 @@ def compare(
     """
     _check_options(candidates, picture, min_iou, max_mae)
     with ExitStack() as opened:
-        recording = opened.enter_context(Recording(reference))
+        recording = opened.enter_context(open_video(reference))
         span = Span.of(recording, start, end)
         rivals = [
             open_candidate(source, name, picture, opened)

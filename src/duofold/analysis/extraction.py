@@ -12,7 +12,7 @@ import av
 import numpy as np
 from PIL import Image
 
-from duofold.analysis.clips import SLACK_S, Progress, Span, tell
+from duofold.analysis.clips import SLACK_S, Progress, Span, open_video, tell
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError
 from duofold.media.pipeline import overlap
@@ -62,7 +62,7 @@ def extract(
         raise DuofoldError(f"fps cannot be {fps:g}; give more than 0 and at most {FASTEST_FPS:g}")
     check_target(output, [video], folder=True)
     samples: list[Sample] = []
-    with Recording(video) as recording:
+    with open_video(video) as recording:
         span = Span.of(recording, start, end)
         # The instant at which the video ends shows nothing.
         count = max(1, int((min(span.end_s + SLACK_S, recording.duration_s - SLACK_S) - span.start_s) * fps) + 1)
