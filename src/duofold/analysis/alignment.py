@@ -69,8 +69,8 @@ def overlay(reference: Cutout, candidate: Cutout, margin: int = 0) -> Overlay:
 
 def _take(image: np.ndarray, indices: np.ndarray, axis: int) -> np.ndarray:
     """`numpy.take`, by runs of consecutive indices: at a scale near 1 they are few, and copy many times as fast."""
-    runs = np.split(indices, np.flatnonzero(np.diff(indices) != 1) + 1)
-    parts = [slice(run[0], run[-1] + 1) for run in runs]
+    ends = np.append(np.flatnonzero(np.diff(indices) != 1), -1)
+    parts = map(slice, indices[np.append(0, ends[:-1] + 1)].tolist(), (indices[ends] + 1).tolist())
     return np.concatenate([image[..., part] if axis == -1 else image[..., part, :] for part in parts], axis)
 
 

@@ -78,7 +78,7 @@ class Viewer:
 
     def __init__(self, recording: Recording, size: tuple[int, int], *, rough: bool = False) -> None:
         self.recording, self.size, self._rough = recording, size, rough
-        self._resizer, self._converter = VideoReformatter(), VideoReformatter()
+        self._converter = VideoReformatter()
         self._last: Planes | None = None
 
     def __call__(self, frame: av.VideoFrame) -> Planes:
@@ -87,11 +87,10 @@ class Viewer:
             return to_planes(self.recording.to_rgb(frame, self.size))
         turns, mirrored = self.recording.orientation
         width, height = self.size[:: -1 if turns % 2 else 1]
-        layout = frame.format.name if self._rough else frame.format.name[:-4] + "444p"
-        frame = self._resizer.reformat(frame, width, height, layout, interpolation=Interpolation.AREA, threads=1)
+        how = Interpolation.AREA | (0 if self._rough else Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND)
+        converted = self._converter.reformat(frame, width, height, "gbrp", interpolation=how, threads=1)
         green, blue, red = (
-            np.frombuffer(cast(bytes, plane), np.uint8).reshape(height, -1)[:, :width]
-            for plane in self._converter.reformat(frame, format="gbrp", threads=1).planes
+            np.frombuffer(cast(bytes, plane), np.uint8).reshape(height, -1)[:, :width] for plane in converted.planes
         )
         planes = np.stack([red, green, blue], out=self._last)
         self._last = planes if self._rough else None
