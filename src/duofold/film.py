@@ -9,10 +9,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from duofold.graphics.boxes import Box, PixelFormat, touched
 from duofold.graphics.canvases import Canvases, Patch, Spool, empty_patch
 from duofold.graphics.poses import Pose, demand_of
 from duofold.graphics.production import Production
-from duofold.graphics.renderer import Box, PixelFormat, Renderer
+from duofold.graphics.renderer import Renderer
 from duofold.graphics.stack import EVERYTHING, Pixels
 from duofold.media.sources import open_displays
 from duofold.model.scene import Scene
@@ -24,7 +25,7 @@ MOST_BLUR_SAMPLES = 48
 
 
 class _Reading(NamedTuple):
-    box: Box
+    boxes: tuple[Box, ...]
     pending: Any
 
 
@@ -85,9 +86,9 @@ class Film:
     def draw(self, poses: Sequence[Pose], time_s: float = 0.0) -> Pixels:
         """The mean of `poses`, with the pictures as they are at `time_s`."""
         self._load(time_s, poses)
-        patch = self._finish(self._start(poses, self.renderer.whole, "rgba"), "rgba")
+        patch = self._finish(self._start(poses, (self.renderer.whole,), "rgba"), "rgba")
         width, height = self.scene.size
-        return np.ascontiguousarray(patch.data.reshape(patch.box.height, -1, 4)[:height, :width])
+        return np.ascontiguousarray(patch.data.reshape(self.renderer.whole.height, -1, 4)[:height, :width])
 
     def frames(self, pixel_format: PixelFormat = "rgba", *, reuse: bool = False) -> Iterator[Pixels]:
         """Every frame in turn. A frame that repeats the one before is the same array object.
@@ -98,12 +99,11 @@ class Film:
         if self.scene.is_still and pixel_format == "rgba":
             yield from map(self.frame, self.timeline.frame_times())
             return
-        blank = self._finish(self._start([], self.renderer.whole, pixel_format), pixel_format)
+        blank = self._finish(self._start([], (self.renderer.whole,), pixel_format), pixel_format)
         canvases = Canvases(self.scene.size, pixel_format, blank, reuse=reuse)
-        frame = None
         for patch in self._patches(pixel_format):
-            frame = canvases.frame(patch) if patch else frame
-            assert frame is not None
+            if patch:
+                frame = canvases.frame(patch)
             yield frame
 
     def _patches(self, pixel_format: PixelFormat) -> Iterator[Patch | None]:
@@ -138,7 +138,7 @@ class Film:
                 else:
                     poses = self._poses(moments)
                     self._load(time_s, poses)
-                    queue.append((key, self._start(poses, self.renderer.bounds(poses), pixel_format)))
+                    queue.append((key, self._start(poses, touched(poses, self.scene.size), pixel_format)))
                 last_key, last_pictures = key, pictures
                 if len(queue) > IN_FLIGHT:
                     yield take()
@@ -179,11 +179,11 @@ class Film:
             self.renderer.write_tiles(screen.displays[0], screen.stack.tiles(picture, demand))
             self._loaded[index] = picture, demand == EVERYTHING
 
-    def _start(self, poses: Sequence[Pose], box: Box, pixel_format: PixelFormat) -> _Reading:
-        self.renderer.draw(poses, box)
-        return _Reading(box, self.renderer.start_read(box, pixel_format))
+    def _start(self, poses: Sequence[Pose], boxes: tuple[Box, ...], pixel_format: PixelFormat) -> _Reading:
+        self.renderer.draw(poses, boxes)
+        return _Reading(boxes, self.renderer.start_read(boxes, pixel_format))
 
     def _finish(self, reading: _Reading, pixel_format: PixelFormat) -> Patch:
-        patch = empty_patch(reading.box, pixel_format)
-        self.renderer.finish_read(reading.pending, patch.data)
+        patch = empty_patch(reading.boxes, pixel_format)
+        self.renderer.finish_read(reading.pending, pixel_format, patch.data)
         return patch

@@ -7,65 +7,72 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duofold.graphics.renderer import Box, PixelFormat
+from duofold.graphics.boxes import Box, PixelFormat
 from duofold.graphics.stack import Pixels
 
-REUSED_AFTER = 9  # frames; an encoder may hold the eight before the newest
+REUSED_AFTER = 8  # frames: as many as an encoder may hold
 SPOOL_BYTES = 2 << 30
 
 
 class Patch(NamedTuple):
-    """The bytes of a box, in the order that `Renderer.finish_read` gives."""
+    """The bytes of some boxes, one after another, each in the order that `Renderer.finish_read` gives."""
 
-    box: Box
+    boxes: tuple[Box, ...]
     data: Pixels
 
 
-def empty_patch(box: Box, pixel_format: PixelFormat) -> Patch:
-    return Patch(box, np.empty(box.width * box.height * (8 if pixel_format == "rgba" else 3) // 2, np.uint8))
+def empty_patch(boxes: tuple[Box, ...], pixel_format: PixelFormat) -> Patch:
+    return Patch(boxes, np.empty(sum(box.nbytes(pixel_format) for box in boxes), np.uint8))
 
 
 class Canvases:
     """A ring of frames that each start as `blank`, a patch of the whole canvas. Only what changed is rewritten."""
 
     def __init__(self, size: tuple[int, int], pixel_format: PixelFormat, blank: Patch, *, reuse: bool) -> None:
-        self._size, self._rgba, self._reuse = size, pixel_format == "rgba", reuse
+        self._size, self._format, self._reuse = size, pixel_format, reuse
+        self._rgba = pixel_format == "rgba"
         width, height = size
         self._blank = np.empty((height, width, 4) if self._rgba else (height * 3 // 2, width), np.uint8)
         self._paste(blank, self._blank)
-        self._ring: deque[tuple[Pixels, Box]] = deque()
+        self._ring: deque[tuple[Pixels, tuple[Box, ...]]] = deque()
 
     def frame(self, patch: Patch) -> Pixels:
+        # A frame's boxes are close to those that it held before, so only slivers go back to the ground.
         if len(self._ring) > REUSED_AFTER:
             frame, stale = self._ring.popleft()
-            if stale != patch.box:
-                for plane, blank in zip(self._planes(frame, stale), self._planes(self._blank, stale), strict=True):
+            for box in patch.boxes:
+                stale = tuple(rest for old in stale for rest in old.without(box))
+            for box in stale:
+                for plane, blank in zip(self._planes(frame, box), self._planes(self._blank, box), strict=True):
                     plane[:] = blank
         else:
             frame = self._blank.copy()
         self._paste(patch, frame)
         if self._reuse:
-            self._ring.append((frame, patch.box))
+            self._ring.append((frame, patch.boxes))
         return frame.view()  # a new object for a new picture: the same object means a repeat
 
     def _paste(self, patch: Patch, frame: Pixels) -> None:
-        _, _, width, height = patch.box
-        if self._rgba:
-            sources = [patch.data.reshape(height, width, 4)]
-        else:
-            luma, chroma = patch.data[: width * height], patch.data[width * height :]
-            sources = [*luma.reshape(2, -1, width), *chroma.reshape(2, -1, width // 2)]
-        for plane, source in zip(self._planes(frame, patch.box), sources, strict=True):
-            plane[:] = source[: plane.shape[0], : plane.shape[1]]
+        rest = patch.data
+        for box in patch.boxes:
+            _, _, width, height = box
+            data, rest = rest[: box.nbytes(self._format)], rest[box.nbytes(self._format) :]
+            if self._rgba:
+                (plane,) = self._planes(frame, box)
+                plane[:] = data.reshape(height, width, 4)[: len(plane), : plane.shape[1]]
+                continue
+            luma, chroma = self._planes(frame, box)
+            luma[:] = data[: width * height].reshape(2, -1, width).swapaxes(0, 1)[..., : luma.shape[2]]
+            chroma[:] = data[width * height :].reshape(2, -1, width // 2)[..., : chroma.shape[2]]
 
     def _planes(self, frame: Pixels, box: Box) -> list[Pixels]:
+        """RGBA; or luma as pairs of rows, and Cb and Cr."""
         x, y, width, height = box
         if self._rgba:
             return [frame[y : y + height, x : x + width]]
-        rows = self._size[1]
-        luma = frame[:rows][y : y + height, x : x + width]
-        chroma = frame[rows:].reshape(2, rows // 2, -1)[:, y // 2 : (y + height) // 2, x // 2 : (x + width) // 2]
-        return [luma[0::2], luma[1::2], *chroma]
+        rows, pairs = self._size[1], slice(y // 2, (y + height) // 2)
+        luma = frame[:rows].reshape(rows // 2, 2, -1)[pairs, :, x : x + width]
+        return [luma, frame[rows:].reshape(2, rows // 2, -1)[:, pairs, x // 2 : (x + width) // 2]]
 
 
 class Spool:
@@ -73,7 +80,7 @@ class Spool:
 
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._places: dict[Hashable, tuple[Box, int]] = {}
+        self._places: dict[Hashable, tuple[tuple[Box, ...], int]] = {}
         self._end = 0
 
     def close(self) -> None:
@@ -91,12 +98,12 @@ class Spool:
             except OSError:
                 return
             if written == patch.data.nbytes:
-                self._places[key] = patch.box, self._end
+                self._places[key] = patch.boxes, self._end
                 self._end += written
 
     def fetch(self, key: Hashable, pixel_format: PixelFormat) -> Patch:
-        box, start = self._places[key]
-        patch = empty_patch(box, pixel_format)
+        boxes, start = self._places[key]
+        patch = empty_patch(boxes, pixel_format)
         self._file.seek(start)
         self._file.readinto(patch.data.data)
         return patch

@@ -38,7 +38,7 @@ class Draw(NamedTuple):
 class Pose(NamedTuple):
     """A frame, for a canvas of any size. Blocks of neighbouring poses can be interpolated linearly.
 
-    `outline` (n, 3) encloses all that is drawn, in the world's axes.
+    `outline` (n, 3) holds the device's corners and then its shadow's, in the world's axes.
     """
 
     block: NDArray[np.float32]
@@ -126,7 +126,7 @@ class Poser:
         faces = {"still face": still, "leaf face": moving, "cover face": moving, "bend": bend, "bend back": still}
         draws = [Draw("shadow", "square")] if scene.shadow else []
         draws += [Draw(faces.get(part, "lens" if part in LENSES else "slab"), part) for part in back_to_front(view)]
-        outline = np.concatenate([stage.corners, stage.shadow]) if scene.shadow else stage.corners
+        outline = np.concatenate([stage.corners, stage.shadow])
         return Pose(block, tuple(draws), camera, outline)
 
     def _glue(self, eye: list[float]) -> float:

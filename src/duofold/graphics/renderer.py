@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import moderngl
-import numpy as np
 
 from duofold.errors import DuofoldError
+from duofold.graphics.boxes import Box, PixelFormat, whole_canvas
 from duofold.graphics.context import driver
 from duofold.graphics.glsl import BINDINGS, Block
 from duofold.graphics.kit import VERTEX_FORMAT, Kit
 from duofold.graphics.poses import POSE, Draw, Pose
 from duofold.graphics.stack import BlurStack, Pixels
 
-PixelFormat = Literal["rgba", "yuv420p"]
 Colour = tuple[float, float, float, float]
 _STACK = Block("face.glsl", "Stack")
+_RGBA_PLANES: tuple[int, ...] = (4,)
 _YUV_PLANES = (4, 4, 2, 2)  # bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, then Cb and Cr
 
 
@@ -28,15 +28,6 @@ class _Releasable(Protocol):
 R = TypeVar("R", bound=_Releasable)
 
 
-class Box(NamedTuple):
-    """Pixels from the canvas's top left, in whole 4 × 2 cells."""
-
-    x: int
-    y: int
-    width: int
-    height: int
-
-
 class Renderer:
     """The canvas holds premultiplied RGBA with its top row first. `ground` is its colour, or a picture of its size."""
 
@@ -44,7 +35,7 @@ class Renderer:
         self._driver = driver()
         self.gl, self.name, self.size, self.kit = self._driver.gl, self._driver.name, size, kit
         self._driver.make_current()
-        self.whole = Box(0, 0, size[0] + -size[0] % 4, size[1] + size[1] % 2)
+        self.whole = whole_canvas(size)
         self._owned = ExitStack()
         self._vertices = self._own(self.gl.buffer(kit.vertices))
         self._blocks = {name: self._own(self.gl.buffer(part.block)) for name, part in kit.parts.items()}
@@ -55,7 +46,7 @@ class Renderer:
         self._transparent = isinstance(ground, tuple) and ground[3] == 0
         self._ground: Colour | moderngl.Framebuffer = ground if isinstance(ground, tuple) else self._upload(ground)
         self._drawn = self._canvas
-        self._spare: list[moderngl.Buffer] = []
+        self._spare: dict[PixelFormat, list[moderngl.Buffer]] = {"rgba": [], "yuv420p": []}
 
     def close(self) -> None:
         self._driver.make_current()
@@ -72,19 +63,8 @@ class Renderer:
         for x, y, texels in tiles:
             self._stacks[display][0].write(texels, (x, y, texels.shape[1], len(texels)))
 
-    def bounds(self, poses: Sequence[Pose]) -> Box:
-        """The box outside which `poses` leave the ground untouched."""
-        if any(pose.camera.view(pose.outline)[:, 2].min() < 1 for pose in poses):
-            return self.whole
-        points = np.concatenate([pose.camera.pixels(pose.outline, self.size) for pose in poses])
-        (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-        x = min(max(int(left - 2) // 4 * 4, 0), self.whole.width - 4)
-        y = min(max(int(top - 2) // 2 * 2, 0), self.whole.height - 2)
-        right, bottom = min(int(right + 6) // 4 * 4, self.whole.width), min(int(bottom + 4) // 2 * 2, self.whole.height)
-        return Box(x, y, max(right - x, 4), max(bottom - y, 2))
-
-    def draw(self, poses: Sequence[Pose], box: Box) -> None:
-        """Fill `box` with one pose, with the mean of several, or with the ground alone."""
+    def draw(self, poses: Sequence[Pose], boxes: Sequence[Box]) -> None:
+        """Fill at least `boxes` with one pose, with the mean of several, or with the ground alone."""
         self._driver.make_current()
         self._drawn = self._canvas
         if len(poses) < 2:
@@ -94,30 +74,32 @@ class Renderer:
         self._exposure.clear()
         for pose in poses:
             self._paint(pose)
-            self._filter("copy", self._canvas, self._exposure, box, 1 / len(poses))
+            self._filter("copy", self._canvas, self._exposure, boxes, 1 / len(poses))
 
-    def start_read(self, box: Box, pixel_format: PixelFormat) -> moderngl.Buffer:
-        """Queue a copy of `box`. A GPU goes on to the next frame while it runs."""
-        pending = self._spare.pop() if self._spare else self._own(self.gl.buffer(reserve=4 * np.prod(self.whole[2:])))
+    def start_read(self, boxes: Sequence[Box], pixel_format: PixelFormat) -> moderngl.Buffer:
+        """Queue a copy of `boxes`. A GPU goes on to the next frame while it runs."""
+        spare = self._spare[pixel_format]
+        pending = spare.pop() if spare else self._own(self.gl.buffer(reserve=self.whole.nbytes(pixel_format)))
+        source, planes = self._canvas, _RGBA_PLANES
         if pixel_format == "yuv420p":
-            cells = Box(box.x // 4, box.y // 2, box.width // 4, box.height // 2)
-            self._filter("yuv", self._drawn, self._yuv, cells)
-            offset = 0
-            for plane, components in enumerate(_YUV_PLANES):
-                self._yuv.read_into(pending, cells, components, plane, write_offset=offset)
-                offset += components * cells.width * cells.height
+            boxes = [Box(x // 4, y // 2, width // 4, height // 2) for x, y, width, height in boxes]
+            source, planes = self._yuv, _YUV_PLANES
+            self._filter("yuv", self._drawn, source, boxes)
         elif self._transparent or self._drawn is not self._canvas:
-            self._filter("straight", self._drawn, self._straight, box)
-            self._straight.read_into(pending, box, 4)
-        else:
-            self._canvas.read_into(pending, box, 4)
+            source = self._straight
+            self._filter("straight", self._drawn, source, boxes)
+        offset = 0
+        for box in boxes:
+            for plane, components in enumerate(planes):
+                source.read_into(pending, box, components, plane, write_offset=offset)
+                offset += components * box.width * box.height
         return pending
 
-    def finish_read(self, pending: moderngl.Buffer, into: Pixels) -> None:
-        """Wait for a copy. It is RGBA with straight alpha, or even luma rows, odd luma rows, Cb and Cr in turn."""
+    def finish_read(self, pending: moderngl.Buffer, pixel_format: PixelFormat, into: Pixels) -> None:
+        """Wait for a copy. A box is RGBA with straight alpha, or even luma rows, odd luma rows, Cb and Cr in turn."""
         self._driver.make_current()
         pending.read_into(into, into.nbytes)
-        self._spare.append(pending)
+        self._spare[pixel_format].append(pending)
 
     def _paint(self, pose: Pose | None) -> None:
         canvas = self._canvas
@@ -139,12 +121,14 @@ class Renderer:
         view = (self.size[0] / 2, self.size[1] / 2, pose.camera.focal_px(self.size), -1.0)
         for name in {draw.program for draw in pose.draws}:
             self._driver.program(name)["view"] = view
+        display = None
         for draw in pose.draws:
-            part = self.kit.parts[draw.part]
             self._blocks[draw.part].bind_to_uniform_block(BINDINGS["Part"])
-            texture, block = self._stacks[part.display]
-            texture.use()
-            block.bind_to_uniform_block(BINDINGS["Stack"])
+            if display != self.kit.parts[draw.part].display:
+                display = self.kit.parts[draw.part].display
+                texture, block = self._stacks[display]
+                texture.use()
+                block.bind_to_uniform_block(BINDINGS["Stack"])
             self._run(draw)
 
     def _filter(
@@ -152,18 +136,19 @@ class Renderer:
         program: str,
         source: moderngl.Framebuffer,
         target: moderngl.Framebuffer,
-        box: Box,
+        boxes: Sequence[Box],
         weight: float = 1.0,
     ) -> None:
-        """Run a program over `box` of `target`. A `weight` below 1 adds to what is there."""
-        target.viewport = box
+        """Run a program over `boxes` of `target`. A `weight` below 1 adds to what is there."""
         target.use()
         self.gl.enable_only(moderngl.BLEND if weight < 1 else 0)
         self.gl.blend_func = moderngl.ONE, moderngl.ONE
         source.color_attachments[0].use()  # type: ignore[union-attr]
         if program != "yuv":
             self._driver.program(program)["weight"] = weight
-        self._run(Draw(program, "square"))
+        for box in boxes:
+            target.viewport = box
+            self._run(Draw(program, "square"))
 
     def _run(self, draw: Draw) -> None:
         if draw.program not in self._arrays:

@@ -18,6 +18,7 @@ from duofold.model.scene import Scene
 
 _TAGS = {"color_primaries": 1, "color_trc": 13, "colorspace": 1, "color_range": 1}
 _PRORES_TRANSFER = 23  # the byte of a frame's header where prores_aw, unlike the slower prores_ks, drops sRGB
+_SLICED_FROM_CORES = 6
 _LONGEST_RUN = 8  # frames encoded at one go, so that Ctrl-C never waits for a long hold
 
 
@@ -99,9 +100,11 @@ class _Track:
         codec.width, codec.height = scene.size
         codec.pix_fmt = encoding.pixel_format
         # PyAV's default is slices, which compress worse. Each thread holds frames: 45 MB for ProRes at 1080p.
-        codec.thread_type = "AUTO"
+        # With many cores, the frames that they would hold outgrow the memory limit, and x264 takes slices instead.
+        sliced = encoding.codec == "libx264" and CORES >= _SLICED_FROM_CORES
+        codec.thread_type = "SLICE" if sliced else "AUTO"
         most = max(2, min(6, 40_000_000 // (codec.width * codec.height)))
-        codec.thread_count = min(CORES + CORES // 2, 1 if encoding.intra_only else most)
+        codec.thread_count = min(CORES, 16) if sliced else min(CORES + CORES // 2, 1 if encoding.intra_only else most)
         for name, value in _TAGS.items():
             setattr(codec, name, value)
 

@@ -12,6 +12,7 @@ from duofold.model.hinge import device_from_leaf, transform
 from duofold.model.stance import Stance
 
 SHADOW_REACH = 20.0  # from the device to where the shadow has faded to nothing
+SHADOW_CORNERS = 4
 FLOOR_GAP = 0.4
 
 _BOX = np.array(list(product((0, device.HALF_WIDTH), (-device.HEIGHT / 2, device.HEIGHT / 2), (-device.THICKNESS, 0))))
