@@ -106,11 +106,11 @@ def test_held_out_frames_have_no_say(opening):
 
 def test_a_picture_gives_back_the_screen_model(shoot, write_video, text_picture, tmp_path):
     terms = {"cover_dim": 0.2, "leaf_dim": 0.3, "inner_dim": 0.4, "closing_dim": 0.25}
-    screen = {"look": "calibrated", "edges": "extend", "blur_strength": 60, "blur_exponent": 2}
+    screen = {"look": "calibrated", "edges": "extend", "picture_rise": 0, "blur_strength": 60, "blur_exponent": 2}
     frames, _ = shoot(np.arange(37) / 30, motion="natural", size=(960, 540), **terms, **screen)
     video = write_video(tmp_path / "tuned.mp4", frames)
     scene = duofold.calibrate(video, picture=text_picture).scene
-    assert (scene.look, scene.edges, scene.picture) == ("calibrated", "extend", None)
+    assert (scene.look, scene.edges, scene.picture_rise, scene.picture) == ("calibrated", "extend", 0, None)
     assert (scene.blur_strength, scene.blur_exponent) == pytest.approx((60, 2), rel=0.15)
     assert {name: getattr(scene, name) for name in terms} == pytest.approx(terms, abs=0.04)
 

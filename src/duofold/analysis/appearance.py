@@ -106,8 +106,9 @@ def fit_screen(scene: Scene, views: Sequence[View]) -> tuple[dict[str, Any], flo
         # The look says where the picture hangs, which no gain or blur can make up for; so it is chosen first.
         middling = {name: getattr(Scene(), name) for name in TERMS} | {"inner_dim": 0.57, "closing_dim": 0.1}
         options = best_of(middling | {"glare": False}, look=get_args(Look), edges=("black", "extend"))
+        options = best_of(options, picture_rise=(1.0, 0.0))
         options = descend(best_of(options, projection=("shared", "surface")), 5)
-        settled = best_of(options, look=get_args(Look))
+        settled = best_of(options, look=get_args(Look), picture_rise=(1.0, 0.5, 0.0))
         options = settled if settled == options else descend(settled, 2)
         # Glare brightens the leaf much as a smaller dimming would, so it gets gains of its own before it is judged.
         options = min(options, descend(options | {"glare": True}, 2), key=lambda trial: _loss(errors(trial)))

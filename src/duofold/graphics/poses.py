@@ -77,7 +77,7 @@ class Poser:
         view, glue = View(eye, in_leaf, theta), self._glue(eye)
         shared, lift = 1 - glue, round(sin(theta), 12)
         tone, sigma = shared * scene.tone, shared * scene.blur * scene.blur_strength * lift
-        plane = looks.picture_plane(scene.chosen_look, theta)
+        plane = looks.picture_plane(scene.chosen_look, theta, scene.picture_rise)
         rect = cover_rect = (plane.left, plane.height / 2, plane.width, plane.height)
         if self.own_cover:
             left = _shadow_x(eye, leaf @ (device.COVER_START, 0, -device.THICKNESS, 1), plane.z)

@@ -20,12 +20,12 @@ class PicturePlane(NamedTuple):
     height: float
 
 
-def picture_plane(look: Look, theta: float) -> PicturePlane:
+def picture_plane(look: Look, theta: float, rise: float = 1.0) -> PicturePlane:
     h = max(0.0, -cos(theta))
-    height = device.INNER.height + (device.COVER.height - device.INNER.height) * h
+    height = device.INNER.height + (device.COVER.height - device.INNER.height) * h * rise
     width = height * device.INNER.aspect
     centre = {"app": 0.0, "calibrated": device.HALF_WIDTH * h / 2, "original": sum(original_bounds(theta)) / 2}[look]
-    return PicturePlane(device.CLOSED_FRONT_Z * h, centre - width / 2, width, height)
+    return PicturePlane(device.CLOSED_FRONT_Z * h * rise, centre - width / 2, width, height)
 
 
 def original_bounds(theta: float) -> tuple[float, float]:

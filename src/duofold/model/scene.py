@@ -100,6 +100,7 @@ class Scene(Frozen):
     fade: Share = option(0.0, "Screen", "From 0 to 1: how far the leaf's free edge goes to black.", "X")
     blur_strength: float = option(96.0, "Screen model", "σ at the free edge at 90°.", "PX", ge=0, le=96)
     blur_exponent: float = option(3.0, "Screen model", "How σ grows from the hinge.", "N", ge=0.5, le=8)
+    picture_rise: Share = option(1.0, "Screen model", "How far the picture rises to the cover as it closes.", "X")
     cover_dim: Share = option(0.35, "Screen model", "What the cover loses at 90°.", "X")
     leaf_dim: Share = option(0.5, "Screen model", "What the leaf's inner free edge loses at 90°.", "X")
     inner_dim: Share | None = option(
