@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import cached_property
 from math import ceil
@@ -62,10 +63,22 @@ class Film:
 
     @cached_property
     def renderer(self) -> Renderer:
-        renderer = Renderer(self.scene.size, self.production.kit, self.production.ground)
-        self._opened.callback(renderer.close)
-        for screen in self.production.screens:
-            renderer.add_stack(screen.displays, screen.stack)
+        """Started on first use. Still pictures are scaled and blurred on another thread meanwhile."""
+        screens = self.production.screens
+        with ThreadPoolExecutor(1) as pool:
+            stills = {
+                index: pool.submit(lambda screen: list(screen.stack.tiles(screen.picture(0))), screen)
+                for index, screen in enumerate(screens)
+                if not screen.source.moving
+            }
+            renderer = Renderer(self.scene.size, self.production.kit, self.production.ground)
+            self._opened.callback(renderer.close)
+            for screen in screens:
+                renderer.add_stack(screen.displays, screen.stack)
+            # A driver finishes compiling a program when it first draws with it.
+            renderer.draw(self._poses(self._moments(self.timeline.frame_times()[0])[:1]), ())
+            for index, tiles in stills.items():
+                renderer.write_tiles(screens[index].displays[0], tiles.result())
         return renderer
 
     def restyle(self, scene: Scene) -> None:
@@ -164,18 +177,17 @@ class Film:
         return [self.production.poser.pose(moment) for moment in moments]
 
     def _load(self, time_s: float, poses: Sequence[Pose]) -> None:
-        """Bring the blur stacks up to date. A recording's frame gets only what its pose reads of them."""
+        """Bring the recordings' blur stacks up to date. A frame gets only what its pose reads of them."""
         parts = self.production.kit.parts
         shown = {parts[draw.part].display for pose in poses for draw in pose.draws}
         for index, screen in enumerate(self.production.screens):
-            if not (displays := shown.intersection(screen.displays)):
+            if not screen.source.moving or not (displays := shown.intersection(screen.displays)):
                 continue
             picture = screen.picture(time_s)
             loaded, whole = self._loaded.get(index, (None, False))
             if picture is loaded and whole:
                 continue
-            passing = screen.source.moving and len(poses) == 1
-            demand = demand_of(poses[0], max(displays)) if passing else EVERYTHING
+            demand = demand_of(poses[0], max(displays)) if len(poses) == 1 else EVERYTHING
             self.renderer.write_tiles(screen.displays[0], screen.stack.tiles(picture, demand))
             self._loaded[index] = picture, demand == EVERYTHING
 

@@ -1,5 +1,7 @@
 """The `duofold` program."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -46,15 +48,15 @@ def build_app(names: list[str]) -> typer.Typer:
 def main() -> None:
     # The matrices here are small, and OpenBLAS's idle threads would spin on the cores that the encoder needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # or Python would search every loaded module for garbage on its way out
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that unfinished files are removed
     warnings.showwarning = lambda message, *_, **__: complain("warning", message)
+    named = [name for name in COMMANDS if name in sys.argv[1:2]]
     try:
-        app = build_app([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)
+        app = build_app(named or COMMANDS)
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="duofold", standalone_mode=False))
     except typer.TyperException as error:
-        complain(
-            "error", f"{error.format_message()}\nSee duofold {' '.join(set(sys.argv[1:2]) & set(COMMANDS))} --help"
-        )
+        complain("error", f"{error.format_message()}\nSee {' '.join(['duofold', *named])} --help")
         sys.exit(2)
     except DuofoldError as error:
         complain("error", error)

@@ -48,7 +48,6 @@ def build_kit(finish: str) -> Kit:
         block = face_block.pack(
             halfSize=(face.display.width / 2, face.display.height / 2),
             reach=face.reach,
-            bulge=face.bulge,
             centreX=face.centre_x,
             border=face.border,
             mount=mount,

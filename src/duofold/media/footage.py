@@ -48,7 +48,7 @@ class Still(Timeless):
         if abs(right - left - size[0]) < 1 and abs(bottom - top - size[1]) < 1:  # resampling would only soften it
             x, y = min(round(left), frame.width - size[0]), min(round(top), frame.height - size[1])
             return to_pixels(frame.crop((x, y, x + size[0], y + size[1])))
-        return to_pixels(frame.resize(size, Image.Resampling.LANCZOS, (left, top, right, bottom)))
+        return to_pixels(frame.resize(size, Image.Resampling.LANCZOS, (left, top, right, bottom), reducing_gap=2.5))
 
 
 class Drawing(Timeless):

@@ -104,7 +104,7 @@ class _Track:
         sliced = encoding.codec == "libx264" and CORES >= _SLICED_FROM_CORES
         codec.thread_type = "SLICE" if sliced else "AUTO"
         most = max(2, min(6, 40_000_000 // (codec.width * codec.height)))
-        codec.thread_count = min(CORES, 16) if sliced else min(CORES + CORES // 2, 1 if encoding.intra_only else most)
+        codec.thread_count = min(CORES, 16) if sliced else min(CORES, 1 if encoding.intra_only else most)
         for name, value in _TAGS.items():
             setattr(codec, name, value)
 

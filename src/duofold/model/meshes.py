@@ -9,12 +9,11 @@ import numpy as np
 from duofold.model import device
 from duofold.model.curve import Floats
 from duofold.model.outline import rounded_outline
-from duofold.model.parts import Face, Slab
+from duofold.model.parts import COVER_FACE, GASKET, Face, Slab
 
 CORNER_STEPS = 5
 BEND_STEPS = 6
-HINGE_END = 3.0  # the part of a half's hinge side, at each end, that the inner display may leave in view
-_CHORD_DEPTH = 0.02  # of a corner's reach: the most by which the curve stands outside its chords
+HINGE_END = 4.5  # the part of a half's hinge side, at each end, that the inner display may leave in view
 
 
 def _band(first: Floats, second: Floats) -> Floats:
@@ -30,24 +29,29 @@ def _row(*columns: Floats | float) -> Floats:
 def slab_mesh(slab: Slab) -> Floats:
     """The slab's hull. The extra numbers are the way out, and 1 where the hull stops short of a display's face."""
 
-    def ring(outset: float) -> Floats:
+    steps, swell = (CORNER_STEPS, 0.1) if max(slab.reach) > 3 else (2, 0.25)
+
+    def ring(outset: float, swell: float = 0.0, least_reach: float = 0.0) -> Floats:
+        """Corners that are smaller by the share `swell` stand out, so that their chords clear the true curve."""
         size = (slab.half_size[0] + outset, slab.half_size[1] + outset)
-        reach = (max(slab.reach[0] + outset, 0), max(slab.reach[1] + outset, 0))
-        points = rounded_outline(size, reach, slab.bulge, CORNER_STEPS)
+        right, left = (max(reach * (1 - swell) + outset, least_reach) for reach in slab.reach)
+        points = rounded_outline(size, (right, left), slab.bulge * (1 - swell), steps)
         if slab.bulge:
             hinge = len(points) // 2
             ends = [(points[hinge, 0], side * (slab.half_size[1] - HINGE_END)) for side in (1, -1)]
             points = np.insert(points, hinge, ends, axis=0)
         return np.concatenate([points, points[:1]])
 
-    slack = _CHORD_DEPTH * max(slab.reach)
-    outer = ring(slack)
-    outward = ((ring(slack + 1) - outer) * 1.05).T
+    outer = ring(0, swell)
+    outward = ((ring(1, swell) - outer) * 1.09).T
     rims, caps = [], []
-    for z, side, bevel, face in zip((0, -slab.depth), (1, -1), slab.bevel, slab.faces, strict=True):
+    for z, side, face in zip((0, -slab.depth), (1, -1), slab.faces, strict=True):
         rims.append(_row(*outer.T, z, *outward, side))
-        # Two lips' widths in, the face that is drawn over the glass has become opaque.
-        inner = ring(-2 * bevel) if face == "glass" else np.zeros_like(outer)
+        # Round a display the hull stops where the face that is drawn over the glass has begun.
+        covered_from = (
+            device.INNER_LIP + GASKET if side > 0 else (device.HEIGHT - device.COVER.height) / 2 - COVER_FACE.border
+        )
+        inner = ring(-covered_from, -0.1, 2.4 * (side < 0)) if face == "glass" else np.zeros_like(outer)
         caps.append(_row(*inner.T, z, 0, 0, side, 1))
     vertices = np.concatenate([_band(rims[0], caps[0]), _band(rims[1], rims[0]), _band(caps[1], rims[1])])
     a, b, c = vertices[:, :3].reshape(-1, 3, 3).transpose(1, 0, 2)

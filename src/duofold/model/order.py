@@ -52,7 +52,7 @@ def back_to_front(view: View) -> list[str]:
     seals = ["top cap", "bottom cap"]
     if not (hinge_hidden or _leaf_hides_spine(view)):
         layers.insert(walls_seen, ["spine"])
-        seals += ["core"] if walls_seen else []
+        seals += ["core"] if walls_seen or not view.level else []
     return seals + [name for layer in layers for name in layer]
 
 

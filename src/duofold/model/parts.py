@@ -1,6 +1,7 @@
 """The hardware as convex slabs, flat lenses and display faces, mounted on the still half, the leaf or the spine."""
 
 from enum import IntEnum
+from math import cbrt, sqrt
 from typing import NamedTuple
 
 from duofold.model import device
@@ -74,7 +75,7 @@ def _button(origin: Vector, axes: Axes, length: float) -> Slab:
 _PLATEAU_Z = -THICKNESS - device.PLATEAU_HEIGHT
 _LENS_Z = _PLATEAU_Z - device.LENS_HEIGHT
 _SPINE_HALF_SIZE = (device.SPINE_WIDTH / 2, HEIGHT / 2 - device.SPINE_END_GAP)
-_CORE_HALF_SIZE = (_SPINE_HALF_SIZE[0] - 0.5, _SPINE_HALF_SIZE[1] - 0.5)
+_CORE_HALF_SIZE = (_SPINE_HALF_SIZE[0] - 0.5, _SPINE_HALF_SIZE[1] - 0.3)
 _BARREL_BEVEL = 0.55
 _SEAL = ("seal", "seal")  # dark parts inside the hinge: caps close the notch at its ends, and a core backs its seams
 
@@ -82,7 +83,7 @@ HALVES = ("still", "leaf")
 SLABS = {
     "still": _half(Mount.STILL, "back"),
     "leaf": _half(Mount.LEAF, "glass"),
-    "spine": Slab(Mount.SPINE, (0, 0, 0), BACK, _SPINE_HALF_SIZE, 3.4, (1.6, 1.6), (1.6, 0.3)),
+    "spine": Slab(Mount.SPINE, (0, 0, 0), BACK, _SPINE_HALF_SIZE, 2.2, (1.6, 1.6), (1.6, 0.3)),
     **{
         f"volume {i}": _button((x, HEIGHT / 2 + device.BUTTON_PROUD, -THICKNESS / 2), TOP, device.VOLUME_BUTTON_LENGTH)
         for i, x in enumerate(device.VOLUME_BUTTON_XS)
@@ -106,7 +107,7 @@ SLABS = {
         )
         for end, y in (("top", HEIGHT / 2 - 1.5), ("bottom", 1.5 - HEIGHT / 2))
     },
-    "core": Slab(Mount.SPINE, (0, 0, 0.5), BACK, _CORE_HALF_SIZE, 2.6, (1.2, 1.2), (1.2, 0.3), 0, 0, _SEAL, "seal"),
+    "core": Slab(Mount.SPINE, (0, 0, 0.5), BACK, _CORE_HALF_SIZE, 2.9, (0.6, 0.6), (1.3, 0.3), 0, 0, _SEAL, "seal"),
     "plateau": _pill(
         ((_X0 + _X1) / 2, (_Y0 + _Y1) / 2, _PLATEAU_Z), BACK, (_X1 - _X0, _Y1 - _Y0), device.PLATEAU_HEIGHT, 1.5
     )._replace(faces=("back", "back"), rim="back"),
@@ -130,25 +131,31 @@ LENSES = {
 
 
 class Face(NamedTuple):
-    """A display in its black border. x runs along the display's mount, and across the whole sheet for the inner one."""
+    """A display in its black border. x runs along the display's mount, and across the whole sheet for the inner one.
+
+    `reach` is how far from the corners, at +x and −x, the outline leaves its edges.
+    """
 
     display: device.Display
     centre_x: float
     reach: tuple[float, float]
-    bulge: tuple[float, float]
     border: float
 
 
-def _face(display: device.Display, centre_x: float, lip: float, hinge_radius: float | None = None) -> Face:
-    """The free corners follow the frame's at a constant distance, which meets the published radius on the diagonal."""
-    inset = (HEIGHT - display.height) / 2
-    free = device.CORNER_REACH - inset
-    if hinge_radius is None:
-        return Face(display, centre_x, (free, free), (device.CORNER_REACH,) * 2, inset - lip - GASKET)
-    return Face(display, centre_x, (free, hinge_radius), (device.CORNER_REACH, 0), device.COVER_START - lip - GASKET)
+def _reach(radius: float) -> float:
+    """Of the cubic corner that meets a circle of `radius` on the diagonal."""
+    return radius * (1 - sqrt(0.5)) / (1 - cbrt(0.5))
 
 
-INNER_FACE = _face(device.INNER, 0, device.INNER_LIP)
-COVER_FACE = _face(
-    device.COVER, device.COVER_START + device.COVER.width / 2, device.BACK_LIP, device.COVER_HINGE_RADIUS
+INNER_FACE = Face(
+    device.INNER,
+    centre_x=0,
+    reach=(_reach(device.INNER.free_radius),) * 2,
+    border=(HEIGHT - device.INNER.height) / 2 - device.INNER_LIP - GASKET,
+)
+COVER_FACE = Face(
+    device.COVER,
+    centre_x=device.COVER_START + device.COVER.width / 2,
+    reach=(_reach(device.COVER.free_radius), _reach(device.COVER_HINGE_RADIUS)),
+    border=device.COVER_START - device.BACK_LIP - GASKET,
 )

@@ -2,7 +2,6 @@
 // for the leaf under the published exponent, and GLUED for pictures that leave the shared plane. llvmpipe runs both
 // sides of a branch, so only a choice made here saves time.
 #define PASS in
-#include outline.glsl
 #include face.glsl
 #include screen.glsl
 
@@ -25,7 +24,7 @@ void main() {
     vec3 pixel = vec3(gl_FragCoord.xy, 1.0);
     vec2 uv = picturePoint(pixel);
 #ifdef SHARP
-    vec3 picture = level(firstLevel, uv).rgb * (insidePicture(uv, 0.0) * faceRim.w);
+    vec3 picture = level(firstLevel, uv).rgb * (insidePicture(uv, 0.0) * faceShape.z);
 #else
     float d = focusDistance(pixel), sigma = focusSigma(d), inside = insidePicture(uv, sigma);
 #ifdef GLUED
@@ -35,15 +34,18 @@ void main() {
 #else
     vec3 picture = blurred(uv, max(sigma, leastSigma));
 #endif
-    picture *= inside * faceRim.w * leafGain(d);
+    picture *= inside * faceShape.z * leafGain(d);
 #endif
 
-    vec3 rim = outline(onFace.xy, faceShape.xy, faceShape.zw, faceRim.xy);
-    float edge = rim.z, stride = max(length(rim.xy * mat2(dFdx(onFace.xy), dFdy(onFace.xy))), 1e-6);
-    picture = mix(vec3(GLASS), picture, cover(-edge, stride));
+    // The display's outline is x³ + y³ = ½³ in each corner: no curvature where it meets an edge, and no roots to take.
+    vec2 corner = onFace.x > 0.0 ? faceCorners.xz : faceCorners.yw;
+    vec2 c = clamp((abs(onFace.xy) - faceShape.xy) * corner.x + 0.5, 0.0, 1.0);
+    vec2 slope = (c * c * sign(onFace.xy)) * mat2(dFdx(onFace.xy), dFdy(onFace.xy));
+    float edge = dot(c * c, c) - 0.125, perPixel = inversesqrt(dot(slope, slope) + 1e-12) / (3.0 * corner.x);
+    picture = mix(vec3(GLASS), picture, clamp(0.5 - edge * perPixel, 0.0, 1.0));
 #ifndef SHARP
     float streak = max(1.0 - abs(abs(onFace.z - 0.1) - 0.62) / 0.34, 0.0);
     picture += (1.0 - picture) * (smoothstep(0.0, 0.8, streak) * max(onFace.w, 0.0));
 #endif
-    colour = vec4(picture, 1.0) * clamp((faceRim.z - edge) / stride, 0.0, 1.0);
+    colour = vec4(picture, 1.0) * clamp((corner.y - edge) * perPixel, 0.0, 1.0);
 }

@@ -6,7 +6,6 @@
 layout(std140) uniform Part {
     vec2 halfSize;
     vec2 reach;
-    vec2 bulge;
     float centreX;
     float border;
     float mount;
@@ -46,8 +45,9 @@ void main() {
     vec3 mirrored = reflect(point - eye, deviceFromMount[1][2].xyz) / length(eye);
     onFace = vec4(onLeaf && display == 0 ? -local.x : local.x - centreX, local.y, mirrored.x + 0.45 * mirrored.y,
                   onLeaf ? glare * (local.x - BEND_LENGTH / 2.0) / HALF_WIDTH : 0.0);
-    faceShape = vec4(halfSize, reach);
-    faceRim = vec4(bulge, border, gain[display] * lit);
+    vec2 outer = 0.5 + 0.5 * border / reach;
+    faceShape = vec3(halfSize, gain[display] * lit);
+    faceCorners = vec4(0.5 / reach, outer * outer * outer - 0.125);
 
     vec4 rect = pictureRect[display];
     float pixel = pixelAt(vec3(0.0, 0.0, pictureZ)) / rect.w * pictureSize.y;

@@ -9,8 +9,8 @@ layout(std140) uniform Stack {
 };
 
 PASS vec4 onFace;                 // xy: from the display's centre; zw: where it mirrors the glare, and how strongly
-flat PASS vec4 faceShape;         // half the size, and the corners' reach
-flat PASS vec4 faceRim;           // the corners' bulge, the border's width, and the gain
+flat PASS vec3 faceShape;         // half the size, and the gain
+flat PASS vec4 faceCorners;       // at +x and −x: the corner's scale, and the outline's field where the border ends
 flat PASS mat3 pictureFromPixel;  // homogeneous; the picture runs from 0 to 1
 flat PASS vec4 pictureUnits;      // halfTexel and pictureSize
 flat PASS vec4 pictureLimits;     // black lies left of x, right of y, and over z from the middle; w is an output pixel

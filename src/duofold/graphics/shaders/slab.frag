@@ -28,7 +28,7 @@ Sample slabAt(vec3 ray, float t) {
 Sample approach(vec3 ray, float span, float pixel) {
     vec3 before = vec3(0.0, 0.0, -1e3), after = vec3(span, 0.0, 1e3);
     Sample best = Sample(vec3(0.0, 1e3, -1.0), vec3(0.0));
-    float t = 0.0;
+    float t = min(min(2.5 * pixel, 0.5), span);  // any first guess will do, and this one is often deep enough
     for (int i = 0; i < MOST_STEPS; i++) {
         Sample here = slabAt(ray, t);
         if (here.along.y < best.along.y) best = here;
@@ -38,9 +38,9 @@ Sample approach(vec3 ray, float span, float pixel) {
         float newton = -(before.y + 0.75 * pixel) / before.z;
         float meeting = (after.y - before.y - after.z * (after.x - before.x)) / (before.z - after.z);
         t = clamp(before.x + min(newton, meeting), 0.0, span);
-        // The tangents bound the distance from below; stop once the coverage is known to a fiftieth.
-        float least = max(before.y + before.z * (t - before.x), -0.5 * pixel);
-        if (min(best.along.y, 0.5 * pixel) - least < 0.02 * pixel) break;
+        // The tangents bound the distance from below; stop at full coverage, or when it is known to a fiftieth.
+        float least = before.y + before.z * (t - before.x);
+        if (best.along.y <= -0.5 * pixel || min(best.along.y, 0.5 * pixel) - least < 0.02 * pixel) break;
     }
     return best;
 }

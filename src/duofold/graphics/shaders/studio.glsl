@@ -1,10 +1,13 @@
 // The studio that the hardware reflects: soft boxes and black flags, in linear light.
 
+float beyond(float x, float sharpness) {
+    float s = clamp(0.5 + x * sharpness, 0.0, 1.0);
+    return s * s * (3.0 - 2.0 * s);
+}
+
 // A strip of light from `a` to `b`. Softening spreads it without adding light, so a highlight never sparkles.
 float strip(float x, float a, float b, float sharpness) {
-    vec2 s = clamp(0.5 + (x - vec2(a, b)) * sharpness, 0.0, 1.0);
-    s *= s * (3.0 - 2.0 * s);
-    return s.x - s.y;
+    return beyond(x - a, sharpness) - beyond(x - b, sharpness);
 }
 
 // The light that arrives at `point` from `direction`, with y up and z toward the camera, averaged over an angle of `spread`.
@@ -16,12 +19,12 @@ float studio(vec3 point, vec3 direction, float spread) {
     float walls = strip(r.y, -0.34, 0.48, gentle), across = r.x + 0.38 * r.y;
     float key = strip(across, -0.80, -0.47, sharpness), fill = strip(across, -0.04, 0.26, sharpness);
     float rim = strip(r.x - 0.35 * r.y, 0.62, 0.82, sharpness);
-    float ceiling = strip(r.y, 0.68, 3.0, sharpness), ground = strip(r.y, -3.0, -0.60, gentle);
+    float ceiling = beyond(r.y - 0.68, sharpness), ground = beyond(-0.60 - r.y, gentle);
     float front = 0.15 + walls * (2.6 * key + 2.1 * rim + 1.0 * fill) + ceiling * (1.0 + 1.3 * fill - 0.9 * r.x);
     front += ground * (0.20 + 0.42 * backdropLight) * (1.0 + 0.9 * key + 0.6 * fill);
     // Behind the device: dark flags that draw its outline on a light backdrop, and rim lights for a dark one.
     float behind = mix(0.75, 0.19, backdropLight) + 0.6 * ceiling + 1.1 * walls * key + 0.25 * ground;
-    return mix(front, behind, strip(r.z, -3.0, -0.40, gentle));
+    return mix(front, behind, beyond(-0.40 - r.z, gentle));
 }
 
 // Display values for linear light, with a shoulder so that highlights keep their shape.
