@@ -7,7 +7,7 @@ from PIL import Image
 import duofold
 from duofold import Film, Scene
 from duofold.graphics import canvases
-from duofold.graphics.renderer import Renderer
+from duofold.graphics.boxes import touched
 from duofold.graphics.stack import EVERYTHING
 
 
@@ -42,10 +42,10 @@ def test_yuv_matches_ffmpegs_bt709():
             )
 
 
-@pytest.mark.parametrize(("spool_bytes", "most_draws"), [(canvases.SPOOL_BYTES, 32), (0, 62)])
+@pytest.mark.parametrize(("spool_bytes", "most_draws"), [(canvases.SPOOL_BYTES, 31), (0, 61)])
 def test_holds_and_the_way_back_are_not_drawn_again(white_picture, monkeypatch, spool_bytes, most_draws):
-    draws, draw = [], Renderer.draw
-    monkeypatch.setattr(Renderer, "draw", lambda *arguments: draws.append(draw(*arguments)))
+    draws = []
+    monkeypatch.setattr("duofold.film.touched", lambda *arguments: draws.append(1) or touched(*arguments))
     monkeypatch.setattr(canvases, "SPOOL_BYTES", spool_bytes)
     frames = list(duofold.frames(white_picture, size=(64, 48), duration=1, hold=1, loop=True))
     assert len(frames) == 120 and len(draws) <= most_draws

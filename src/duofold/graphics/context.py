@@ -1,5 +1,6 @@
 """An OpenGL context with no window: on a GPU where there is one, else on Mesa's llvmpipe."""
 
+import ctypes
 import os
 import sys
 import threading
@@ -22,11 +23,19 @@ class Driver:
         self.gl = _best_context()
         self.make_current()
         self.name: str = self.gl.info["GL_RENDERER"]
+        self._finish = (
+            ctypes.CDLL("libGL.so.1").glFinish if sys.platform == "linux" and _is_software(self.name) else None
+        )
         self._programs: dict[str, moderngl.Program] = {}
 
     def make_current(self) -> None:
         """The calling program may have contexts of its own."""
         self.gl.__enter__()  # type: ignore[no-untyped-call]
+
+    def let_threads_run(self) -> None:
+        """A software driver's next read will wait for its drawing. moderngl would hold the GIL meanwhile; ctypes does not."""
+        if self._finish:
+            self._finish()
 
     def program(self, name: str) -> moderngl.Program:
         if name not in self._programs:
@@ -48,6 +57,10 @@ def driver() -> Driver:
         _this_thread.driver = Driver()
     found: Driver = _this_thread.driver
     return found
+
+
+def _is_software(name: str) -> bool:
+    return any(word in name.lower() for word in _SOFTWARE)
 
 
 def _best_context() -> moderngl.Context:
@@ -73,7 +86,7 @@ def _best_egl_context() -> moderngl.Context:
             if "requested device index" in str(error) or index == 15:
                 break
             continue
-        if not any(word in context.info["GL_RENDERER"].lower() for word in _SOFTWARE):
+        if not _is_software(context.info["GL_RENDERER"]):
             if software:
                 software.release()
             return context

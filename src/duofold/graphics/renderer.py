@@ -80,6 +80,7 @@ class Renderer:
         """Queue a copy of `boxes`. A GPU goes on to the next frame while it runs."""
         spare = self._spare[pixel_format]
         pending = spare.pop() if spare else self._own(self.gl.buffer(reserve=self.whole.nbytes(pixel_format)))
+        self._driver.let_threads_run()
         source, planes = self._canvas, _RGBA_PLANES
         if pixel_format == "yuv420p":
             boxes = [Box(x // 4, y // 2, width // 4, height // 2) for x, y, width, height in boxes]
@@ -88,6 +89,7 @@ class Renderer:
         elif self._transparent or self._drawn is not self._canvas:
             source = self._straight
             self._filter("straight", self._drawn, source, boxes)
+        self._driver.let_threads_run()
         offset = 0
         for box in boxes:
             for plane, components in enumerate(planes):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
+from scipy.ndimage import binary_erosion
 
 from duofold.film import Film
 from duofold.graphics.poses import POSE, Draw
@@ -31,7 +32,8 @@ def overlapping_surfaces(picture: Path) -> Finding:
     with Film(scene.but(picture=picture)) as film, Film(scene.but(picture=white)) as blank:
         for fold in (110, 135, 160, 179):
             cover, inner = (_alone(film, fold, part) for part in ("cover face", "still face"))
-            both = (_alone(blank, fold, "cover face") & _alone(blank, fold, "still face")).min(axis=2) == 255
+            lit = (_alone(blank, fold, "cover face") & _alone(blank, fold, "still face")).min(axis=2) == 255
+            both = binary_erosion(lit)  # a pixel on either outline holds a trace of black border
             on_edges = both & (np.abs(np.gradient(cover[..., 1].astype(float), axis=0)) > 8)
             pairs += int(on_edges.sum())
             worst = max(worst, int(np.abs(cover[both].astype(int) - inner[both]).max(initial=0)))

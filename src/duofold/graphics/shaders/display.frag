@@ -40,12 +40,11 @@ void main() {
     // The display's outline is x³ + y³ = ½³ in each corner: no curvature where it meets an edge, and no roots to take.
     vec2 corner = onFace.x > 0.0 ? faceCorners.xz : faceCorners.yw;
     vec2 c = clamp((abs(onFace.xy) - faceShape.xy) * corner.x + 0.5, 0.0, 1.0);
-    vec2 slope = (c * c * sign(onFace.xy)) * mat2(dFdx(onFace.xy), dFdy(onFace.xy));
-    float edge = dot(c * c, c) - 0.125, perPixel = inversesqrt(dot(slope, slope) + 1e-12) / (3.0 * corner.x);
+    vec2 slope = (3.0 * corner.x * c * c) * vec2(1.0, onFace.x * onFace.y < 0.0 ? -1.0 : 1.0) * mat2(dFdx(onFace.xy), dFdy(onFace.xy));
+    float edge = dot(c * c, c) - 0.125, perPixel = inversesqrt(dot(slope, slope) + 1e-16);
     picture = mix(vec3(GLASS), picture, clamp(0.5 - edge * perPixel, 0.0, 1.0));
 #ifndef SHARP
-    float streak = max(1.0 - abs(abs(onFace.z - 0.1) - 0.62) / 0.34, 0.0);
-    picture += (1.0 - picture) * (smoothstep(0.0, 0.8, streak) * max(onFace.w, 0.0));
+    picture += (1.0 - picture) * (ease(1.25 - 3.7 * abs(abs(onFace.z - 0.1) - 0.62)) * clamp(onFace.w, 0.0, 1.0));
 #endif
     colour = vec4(picture, 1.0) * clamp((corner.y - edge) * perPixel, 0.0, 1.0);
 }

@@ -3,7 +3,7 @@ vec3 fromCorner(vec2 q) {
     float inside = min(max(q.x, q.y) - 1e-3, 0.0);
     vec2 m = max(q - inside, 0.0);
     float size = length(m);
-    return vec3(m / size, size + inside);
+    return vec3(m * (1.0 / size), size + inside);
 }
 
 // The outward normal and signed distance of a rounded outline about the origin: model/outline.py, as a field.
@@ -12,7 +12,7 @@ vec3 outline(vec2 p, vec2 halfSize, vec2 reach, vec2 bulge) {
     vec2 corner = p.x > 0.0 ? vec2(reach.x, bulge.x) : vec2(reach.y, bulge.y);
     vec3 c = fromCorner(abs(p) - halfSize + corner.x);
     float s = 2.0 * c.x * c.y, s2 = s * s;
-    float lean = corner.y / CORNER_REACH * s * (4.0 * CORNER_A + 8.0 * CORNER_B * s2) * (c.x * c.x - c.y * c.y);
+    float lean = corner.y * (1.0 / CORNER_REACH) * s * (4.0 * CORNER_A + 8.0 * CORNER_B * s2) * (c.x * c.x - c.y * c.y);
     vec2 normal = c.xy + lean * vec2(c.y, -c.x);
     return vec3(p.x < 0.0 ? -normal.x : normal.x, p.y < 0.0 ? -normal.y : normal.y,
                 c.z - corner.x - corner.y * s2 * (CORNER_A + CORNER_B * s2));

@@ -5,17 +5,18 @@ uniform sampler2D atlas;
 // Q, where the pixel's ray meets the picture's plane. The ray's z is negative for any eye that sees the picture.
 vec2 picturePoint(vec3 pixel) {
     vec3 q = pictureFromPixel * pixel;
-    return q.xy / min(q.z, -1e-4);
+    return q.xy * (1.0 / (q.z - 1e-20));
 }
 
 vec4 level(vec4 place, vec2 uv) {
     return textureLod(atlas, clamp(uv, pictureUnits.xy, 1.0 - pictureUnits.xy) * place.xy + place.zw, 0.0);
 }
 
-// The normal distribution's CDF, within 0.008.
-float gaussianEdge(float x) {
-    float t = clamp(x / 3.15, -1.0, 1.0), u = t * t;
-    return 0.5 + t * (315.0 + u * (-420.0 + u * (378.0 + u * (-180.0 + u * 35.0)))) / 256.0;
+// The CDF at x of a normal distribution, within 0.008.
+float gaussianEdge(float x, float sigma) {
+    const vec4 K = vec4(-420.0, 378.0, -180.0, 35.0) / 256.0;
+    float t = 2.0 * clamp(0.5 + x / (6.3 * sigma), 0.0, 1.0) - 1.0, u = t * t;
+    return 0.5 + t * (315.0 / 256.0 + u * ((K.x + u * K.y) + u * u * (K.z + u * K.w)));
 }
 
 // How much picture there is, against the black outside it. The border moves out by half a pixel, so that it does not
@@ -23,7 +24,12 @@ float gaussianEdge(float x) {
 float insidePicture(vec2 uv, float sigma) {
     vec2 depth = vec2(min(uv.x - pictureLimits.x, pictureLimits.y - uv.x), pictureLimits.z - abs(uv.y - 0.5));
     depth *= pictureUnits.zw;
-    return gaussianEdge((min(depth.x, depth.y) + 0.5 * pictureLimits.w) / max(sigma, 0.3 * pictureLimits.w));
+    return gaussianEdge(min(depth.x, depth.y) + 0.5 * pictureLimits.w, max(sigma, 0.3 * pictureLimits.w));
+}
+
+float ease(float x) {
+    float s = clamp(x, 0.0, 1.0);
+    return s * s * (3.0 - 2.0 * s);
 }
 
 #ifndef SHARP
@@ -31,7 +37,7 @@ float insidePicture(vec2 uv, float sigma) {
 // and is clamped if it does, so that no sharp sliver shows where the plane's hit runs past the rim.
 float focusDistance(vec3 pixel) {
     vec3 r = leafRayFromPixel * pixel;
-    float d = clamp(leafEye.x / HALF_WIDTH + leafEye.w / HALF_WIDTH * r.x / r.z, 0.0, 1.0);
+    float d = clamp((leafEye.x + leafEye.w * r.x / r.z) * (1.0 / HALF_WIDTH), 0.0, 1.0);
 #ifdef LEAF
     // Every pixel of a face of the leaf strikes it. One of the bend, on the still half's side, may point away from it.
     return leafEye.z * r.z > 0.0 ? d : 0.0;
@@ -54,7 +60,7 @@ float focusSigma(float d) {
 
 // The leaf's own share of the gain: 1 − 0.5·sin θ·d on its inner face, and the fade toward its free edge.
 float leafGain(float d) {
-    return (1.0 - focus.z * d) * (1.0 - focus.w * smoothstep(0.1, 0.92, d));
+    return (1.0 - focus.z * d) * (1.0 - focus.w * ease(1.22 * d - 0.12));
 }
 
 // At σ, the four lines through the stored levels from `first` on, each from one level's index to the next one's.

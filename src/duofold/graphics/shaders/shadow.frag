@@ -6,15 +6,17 @@ flat in vec3 centre;  // of the canvas, and which way is up
 
 out vec4 colour;
 
-float distanceToHalf(vec3 p) {
+// From 1 at a half to 0 at the shadow's reach.
+float nearness(vec3 p) {
     vec2 q = max(vec2(p.x - HALF_WIDTH, abs(p.y) - HEIGHT / 2.0) + CORNER_RADIUS, 0.0);
     vec3 gap = vec3(length(q) - CORNER_RADIUS, -p.x, abs(p.z + THICKNESS / 2.0) - THICKNESS / 2.0);
-    return length(max(gap, 0.0));
+    vec3 outside = clamp(gap * (1.0 / SHADOW_REACH), 0.0, 1.0);
+    return clamp(1.0 - length(outside), 0.0, 1.0);
 }
 
 void main() {
-    float a = distanceToHalf(inStill), b = distanceToHalf(inLeaf);
-    float near = max(1.0 - min(a, b) / SHADOW_REACH, 0.0), other = max(1.0 - max(a, b) / SHADOW_REACH, 0.0);
+    float a = nearness(inStill), b = nearness(inLeaf);
+    float near = max(a, b), other = min(a, b);
     float wide = near * near * (0.6 + 0.4 * near), tight = wide * wide;
     tight *= tight;
     float alpha = 0.22 * wide + 0.34 * tight * tight + 0.10 * other * other * near * (1.0 - near);

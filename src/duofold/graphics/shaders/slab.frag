@@ -38,9 +38,9 @@ Sample approach(vec3 ray, float span, float pixel) {
         float newton = -(before.y + 0.75 * pixel) / before.z;
         float meeting = (after.y - before.y - after.z * (after.x - before.x)) / (before.z - after.z);
         t = clamp(before.x + min(newton, meeting), 0.0, span);
-        // The tangents bound the distance from below; stop at full coverage, or when it is known to a fiftieth.
+        // The tangents bound the distance from below; stop at full coverage, or when it is known to a thirtieth.
         float least = before.y + before.z * (t - before.x);
-        if (best.along.y <= -0.5 * pixel || min(best.along.y, 0.5 * pixel) - least < 0.02 * pixel) break;
+        if (best.along.y <= -0.5 * pixel || min(best.along.y, 0.5 * pixel) - least < 0.033 * pixel) break;
     }
     return best;
 }
@@ -51,7 +51,7 @@ vec2 frameMarks(vec3 p, float blur) {
     float band = cover(0.45 - abs(across), blur) * min(0.9 / blur, 1.0) * step(0.0, p.x);
     bool still = slabRim.w == 0.0;
     vec2 q = vec2(abs(p.x + 3.0), p.z + 2.3);
-    float hole = q.x - 2.3 * clamp(floor(q.x / 2.3 + 0.5), still ? 4.0 : 0.0, still ? 7.0 : 3.0);
+    float hole = q.x - 2.3 * clamp(floor(q.x * (1.0 / 2.3) + 0.5), still ? 4.0 : 0.0, still ? 7.0 : 3.0);
     bool port = still && q.x < PORT_WIDTH * 0.75;
     q.x = port ? max(q.x - (PORT_WIDTH - PORT_HEIGHT) / 2.0, 0.0) : hole;
     float opening = cover((port ? PORT_HEIGHT / 2.0 : 0.62) - length(q), blur);
@@ -64,7 +64,7 @@ vec3 shade(vec4 paint, vec3 point, vec3 ray, vec3 normal, float spread, float op
     float facing = clamp(-dot(n, ray), 0.0, 1.0), grazing = (1.0 - facing) * (1.0 - facing);
     grazing *= grazing * (1.0 - facing);
     float light = studio(point, ray + 2.0 * facing * n, spread);
-    float diffuse = (0.9 + 0.3 * facing + 0.6 * n.y - 0.2 * n.x) * (1.0 + clamp(point.y - 0.5 * point.x, -99.0, 99.0) / 260.0);
+    float diffuse = (0.9 + 0.3 * facing + 0.6 * n.y - 0.2 * n.x) * (1.0 + (point.y - 0.5 * point.x) * 0.0035);
     // The paint's colour is scaled by x, and y is added to it.
     vec2 metal = vec2(1.0 - 0.6 * grazing, 0.6 * grazing + 0.045 * light) * light;
     vec2 terms = mix(vec2(diffuse, (0.028 + 0.25 * grazing) * light), metal, paint.a);

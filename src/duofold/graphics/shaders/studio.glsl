@@ -14,7 +14,7 @@ float strip(float x, float a, float b, float sharpness) {
 // Past an angle that holds several lights, only their mean is left.
 float studio(vec3 point, vec3 direction, float spread) {
     // The lights stand at a finite distance, so that their reflections run along a straight edge as it moves.
-    vec3 r = normalize(direction + point / 230.0);
+    vec3 r = normalize(direction + point * 0.00435);
     float sharpness = inversesqrt(0.035 + spread * spread), gentle = inversesqrt(0.25 + spread * spread);
     float walls = strip(r.y, -0.34, 0.48, gentle), across = r.x + 0.38 * r.y;
     float key = strip(across, -0.80, -0.47, sharpness), fill = strip(across, -0.04, 0.26, sharpness);
