@@ -1,11 +1,9 @@
 """The player beside the three.js baseline in one Chromium, and a studio export beside `duofold.render`."""
 
-import importlib.util
 import shutil
 import statistics
 import threading
 import time
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -13,15 +11,16 @@ from pathlib import Path
 
 import httpx
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import Browser, sync_playwright
 
 import duofold
+from benchmarks.baseline import export as baseline
+from benchmarks.inputs import main_picture
+from benchmarks.timing import ROUNDS, once, row
 
 BASELINE = Path(__file__).parent / "baseline"
 SIZE = (1920, 1080)
 FRAMES = 31
-ROUNDS = 3
 
 # Both pages run this first. Reading one pixel makes the browser finish the frame. The counter adds up the textures that
 # are alive, and leaves out both pages' canvases.
@@ -60,14 +59,11 @@ TIME_FRAMES = """poses => {
 
 
 def run(work: Path) -> list[dict]:
-    picture = _draw_picture(work / "browser-picture.png")
+    picture = main_picture(work)
     return [*_player_rows(work, picture), _studio_row(work, picture)]
 
 
 def _player_rows(work: Path, picture: Path) -> list[dict]:
-    spec = importlib.util.spec_from_file_location("baseline_export", BASELINE / "export.py")
-    baseline = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(baseline)
     site = work / "browser-site"
     shutil.copytree(baseline.three_folder(), site, dirs_exist_ok=True)
     shutil.copyfile(BASELINE / "scene.html", site / "baseline.html")
@@ -93,9 +89,9 @@ def _player_rows(work: Path, picture: Path) -> list[dict]:
     (first, frame, memory), (their_first, their_frame, their_memory) = np.median([ours, theirs], axis=1).tolist()
     floor = "three.js baseline, same browser"
     return [
-        _row("Player: draw a 1080p frame", frame / 1000, floor, their_frame / 1000, "2× faster")
+        row("Player: draw a 1080p frame", frame / 1000, floor, their_frame / 1000, "2× faster")
         | {"texture_bytes": round(memory), "floor_texture_bytes": round(their_memory)},
-        _row(
+        row(
             f"Player: first frame, with {memory / 1e6:.1f} MB of textures",
             first / 1000,
             f"{floor}, with {their_memory / 1e6:.1f} MB",
@@ -144,30 +140,6 @@ def _studio_row(work: Path, picture: Path) -> dict:
                 job = client.get(f"/api/exports/{job['id']}").json()
             client.get(f"/api/exports/{job['id']}/file").raise_for_status()
 
-        pairs = [(_timed(export), _timed(lambda: duofold.render(picture, work / "direct.mp4"))) for _ in range(ROUNDS)]
+        pairs = [(once(export), once(lambda: duofold.render(picture, work / "direct.mp4"))) for _ in range(ROUNDS)]
     through_studio, direct = map(statistics.median, zip(*pairs, strict=True))
-    return _row("Studio: export and download a 1080p MP4", through_studio, "duofold.render", direct, "within 10%")
-
-
-def _timed(job: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    job()
-    return time.perf_counter() - started
-
-
-def _row(work: str, seconds: float, floor: str, floor_seconds: float, target: str) -> dict:
-    return {"work": work, "seconds": seconds, "floor": floor, "floor_seconds": floor_seconds, "target": target}
-
-
-def _draw_picture(path: Path) -> Path:
-    """A screenshot's worth of cards and small text."""
-    image = Image.new("RGB", (2853, 2007), "#f7f7fa")
-    pen, font, chance = ImageDraw.Draw(image), ImageFont.load_default(44), np.random.default_rng(1)
-    for x in range(90, 2700, 680):
-        for y in range(110, 1900, 620):
-            pen.rounded_rectangle((x, y, x + 630, y + 570), 40, "white", "#d0d0d8", 3)
-            pen.rounded_rectangle((x + 30, y + 30, x + 600, y + 230), 24, tuple(chance.integers(30, 230, 3).tolist()))
-            for line in range(5):
-                pen.text((x + 30, y + 255 + 60 * line), f"Steps this week: {chance.integers(99999)}", "#111", font)
-    image.save(path)
-    return path
+    return row("Studio: export and download a 1080p MP4", through_studio, "duofold.render", direct, "within 10%")

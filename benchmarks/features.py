@@ -1,4 +1,4 @@
-"""Formats, options, batches and recordings, each through the command at 1080p."""
+"""Formats, options, batches and recordings, each through the command at 1080p, on a fold of 4.5 s."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import duofold
 from benchmarks import floors, inputs
 from benchmarks.timing import command, once, peak_megabytes, row, seconds
 
+DURATION_S = 4.5
 FORMATS = [(name, False) for name in ("f.mov", "f.webm", "f.gif", "f.webp", "frames")]
 FORMATS += [(name, True) for name, _ in FORMATS]
 OPTIONS = [
@@ -13,16 +14,16 @@ OPTIONS = [
     ("--camera", "orbit"),
     ("--camera", "hero"),
     ("--pose", "laptop"),
-    ("--motion", "natural", "--motion-blur"),
+    ("--duration", "1.2", "--motion-blur"),
 ]
 
 
 def run(work: Path) -> list[dict]:
     picture, film = inputs.main_picture(work), work / "film.mp4"
-    scene = duofold.Scene.of(picture=picture, hold=0)
+    scene = duofold.Scene.of(picture=picture, hold=0, duration=DURATION_S)
 
     def timed(*words: object) -> float:
-        return once(lambda: command("render", "--hold", 0, "-o", film, *words))
+        return once(lambda: command("render", "--hold", 0, "--duration", DURATION_S, "-o", film, *words))
 
     mp4 = seconds(lambda: timed(picture))
     rows = []
@@ -39,7 +40,7 @@ def run(work: Path) -> list[dict]:
         ("A loop", ["--loop"], {"loop": True}),
         ("Holds of 10 s", ["--hold", 10], {"hold": 10}),
     ):
-        extra = floors.x264(scene.but(**options), film) - floors.x264(scene, film)
+        extra = floors.x264(scene.but(**options), film, 1) - floors.x264(scene, film, 1)
         rows.append(row(label, timed(picture, *words), "the MP4, plus x264 on the repeats", mp4 + extra, "about 1×"))
     rows += [row(" ".join(words), timed(picture, *words), "the MP4", mp4) for words in OPTIONS]
     rows.append(row("The built-in lock screen", timed(), "the MP4", mp4))
@@ -62,13 +63,15 @@ def _batch(work: Path) -> list[dict]:
 
 
 def _recording(work: Path, picture: Path, mp4: float) -> list[dict]:
-    clip, long = (inputs.recording(work / f"recording-{frames}.mp4", picture, frames) for frames in (271, 2710))
-    job = ("render", "-o", work / "film.mp4", "--hold", 0)
+    clip, long = (inputs.recording(work / f"recording-{frames}.mp4", picture, frames) for frames in (136, 1360))
+    job = ("render", "-o", work / "film.mp4", "--hold", 0, "--duration", DURATION_S)
     taken, floor = seconds(lambda: command(*job, clip)), 2 * mp4 + floors.decode(clip)
-    short_mb, long_mb = peak_megabytes(*job, clip), peak_megabytes(*job, long, "--duration", 90)
+    short_mb, long_mb = peak_megabytes(*job, clip), peak_megabytes(*job, long, "--duration", 10 * DURATION_S)
     return [
         row("A 2852 × 2006 recording", taken, "twice the MP4, plus decoding", floor, "at most 1×"),
         row(
-            f"Its peak memory: {short_mb:.0f} MB for 9 s, {long_mb:.0f} MB for 90 s", None, target="500 MB; within 10%"
+            f"Its peak memory: {short_mb:.0f} MB for 4.5 s, {long_mb:.0f} MB for 45 s",
+            None,
+            target="500 MB; within 10%",
         ),
     ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import av
 
-from benchmarks.timing import seconds
+from benchmarks.timing import ROUNDS, once, seconds
 from duofold import Film, Scene
 from duofold.media.writers import plan_output
 
@@ -18,7 +18,7 @@ def baseline(picture: Path, output: Path, *flags: object) -> float:
     return json.loads(subprocess.check_output([sys.executable, script, picture, output, *map(str, flags)]))["seconds"]
 
 
-def x264(scene: Scene, output: Path) -> float:
+def x264(scene: Scene, output: Path, rounds: int = ROUNDS) -> float:
     """The baseline's encoder settings on duofold's own frames, ready in memory."""
     with Film(scene) as film:
         frames = [av.VideoFrame.from_numpy_buffer(frame, "yuv420p") for frame in film.frames("yuv420p")]
@@ -32,7 +32,7 @@ def x264(scene: Scene, output: Path) -> float:
                 video.mux(stream.encode(frame))
             video.mux(stream.encode())
 
-    return seconds(encode)
+    return seconds(encode, rounds)
 
 
 def writer(scene: Scene, output: Path) -> float:
@@ -45,8 +45,10 @@ def writer(scene: Scene, output: Path) -> float:
                 ready[wanted] = list(film.frames(plan.pixel_format))
         return ready[wanted]
 
-    plan.write(frames)
-    return seconds(lambda: plan.write(frames), 1)
+    frames(plan.scene)
+    if plan.kind == "gif":  # it asks for a second scene, to choose its palette from
+        plan.write(frames)
+    return once(lambda: plan.write(frames))
 
 
 def decode(*videos: Path) -> float:

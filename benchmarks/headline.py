@@ -26,7 +26,7 @@ def run(work: Path) -> list[dict]:
         row(name, whole, "x264 alone", x264),
         row("The same, with no shader cache", first, "three.js", three),
         row("The same, Python", seconds(lambda: duofold.render(picture, film, hold=0)), "x264 alone", x264),
-        row("4K, command", seconds(lambda: command(*job, "--size", "4k")), "1080p", whole, "at most 4×"),
+        row("4K, command", once(lambda: command(*job, "--size", "4k")), "1080p", whole, "at most 4×"),
         row(
             "640 × 360, command", seconds(lambda: command(*job, "--size", "640x360")), "1080p", whole, "at most 0.333×"
         ),

@@ -33,7 +33,9 @@ def recording(path: Path, picture: Path, frames: int) -> Path:
     planes = still.reformat(format="yuv420p").to_ndarray()
     luma, chroma = planes[:2006], planes[2006:].reshape(2, 1003, -1)
     with av.open(str(path), "w") as video:
-        stream = video.add_stream("libx264", 30, {"preset": "veryfast", "crf": "20"}, width=2852, height=2006)
+        stream = video.add_stream(
+            "libx264", 30, {"preset": "veryfast", "crf": "20", "thread_type": "frame"}, width=2852, height=2006
+        )
         for frame in range(frames):
             rolled = np.roll(luma, -4 * frame, 0), np.roll(chroma, -2 * frame, 1).reshape(-1, 2852)
             video.mux(stream.encode(av.VideoFrame.from_ndarray(np.concatenate(rolled), format="yuv420p")))

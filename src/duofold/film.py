@@ -1,12 +1,13 @@
 """A scene's frames as NumPy arrays."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Generator, Hashable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import cached_property
+from itertools import groupby, islice, pairwise
 from math import ceil
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -23,11 +24,28 @@ from duofold.model.timeline import SHUTTER, Moment, Timeline
 IN_FLIGHT = 2  # frames that a GPU may work on while an earlier one is copied out
 BLUR_STEP_PX = 1.0  # the most that any part moves between two samples of an exposure
 MOST_BLUR_SAMPLES = 48
+Item = TypeVar("Item")
 
 
 class _Reading(NamedTuple):
     boxes: tuple[Box, ...]
     pending: Any
+
+
+class _Cue(NamedTuple):
+    """What one frame shows: its poses, and the frame of each recording on show, by its screen's index."""
+
+    poses: Sequence[Pose]
+    pictures: dict[int, Pixels]
+
+
+def _one_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
+    """Make each item on another thread while the last one is used."""
+    with ThreadPoolExecutor(1, "duofold-decoder") as pool:
+        coming: Future[list[Item]] = pool.submit(list, islice(items, 1))
+        while made := coming.result():
+            coming = pool.submit(list, islice(items, 1))
+            yield from made
 
 
 class Film:
@@ -98,7 +116,7 @@ class Film:
 
     def draw(self, poses: Sequence[Pose], time_s: float = 0.0) -> Pixels:
         """The mean of `poses`, with the pictures as they are at `time_s`."""
-        self._load(time_s, poses)
+        self._load(self._cue(poses, time_s))
         patch = self._finish(self._start(poses, (self.renderer.whole,), "rgba"), "rgba")
         width, height = self.scene.size
         return np.ascontiguousarray(patch.data.reshape(self.renderer.whole.height, -1, 4)[:height, :width])
@@ -107,7 +125,7 @@ class Film:
         """Every frame in turn. A frame that repeats the one before is the same array object.
 
         "yuv420p" is one (height · 3/2, width) array, in limited-range BT.709. With `reuse`, a frame's memory is
-        written over once eight others have followed it.
+        written over once five others have followed it.
         """
         if self.scene.is_still and pixel_format == "rgba":
             yield from map(self.frame, self.timeline.frame_times())
@@ -124,14 +142,21 @@ class Film:
         times = self.timeline.frame_times()
         exposures = [self._moments(time_s) for time_s in times]
         keys = [self._key(moments) for moments in exposures]
-        moving = [screen for screen in self.production.screens if screen.source.moving]
-        returns = Counter(
-            () if moving else (key for key, last in zip(keys, [None, *keys], strict=False) if key != last)
-        )
-        queue: deque[tuple[Any, _Reading | Patch | None]] = deque()
-        last_key, last_pictures = None, []
+        moving = any(screen.source.moving for screen in self.production.screens)
+        returns: Counter[Hashable] = Counter(() if moving else (key for key, _ in groupby(keys)))
+        queue: deque[tuple[Hashable, _Reading | Patch | None]] = deque()
 
-        with closing(Spool()) as spool:
+        def cues() -> Generator[tuple[Hashable, _Cue | None], None, None]:
+            cue: _Cue | None = None
+            for (last_key, key), time_s, moments in zip(pairwise([None, *keys]), times, exposures, strict=True):
+                last: _Cue | None = cue if key == last_key else None
+                cue = self._cue(last.poses if last else self._poses(moments), time_s)
+                repeats = last is not None and all(
+                    picture is last.pictures[index] for index, picture in cue.pictures.items()
+                )
+                yield key, None if repeats else cue
+
+        with closing(Spool()) as spool, closing(_one_ahead(cues()) if moving else cues()) as coming:
 
             def take() -> Patch | None:
                 key, job = queue.popleft()
@@ -142,17 +167,14 @@ class Film:
                     spool.keep(key, patch)
                 return patch
 
-            for time_s, moments, key in zip(times, exposures, keys, strict=True):
-                pictures = [screen.picture(time_s) for screen in moving]
-                if key == last_key and all(a is b for a, b in zip(pictures, last_pictures, strict=True)):
+            for key, cue in coming:
+                if cue is None:
                     queue.append((key, None))
                 elif key in spool:
                     queue.append((key, spool.fetch(key, pixel_format)))
                 else:
-                    poses = self._poses(moments)
-                    self._load(time_s, poses)
-                    queue.append((key, self._start(poses, touched(poses, self.scene.size), pixel_format)))
-                last_key, last_pictures = key, pictures
+                    self._load(cue)
+                    queue.append((key, self._start(cue.poses, touched(cue.poses, self.scene.size), pixel_format)))
                 if len(queue) > IN_FLIGHT:
                     yield take()
             while queue:
@@ -176,20 +198,23 @@ class Film:
     def _poses(self, moments: Sequence[Moment]) -> list[Pose]:
         return [self.production.poser.pose(moment) for moment in moments]
 
-    def _load(self, time_s: float, poses: Sequence[Pose]) -> None:
-        """Bring the recordings' blur stacks up to date. A frame gets only what its pose reads of them."""
+    def _cue(self, poses: Sequence[Pose], time_s: float) -> _Cue:
+        """A recording that no face shows is not scaled."""
+        moving = [(index, screen) for index, screen in enumerate(self.production.screens) if screen.source.moving]
         parts = self.production.kit.parts
-        shown = {parts[draw.part].display for pose in poses for draw in pose.draws}
-        for index, screen in enumerate(self.production.screens):
-            if not screen.source.moving or not (displays := shown.intersection(screen.displays)):
-                continue
-            picture = screen.picture(time_s)
+        shown = {parts[draw.part].display for pose in poses for draw in pose.draws if moving and "face" in draw.part}
+        pictures = {index: screen.picture(time_s) for index, screen in moving if not shown.isdisjoint(screen.displays)}
+        return _Cue(poses, pictures)
+
+    def _load(self, cue: _Cue) -> None:
+        """Bring the recordings' blur stacks up to date. A frame gets only what its pose reads of them."""
+        for index, picture in cue.pictures.items():
+            screen = self.production.screens[index]
             loaded, whole = self._loaded.get(index, (None, False))
-            if picture is loaded and whole:
-                continue
-            demand = demand_of(poses[0], max(displays)) if len(poses) == 1 else EVERYTHING
-            self.renderer.write_tiles(screen.displays[0], screen.stack.tiles(picture, demand))
-            self._loaded[index] = picture, demand == EVERYTHING
+            if picture is not loaded or not whole:
+                demand = demand_of(cue.poses[0], screen.displays[0]) if len(cue.poses) == 1 else EVERYTHING
+                self.renderer.write_tiles(screen.displays[0], screen.stack.tiles(picture, demand))
+                self._loaded[index] = picture, demand == EVERYTHING
 
     def _start(self, poses: Sequence[Pose], boxes: tuple[Box, ...], pixel_format: PixelFormat) -> _Reading:
         self.renderer.draw(poses, boxes)

@@ -8,6 +8,7 @@ import pytest
 from media.specimens import CORNERS, corners, error, flat, listen, numbered, quadrants, record, watch
 
 from duofold import DuofoldError, DuofoldWarning, Scene
+from duofold.media.pipeline import QUEUE
 from duofold.media.staging import staged
 from duofold.media.writers import plan_output
 
@@ -41,7 +42,7 @@ def picture(pose, scene):
 
 
 def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture):
-    """Feeds a writer as the renderer does: repeats are one array, and memory is reused after eight frames."""
+    """Feeds a writer as the renderer does: repeats are one array, and memory is reused after five frames."""
     output = plan_output(path, scene, [], len(poses))
 
     def frames(scene):
@@ -52,7 +53,7 @@ def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture):
             if pose != before:
                 pixels = draw(pose, scene)
                 ring.append(yuv420p(pixels) if output.pixel_format == "yuv420p" else pixels)
-                if len(ring) > 9:
+                if len(ring) > QUEUE + 2:
                     ring.pop(0)[:] = 77
             before = pose
             yield ring[-1]

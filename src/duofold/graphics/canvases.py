@@ -9,8 +9,9 @@ import numpy as np
 
 from duofold.graphics.boxes import Box, PixelFormat
 from duofold.graphics.stack import Pixels
+from duofold.media.pipeline import QUEUE
 
-REUSED_AFTER = 8  # frames: as many as an encoder may hold
+REUSED_AFTER = QUEUE + 1  # frames: those waiting for the encoder, and the one whose repeats are being counted
 SPOOL_BYTES = 2 << 30
 
 

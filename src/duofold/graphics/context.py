@@ -33,7 +33,7 @@ class Driver:
         self.gl.__enter__()  # type: ignore[no-untyped-call]
 
     def let_threads_run(self) -> None:
-        """A software driver's next read will wait for its drawing. moderngl would hold the GIL meanwhile; ctypes does not."""
+        """Wait here for a software driver: moderngl would hold the GIL while it waited, and ctypes does not."""
         if self._finish:
             self._finish()
 

@@ -38,7 +38,7 @@ class Production:
         self.kit = build_kit(scene.finish)
         self.ground = _ground(scene)
         own_cover = displays.cover is not None and not displays.cover_shares_plane
-        self.poser = Poser(self.shot, own_cover=own_cover, ground_light=_brightness(self.ground))
+        self.poser = Poser(self.shot, own_cover=own_cover, ground_light=brightness(self.ground))
 
         scale = self.shot.pixels_per_mm(scene.size)
 
@@ -62,7 +62,7 @@ def _ground(scene: Scene) -> Colour | Pixels:
     return (red / 255, green / 255, blue / 255, 1.0)
 
 
-def _brightness(ground: Colour | Pixels) -> float:
+def brightness(ground: Colour | Pixels) -> float:
     if isinstance(ground, tuple):
         return float(np.mean(np.square(ground[:3]))) if ground[3] else 0.6
     return float(np.mean(np.square(ground[::16, ::16, :3] / 255)))

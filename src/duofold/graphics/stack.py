@@ -72,7 +72,7 @@ class BlurStack:
         self.model_size = (PICTURE_HEIGHT_PX * width / height, PICTURE_HEIGHT_PX)  # in the pixels that σ counts
         self.oversampling = width / shown_width if width > 1.05 * shown_width else 1.0
         short = sharpen and 1 < self.oversampling < 0.96 * OVERSAMPLING
-        self._sharpening = 0.3 * (OVERSAMPLING - self.oversampling) if short else 0.0
+        self.sharpening = 0.3 * (OVERSAMPLING - self.oversampling) if short else 0.0
         grids = [full := (Grid.pixels(width), Grid.pixels(height))]
         for sigma in STORED_SIGMAS[1:]:
             scale = max(
@@ -116,10 +116,10 @@ class BlurStack:
 
     def tiles(self, picture: Pixels, demand: Demand = EVERYTHING) -> Iterator[tuple[int, int, Pixels]]:
         """Atlas positions and texels, to be written in order: level 0, then what `demand` reads of the rest."""
-        if self._sharpening:
+        if self.sharpening:
             every = range(self.size[0])
             picture = _texels(
-                self._on_level_0(sharpening_kernel(self._sharpening))(_strip(picture, every), every).planes
+                self._on_level_0(sharpening_kernel(self.sharpening))(_strip(picture, every), every).planes
             )
         yield 0, 0, picture
         if demand.sigma <= 0:

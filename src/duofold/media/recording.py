@@ -24,7 +24,7 @@ _OPEN_OPTIONS = {
 }
 # PyAV 18 stops at metadata that is not UTF-8 unless told otherwise; 19 does not, and has no such argument.
 _ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
-_DECODER_THREADS = 2  # enough to decode while the renderer draws; each holds frames of its own
+_DECODER_THREADS = 2  # each holds frames of its own
 _UNREAD_MATRICES = {8, *range(10, 256)}  # YCgCo, ICtCp and the like, which swscale lacks
 _TRAILERS = {"gif": b"\0;", "apng": b"IEND"}
 _MISSING_S = 0.5  # a Matroska file that ends this much sooner than it says was cut off

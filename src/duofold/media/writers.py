@@ -43,7 +43,7 @@ class Output:
         """Encode `frames(scene)`, and return how many frames of the film that was.
 
         `frames` is called on this thread, and more than once for a GIF. It may reuse an array's memory once it has
-        yielded eight others.
+        yielded five others.
         """
         scene = self.scene
         with staged(self.path, replaces=stills.FRAME_NAME) as draft:

@@ -67,6 +67,12 @@ def _pill(origin: Vector, axes: Axes, size: tuple[float, float], stands: float, 
     return Slab(Mount.STILL, origin, axes, (size[0] / 2, radius), stands + SUNK, (radius, radius), (bevel, 0.1), stands)
 
 
+def _seal(origin: Vector, axes: Axes, half_size: tuple[float, float], depth: float, round_by: float) -> Slab:
+    """A dark part inside the hinge: caps close the notch at its ends, and a core backs its seams."""
+    slab = Slab(Mount.SPINE, origin, axes, half_size, depth, (round_by / 2,) * 2, (round_by, 0.3))
+    return slab._replace(faces=("seal", "seal"), rim="seal")
+
+
 def _button(origin: Vector, axes: Axes, length: float) -> Slab:
     return _pill(origin, axes, (length, device.BUTTON_WIDTH), device.BUTTON_PROUD, 0.35)
 
@@ -75,9 +81,7 @@ def _button(origin: Vector, axes: Axes, length: float) -> Slab:
 _PLATEAU_Z = -THICKNESS - device.PLATEAU_HEIGHT
 _LENS_Z = _PLATEAU_Z - device.LENS_HEIGHT
 _SPINE_HALF_SIZE = (device.SPINE_WIDTH / 2, HEIGHT / 2 - device.SPINE_END_GAP)
-_CORE_HALF_SIZE = (_SPINE_HALF_SIZE[0] - 0.5, _SPINE_HALF_SIZE[1] - 0.3)
 _BARREL_BEVEL = 0.55
-_SEAL = ("seal", "seal")  # dark parts inside the hinge: caps close the notch at its ends, and a core backs its seams
 
 HALVES = ("still", "leaf")
 SLABS = {
@@ -91,23 +95,9 @@ SLABS = {
     "side button": _button(
         (HALF_WIDTH + device.BUTTON_PROUD, device.SIDE_BUTTON_Y, -THICKNESS / 2), SIDE, device.SIDE_BUTTON_LENGTH
     ),
-    **{
-        f"{end} cap": Slab(
-            Mount.SPINE,
-            (0, y, SPINE_FLAT_DEPTH - 0.15),
-            FRONT,
-            (1.3, 1.3),
-            1.6,
-            (0.3, 0.3),
-            (0.3, 0.3),
-            0,
-            0,
-            _SEAL,
-            "seal",
-        )
-        for end, y in (("top", HEIGHT / 2 - 1.5), ("bottom", 1.5 - HEIGHT / 2))
-    },
-    "core": Slab(Mount.SPINE, (0, 0, 0.5), BACK, _CORE_HALF_SIZE, 2.9, (0.6, 0.6), (1.3, 0.3), 0, 0, _SEAL, "seal"),
+    "top cap": _seal((0, HEIGHT / 2 - 1.5, SPINE_FLAT_DEPTH - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3),
+    "bottom cap": _seal((0, 1.5 - HEIGHT / 2, SPINE_FLAT_DEPTH - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3),
+    "core": _seal((0, 0, 0.5), BACK, (_SPINE_HALF_SIZE[0] - 0.5, _SPINE_HALF_SIZE[1] - 0.3), 2.9, 1.2),
     "plateau": _pill(
         ((_X0 + _X1) / 2, (_Y0 + _Y1) / 2, _PLATEAU_Z), BACK, (_X1 - _X0, _Y1 - _Y0), device.PLATEAU_HEIGHT, 1.5
     )._replace(faces=("back", "back"), rim="back"),

@@ -30,7 +30,7 @@ class Timeline:
 
     def __init__(self, scene: Scene, recording_s: float = 0.0) -> None:
         self.scene = scene
-        times, folds = np.array(_checkpoints(scene)).T
+        times, folds = np.array(checkpoints_of(scene)).T
         self.key_span_s = max([float(times[-1]), *(key.time for key in scene.camera_keys)])
         self._fold = MonotoneCubic(times / self.key_span_s, folds)
         self.start_s = scene.hold if scene.start is None else scene.start
@@ -88,7 +88,7 @@ class Timeline:
         return Moment(fold_deg, round(float(late), 10))
 
 
-def _checkpoints(scene: Scene) -> list[tuple[float, float]]:
+def checkpoints_of(scene: Scene) -> list[tuple[float, float]]:
     if scene.checkpoints:
         return [(key.time, key.fold) for key in scene.checkpoints]
     motion = MOTIONS[scene.motion]

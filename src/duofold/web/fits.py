@@ -138,4 +138,4 @@ def _weights(dense: BlurStack, stack: BlurStack, pairs: int) -> Floats:
 
 def _sharpened(stack: BlurStack, angles: Floats) -> Floats:
     """The gain of level 0's sharpening, at each number of radians to a texel."""
-    return np.asarray(1 + 2 * stack._sharpening * (1 - np.cos(angles)))
+    return np.asarray(1 + 2 * stack.sharpening * (1 - np.cos(angles)))

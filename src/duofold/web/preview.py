@@ -14,7 +14,7 @@ from duofold.model.looks import INNER_DIMS
 from duofold.model.options import OPTIONS
 from duofold.model.scene import Scene
 from duofold.model.shot import Shot
-from duofold.model.timeline import Moment, Timeline, _checkpoints
+from duofold.model.timeline import Moment, Timeline, checkpoints_of
 from duofold.model.values import SMALLEST_SIDE
 from duofold.web import notices
 from duofold.web.atlases import Atlases
@@ -90,7 +90,7 @@ class Preview:
                 "parts": [make() for name, (key, make) in makers.items() if request.have.get(name) != key],
                 "take": takes.add(scene, displays.duration_s),
                 "tables": takes.tables,
-                "checkpoints": [{"time": time_s, "fold": fold} for time_s, fold in _checkpoints(scene)],
+                "checkpoints": [{"time": time_s, "fold": fold} for time_s, fold in checkpoints_of(scene)],
                 "keySpan": timeline.key_span_s,
                 "automatic": _automatic(scene, Shot(scene, timeline)),
                 "recording": displays.duration_s,

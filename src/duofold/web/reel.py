@@ -10,7 +10,7 @@ from duofold.errors import DuofoldError
 from duofold.graphics import glsl
 from duofold.graphics.kit import VERTEX_FORMAT, Kit
 from duofold.graphics.poses import POSE, Poser
-from duofold.graphics.production import Production, Screen, _brightness
+from duofold.graphics.production import Production, Screen, brightness
 from duofold.media.sources import Displays, open_displays
 from duofold.model import device
 from duofold.model.scene import Scene
@@ -71,7 +71,7 @@ class Takes:
 
     def __init__(self, production: Production) -> None:
         self.tables: list[dict[str, Any]] = []
-        self._own_cover, self._ground_light = production.poser.own_cover, _brightness(production.ground)
+        self._own_cover, self._ground_light = production.poser.own_cover, brightness(production.ground)
         self._numbers: dict[Any, int] = {}
 
     def add(self, scene: Scene, recording_s: float = 0.0) -> dict[str, Any]:

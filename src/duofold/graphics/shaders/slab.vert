@@ -42,7 +42,7 @@ void main() {
     // slant until it reaches under the face's soft edge.
     float slant = max(abs(slabEye.z - position.z) / length(slabEye.xyz), 1e-4);
     onHull = vec4(position + extra.xyz * (0.6 * pixel), pixel);
-    onHull.xy *= 1.0 - extra.w * min(1.5 * pixel / (slant * halfSize.x), 1.0);
+    onHull.xy *= 1.0 - extra.w * min((0.1 + 1.7 * pixel / slant) / halfSize.x, 1.0);
     if (bulge > 0.0 && mount == 0.0 && hiddenTo > 0.0) onHull.x = max(onHull.x, hiddenTo - halfSize.x);
     gl_Position = clipPosition((deviceFromPart * vec4(onHull.xyz, 1.0)).xyz);
 
