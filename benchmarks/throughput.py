@@ -28,4 +28,5 @@ def _rows(scene: duofold.Scene, size: str, target: str, output: Path) -> list[di
         row(f"{size} frames on {name}: {rate:,.0f} a second", drawing, target=f"{target} on an H100"),
         row(f"{size} export in a running process", export, "x264 alone", x264),
         row(f"{size} export, less a two-frame one", export - start_up, "x264 alone", x264, "at most 1.3× on an H100"),
+        row("The same", export - start_up, "x264 with our threads", floors.writer(scene, output)),
     ]
