@@ -106,7 +106,7 @@ def _pose_table(poser: Poser, moment_at: Callable[[float], Moment], seeds: Itera
 
     def row_at(key: float) -> Row:
         pose = poser.pose(moment_at(key))
-        return Row(np.append(pose.block, pose.camera.distance), pose.draws)
+        return Row(np.array([*pose.block.tolist(), pose.camera.distance]), pose.draws)
 
     rows = sample(row_at, seeds, POSE_TOLERANCE)
     columns = np.array([row.values for row in rows.values()], np.float32).T

@@ -103,7 +103,8 @@ void main() {
 
     vec3 point = vec4(p, 1.0) * toStudio, sight = vec4(ray, 0.0) * toStudio;
     vec2 marks = frameMarks(p, pixel / max(toEye.x, 0.3 * squarely + 0.3 * toEye.y));
-    float open = 0.55 + 0.45 * clamp(clear / (1.1 + pixel), 0.0, 1.0);  // less light reaches the foot of a fitting
+    // Less light reaches the foot of a fitting, and the spine where it enters a half.
+    float open = 0.55 + 0.45 * clamp(clear / (1.1 + pixel), 0.0, 1.0) - ambient.y * (front ? shares.down : 1.0 - shares.down);
     float wallSpread = min(4.0 * CROWN * pixel / (depth * max(toEye.x, 0.05)), 1.0);
     vec3 flatShade = shade(onFace ? facePaint : rimPaint, point, sight, flatNormal, onFace ? 0.35 * (1.0 - facePaint.a) : wallSpread, open,
                            onFace ? vec2(0.0) : marks);

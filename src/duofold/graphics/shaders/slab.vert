@@ -22,8 +22,8 @@ in vec4 extra;
 
 const vec4 NO_PLANE = vec4(0.0, 0.0, 0.0, 1e3);
 
-// What is sunk into another part is cut off at that part's surface when the eye can see the surface. When it cannot,
-// the other part is drawn later and covers it.
+// What is sunk into another part is cut off at that part's surface when the eye can see the surface: the spine by a
+// plane, and a fitting by its depth. When the eye cannot, the other part is drawn later and covers it.
 vec4 seen(vec4 plane) {
     return dot(plane, vec4(slabEye.xyz, 1.0)) > 0.0 ? plane : NO_PLANE;
 }
@@ -47,8 +47,9 @@ void main() {
     gl_Position = clipPosition((deviceFromPart * vec4(onHull.xyz, 1.0)).xyz);
 
     bool spine = mount == 2.0 && rimMaterial.a == 1.0;  // the seals on its mount are drawn before both halves
-    clipA = spine ? seen(hingeWall(0, deviceFromPart)) : stands > 0.0 ? seen(vec4(0.0, 0.0, 1.0, stands + 0.5 * pixel)) : NO_PLANE;
+    clipA = spine ? seen(hingeWall(0, deviceFromPart)) : NO_PLANE;
     clipB = spine ? seen(hingeWall(1, deviceFromPart)) : NO_PLANE;
+    if (stands > 0.0 && slabEye.z > -stands) slabEye.w = min(depth, stands + 0.5 * pixel);
     slabShape = vec4(halfSize, reach);
     slabRim = vec4(bevel, bulge, mount);
     // The lights turn with the camera, as if the device stood on a turntable, so that every side is lit as well.
@@ -57,5 +58,5 @@ void main() {
     toStudio = mat3x4(transpose(studioFromWorld * worldFromDevice * deviceFromPart));
     rimPaint = rimMaterial;
     facePaint = slabEye.z > -depth / 2.0 ? frontMaterial : backMaterial;
-    backdropLight = groundLight;
+    ambient = vec2(groundLight, stands > 0.0 ? 0.45 : 0.0);
 }

@@ -21,9 +21,9 @@ float studio(vec3 point, vec3 direction, float spread) {
     float rim = strip(r.x - 0.35 * r.y, 0.62, 0.82, sharpness);
     float ceiling = beyond(r.y - 0.68, sharpness), ground = beyond(-0.60 - r.y, gentle);
     float front = 0.15 + walls * (2.6 * key + 2.1 * rim + 1.0 * fill) + ceiling * (1.0 + 1.3 * fill - 0.9 * r.x);
-    front += ground * (0.20 + 0.42 * backdropLight) * (1.0 + 0.9 * key + 0.6 * fill);
+    front += ground * (0.20 + 0.42 * ambient.x) * (1.0 + 0.9 * key + 0.6 * fill);
     // Behind the device: dark flags that draw its outline on a light backdrop, and rim lights for a dark one.
-    float behind = mix(0.75, 0.19, backdropLight) + 0.6 * ceiling + 1.1 * walls * key + 0.25 * ground;
+    float behind = mix(0.75, 0.19, ambient.x) + 0.6 * ceiling + 1.1 * walls * key + 0.25 * ground;
     return mix(front, behind, beyond(-0.40 - r.z, gentle));
 }
 
