@@ -14,7 +14,7 @@ from duofold.graphics.stack import Pixels
 from duofold.media import scene_file
 from duofold.media.sources import pair_up
 from duofold.media.staging import check_target, staged
-from duofold.media.writers import FOLDER, KINDS, kind_of, plan_output
+from duofold.media.writers import FOLDER, KINDS, MOVING_ONLY, check_format, kind_of, plan_output
 from duofold.model.scene import Scene
 
 PathLike = str | os.PathLike[str]
@@ -67,7 +67,7 @@ def render(
     are the inner display's and the cover's. Several pictures with a folder make a `Batch`, each in `format` (mp4).
     `progress` is called with the frames done and the total; whatever it raises stops the work and leaves no file.
     """
-    pictures = [Path(one) for one in ([picture] if isinstance(picture, str | os.PathLike) else picture or [])]
+    pictures = _paths(picture)
     chosen = _scene(scene, options)
     suffix = _suffix(format, chosen)
     others = [Path(scene)] if isinstance(scene, str | os.PathLike) else []
@@ -75,6 +75,9 @@ def render(
     into_folder = name is not None and not _is_page(name) and kind_of(name) == FOLDER
     if name and format and not into_folder:
         raise DuofoldError(f"the name {name} already picks the format; leave out --format, or give -o a folder")
+    picks_format = name if name and not (into_folder and (format or len(pictures) > 1)) else f"film{suffix}"
+    if not _is_page(picks_format):
+        chosen = _suited(chosen, kind_of(picks_format), options)
     batch = into_folder and (len(pictures) > 1 or (format is not None and bool(pictures)))
     if not batch and len(pictures) > 1:
         if options.get("cover"):
@@ -84,16 +87,17 @@ def render(
     elif not batch and pictures:
         chosen = chosen.but(picture=pictures[0])
     if save_scene is not None:
-        named = [*pictures, chosen.picture, chosen.cover, chosen.background]
+        if Path(save_scene).suffix.lower() != ".toml":
+            raise DuofoldError(f"--save-scene takes the name of a .toml file to write, and {save_scene} is not one")
+        named = [*pictures, *others, chosen.picture, chosen.cover, chosen.background]
         check_target(Path(save_scene), [path for path in named if isinstance(path, Path)])
-        if name and Path(save_scene).resolve() == Path(name).resolve():
-            raise DuofoldError(f"{name} is named for both the film and the scene file; choose another name for one")
 
     result: Rendered | Batch
     if name and batch:
         result = _render_batch(chosen, pictures, Path(name), suffix, others, progress)
     else:
         if name is None or (into_folder and format):
+            _make_folder(Path(name or "."))
             name = os.fspath(_unused_name(Path(name or "."), chosen, suffix))
         result = _render_one(chosen, name, others, progress)
     if save_scene is not None:
@@ -118,7 +122,31 @@ def frames(
 def _scene(scene: Scene | PathLike | None, options: dict[str, Any]) -> Scene:
     if not isinstance(scene, Scene):
         scene = Scene() if scene is None else scene_file.load_scene(Path(scene))
-    return scene.but(**options)
+    return scene.overridden(**options)
+
+
+def _paths(picture: object) -> list[Path]:
+    if picture is None:
+        return []
+    paths: list[Any] = list(picture) if isinstance(picture, list | tuple | Iterator) else [picture]
+    if not paths:
+        raise DuofoldError("the list of pictures is empty; pass None for the built-in lock screen")
+    if wrong := [path for path in paths if not isinstance(path, str | os.PathLike)]:
+        raise DuofoldError(f"a picture is named by its path, and a {type(wrong[0]).__name__} is not one; save it first")
+    return [Path(path) for path in paths]
+
+
+def _suited(scene: Scene, kind: str, options: dict[str, Any]) -> Scene:
+    """Without what a scene file says for another format. An option given now is left to be refused."""
+    idle = ["max_size"] * (kind != "gif") + ["fold", "time"] * (kind in MOVING_ONLY)
+    return scene.but(**{name: None for name in idle if name not in options and getattr(scene, name) is not None})
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise DuofoldError(f"cannot make the folder {folder}: {error.strerror}; choose another output") from None
 
 
 def _is_page(name: str) -> bool:
@@ -172,10 +200,11 @@ def _render_batch(
     scene: Scene, pictures: list[Path], folder: Path, suffix: str, others: list[Path], progress: Progress | None
 ) -> Batch:
     started = time.perf_counter()
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise DuofoldError(f"cannot make the folder {folder}: {error.strerror}; choose another output") from None
+    # A mistake in what the pictures share is one error, not one for each of them.
+    if suffix != PAGE:
+        check_format(KINDS[suffix], scene)
+    Film(scene.but(picture=None)).close()
+    _make_folder(folder)
     films, failures = [], []
     for index, (picture, stem) in enumerate(zip(pictures, _distinct_stems(pictures), strict=True)):
 

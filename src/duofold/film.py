@@ -11,19 +11,21 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from duofold.errors import DuofoldError
 from duofold.graphics.boxes import Box, PixelFormat, touched
 from duofold.graphics.canvases import Canvases, Patch, Spool, empty_patch
 from duofold.graphics.poses import Pose, demand_of
 from duofold.graphics.production import Production
 from duofold.graphics.renderer import Renderer
 from duofold.graphics.stack import EVERYTHING, Pixels
-from duofold.media.sources import open_displays
+from duofold.media.sources import fitting_of, open_displays
 from duofold.model.scene import Scene
 from duofold.model.timeline import SHUTTER, Moment, Timeline
 
 IN_FLIGHT = 2  # frames that a GPU may work on while an earlier one is copied out
 BLUR_STEP_PX = 1.0  # the most that any part moves between two samples of an exposure
 MOST_BLUR_SAMPLES = 48
+_CANVAS_OPTIONS = ("size", "finish", "background")
 Item = TypeVar("Item")
 
 
@@ -56,6 +58,7 @@ class Film:
             self.displays = opened.enter_context(open_displays(scene))
             self.production = Production(scene, self.displays)
             self._opened = opened.pop_all()
+        self._closed = False
         self._loaded: dict[int, tuple[Pixels, bool]] = {}
 
     def __enter__(self) -> Self:
@@ -66,6 +69,8 @@ class Film:
 
     def close(self) -> None:
         self._opened.close()
+        self._closed = True
+        vars(self).pop("renderer", None)
 
     @property
     def scene(self) -> Scene:
@@ -82,6 +87,8 @@ class Film:
     @cached_property
     def renderer(self) -> Renderer:
         """Started on first use. Still pictures are scaled and blurred on another thread meanwhile."""
+        if self._closed:
+            raise DuofoldError("this Film is closed; draw its frames inside its `with` block")
         screens = self.production.screens
         with ThreadPoolExecutor(1) as pool:
             stills = {
@@ -100,9 +107,15 @@ class Film:
         return renderer
 
     def restyle(self, scene: Scene) -> None:
-        """Draw `scene` from now on, with the pictures as they were opened. What it shares with the last is kept."""
-        old, new = self.production, Production(scene, self.displays)
-        same = all(getattr(old.scene, name) == getattr(scene, name) for name in ("size", "finish", "background"))
+        """Draw `scene` from now on. The pictures and their blur stacks are kept if it shows them as the last did."""
+        old = self.production
+        refitted = fitting_of(scene) != fitting_of(old.scene)
+        displays = self._opened.enter_context(open_displays(scene)) if refitted else self.displays
+        new = Production(scene, displays)
+        if refitted:
+            self.displays.close()
+            self.displays = displays
+        same = not refitted and all(getattr(old.scene, name) == getattr(scene, name) for name in _CANVAS_OPTIONS)
         if same and all(a.stack.fits_like(b.stack) for a, b in zip(old.screens, new.screens, strict=True)):
             new.screens = old.screens
         elif "renderer" in vars(self):

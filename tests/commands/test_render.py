@@ -100,3 +100,49 @@ def test_help_imports_nothing_heavy(arguments):
 def test_check_passes_here(run):
     checkup = json.loads(run("check", "--json").stdout)
     assert checkup["ok"] and len(checkup["invariants"]) == 3
+
+
+KEYED = duofold.Scene.of(
+    checkpoints=[{"time": 0, "fold": 180}, {"time": 1, "fold": 20}],
+    camera_keys=[{"time": 0, "eye": (90, 0, 300)}],
+    fov=40,
+    time=1,
+    max_size="1MB",
+    size=(96, 64),
+)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"camera": "telephoto", "motion": "natural", "fold": 60}, {"pose": "book", "camera": "orbit", "time": 3}],
+)
+def test_an_option_sets_aside_what_would_overrule_it(tmp_path, options):
+    duofold.render(None, tmp_path / "over.png", scene=KEYED, **options)
+    duofold.render(None, tmp_path / "plain.png", size=(96, 64), **options)
+    assert (tmp_path / "over.png").read_bytes() == (tmp_path / "plain.png").read_bytes()
+
+
+def test_a_film_ignores_a_scenes_still_and_budget_but_not_a_flags(tmp_path):
+    assert duofold.render(None, f"{tmp_path}/new/", scene=KEYED, format="mp4").frames == 61
+    with pytest.raises(duofold.DuofoldError, match="one still"):
+        duofold.render(None, tmp_path / "a.mp4", fold=3)
+
+
+def test_save_scene_never_replaces_a_picture(tmp_path, white_picture):
+    mine = shutil.copy(white_picture, tmp_path / "mine.png")
+    with pytest.raises(duofold.DuofoldError, match="toml"):
+        duofold.render(None, tmp_path / "a.png", save_scene=mine)
+    assert mine.read_bytes() == white_picture.read_bytes()
+
+
+@pytest.mark.parametrize("options", [{"size": "161x91"}, {"cover": "nope.png"}])
+def test_a_batchs_shared_mistake_is_one_error(tmp_path, white_picture, text_picture, options):
+    with pytest.raises(duofold.DuofoldError):
+        duofold.render([white_picture, text_picture], tmp_path / "films", **options)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("picture", [[], np.zeros((4, 4, 3)), Image.new("RGB", (4, 4))], ids=["none", "array", "image"])
+def test_what_is_not_a_path_is_refused(tmp_path, picture):
+    with pytest.raises(duofold.DuofoldError):
+        duofold.render(picture, tmp_path / "a.png")

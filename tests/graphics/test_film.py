@@ -84,3 +84,14 @@ def test_a_recording_gets_every_blurred_texel_that_it_shows(tmp_path, monkeypatc
     partial = np.array(list(duofold.frames(path, **options)), int)
     monkeypatch.setattr("duofold.film.demand_of", lambda *_: EVERYTHING)
     assert np.abs(partial - list(duofold.frames(path, **options))).max() <= 1
+
+
+@pytest.mark.parametrize("change", [{"pose": "laptop"}, {"lock_screen": True}, {"rotate": 180}, {"finish": "night"}])
+def test_a_restyled_film_equals_a_fresh_one(text_picture, change):
+    scene = Scene.of(picture=text_picture, size=(160, 120), time=7)
+    with Film(scene) as film:
+        film.frame(7)
+        film.restyle(scene.but(**change))
+        assert np.array_equal(film.frame(7), still(scene=scene, **change))
+    with pytest.raises(duofold.DuofoldError, match="closed"):
+        film.frame(7)

@@ -104,14 +104,15 @@ def test_the_shadow_is_smooth_black_alpha_that_follows_the_leaf(white_picture):
 
 
 @pytest.mark.parametrize("pose", ["closed", "open", "book", "laptop", "tent", "portrait"])
-def test_a_posed_picture_is_the_right_way_up(tmp_path, pose):
+@pytest.mark.parametrize("when", [{"time": 5}, {"fold": 0}, {"fold": 180}], ids=str)
+def test_a_posed_picture_is_the_right_way_up(tmp_path, pose, when):
     quarters = (
         np.array([[(0, 0, 255), (0, 255, 0)], [(0, 0, 255), (0, 255, 0)]], np.uint8).repeat(100, 0).repeat(100, 1)
     )
     quarters[:100, :, 0] = 255
     cv2.imwrite(str(tmp_path / "quarters.png"), quarters[..., ::-1])
     path = tmp_path / "quarters.png"
-    frame = still(path, cover=path, fit="crop", pose=pose, time=5, size=(320, 240))[..., :3]
+    frame = still(path, cover=path, fit="crop", pose=pose, size=(480, 360), **when)[..., :3]
     top_left, top_right, bottom_left = (
         np.argwhere((frame == colour).all(axis=2)).mean(axis=0)
         for colour in ((255, 0, 255), (255, 255, 0), (0, 0, 255))

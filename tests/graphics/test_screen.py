@@ -149,3 +149,11 @@ def test_glare_shows_only_in_motion(text_picture):
 def test_the_browser_gets_the_same_shader_text(name):
     for desktop, web in zip(glsl.program_sources(name), glsl.program_sources(name, glsl.WEB), strict=True):
         assert desktop.removeprefix(glsl.DESKTOP) == web.removeprefix(glsl.WEB)
+
+
+def test_half_glued_there_is_picture_or_black_and_no_grey_between(white_picture):
+    with Film(Scene.of(picture=white_picture, fold=50, eye=(0, 170, 250), blur=False, tone=False, glare=False)) as film:
+        pose = film.production.poser.pose(film.timeline.at(0))
+        leaf = film.draw([pose._replace(draws=tuple(draw for draw in pose.draws if draw.part == "leaf face"))])[..., 0]
+    assert 0.2 < pose.read("glue")[0] < 0.8
+    assert ((leaf > 20) & (leaf < 230)).sum() < 0.03 * (leaf == 255).sum()

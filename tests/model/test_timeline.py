@@ -88,3 +88,8 @@ def test_a_film_over_ten_minutes_is_refused(options):
 def test_a_still_past_the_end_is_refused():
     with pytest.raises(DuofoldError, match="past the film's end"):
         timeline(time=11).frame_times()
+
+
+def test_a_loop_stays_open_until_a_long_recording_ends():
+    line = timeline(recording_s=20, motion="natural", loop=True)
+    assert (line.frame_count, line.at(18.8).fold_deg, line.at(20).fold_deg) == (600, 0, 180)

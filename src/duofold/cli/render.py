@@ -31,7 +31,7 @@ def render(
     given = {name: value for name, value in options.items() if value is not None}
     with progress_bar("Rendering") as progress:
         result = duofold.render(
-            pictures, output, scene=scene, format=format, save_scene=save_scene, progress=progress, **given
+            pictures or None, output, scene=scene, format=format, save_scene=save_scene, progress=progress, **given
         )
     films, failures = (result.films, result.failures) if isinstance(result, duofold.Batch) else ([result], [])
     lines = [f"{film.output}: {film.frames} frame{'s' * (film.frames != 1)} in {film.seconds:.1f} s" for film in films]

@@ -17,7 +17,8 @@ def report(result: Any, text: str, *, as_json: bool) -> None:
     if as_json:
         is_record = dataclasses.is_dataclass(result) and not isinstance(result, type)
         text = json.dumps(dataclasses.asdict(result) if is_record else result, default=str)
-    print(text)
+    if text:
+        print(text)
 
 
 def complain(kind: str, message: object) -> None:

@@ -121,7 +121,10 @@ def open_displays(scene: Scene) -> Displays:
 
         main = opened(scene.picture, scene.rotate) if scene.picture else _wallpaper()
         own = opened(scene.cover) if scene.cover else None
-        if scene.picture and not locked and not stance.inner_turns % 2:
+        if not scene.shows_lock_screen and {"clock", "date"} & scene.model_fields_set:
+            _warn("--clock and --date are for a lock screen; add --lock-screen to show them")
+        closed = scene.pose == "closed"
+        if scene.picture and not locked and not closed and not stance.inner_turns % 2:
             _suggest_rotation(scene, main)
         tall_window = _FULL_WIDTH if locked or stance.inner_turns else window
         inner = source(main, device.INNER, stance.inner_turns, locked=locked, window=tall_window)
@@ -131,7 +134,7 @@ def open_displays(scene: Scene) -> Displays:
             cover = source(own, device.COVER, stance.cover_turns, locked=scene.lock_screen)
         elif shares_plane:
             cover = source(main, device.INNER, 0, locked=True, window=window)
-        elif stance.cover_turns:
+        elif stance.cover_turns or (closed and _is_tall(main)):
             cover = source(main, device.COVER, stance.cover_turns, locked=locked)
         return Displays(
             inner,
@@ -152,12 +155,22 @@ def pair_up(paths: Sequence[Path]) -> tuple[Path, Path]:
     wide = []
     for path in paths:
         with closing(open_footage(path)) as footage:
-            width, height = footage.at(0.0)[1]
-            wide.append(width >= height)
+            wide.append(not _is_tall(footage))
     if wide[0] == wide[1]:
         shape = "wide" if wide[0] else "tall"
         raise DuofoldError(f"{paths[0]} and {paths[1]} are both {shape}, so either could be the cover's; {remedy}")
     return (paths[0], paths[1]) if wide[0] else (paths[1], paths[0])
+
+
+def fitting_of(scene: Scene) -> tuple[object, ...]:
+    """Scenes for which this is equal can share their `Displays`."""
+    names = ("picture", "cover", "fit", "rotate", "lock_screen", "clock", "date", "mute", "pose", "chosen_look")
+    return tuple(getattr(scene, name) for name in names)
+
+
+def _is_tall(footage: Footage) -> bool:
+    width, height = footage.at(0.0)[1]
+    return width < height
 
 
 def _wallpaper() -> Footage:

@@ -17,6 +17,7 @@ from duofold.model.timeline import Timeline
 
 KINDS = {name: name[1:] for name in (".mp4", ".mov", ".webm", ".gif", ".webp", ".png", ".jpg")} | {".jpeg": "jpg"}
 FOLDER = "folder"
+MOVING_ONLY = ("mp4", "mov", "webm", "gif")
 STILL_FOLD_DEG = 50.0  # for a still that names no angle: open enough to read, folded enough to show the effect
 _STILL_ENCODERS = {"png": stills.png, "jpg": stills.jpeg, "webp": stills.webp}
 
@@ -70,7 +71,7 @@ def plan_output(path: Path | str, scene: Scene, inputs: Sequence[Path], frame_co
     """`frame_count` is the film's length at the scene's own rate; give it when a recording may outlast the fold."""
     kind = kind_of(path)
     path = Path(path)
-    _check_format(kind, scene)
+    check_format(kind, scene)
     check_target(path, inputs, folder=kind == FOLDER)
     if kind == FOLDER:
         for source in map(Path.resolve, inputs):
@@ -99,13 +100,13 @@ def kind_of(path: Path | str) -> str:
     )
 
 
-def _check_format(kind: str, scene: Scene) -> None:
+def check_format(kind: str, scene: Scene) -> None:
     width, height = scene.size
     if scene.transparent and kind in ("mp4", "jpg"):
         raise DuofoldError(
             f".{kind} has no alpha for a transparent background; use .mov, .webm, .webp, .gif, .png or a folder of PNGs"
         )
-    if scene.is_still and kind in ("mp4", "mov", "webm", "gif"):
+    if scene.is_still and kind in MOVING_ONLY:
         option = "--time" if scene.fold is None else "--fold"
         raise DuofoldError(f"{option} makes one still, and .{kind} is for films; use .png, .jpg or .webp")
     if kind in ("mp4", "webm") and (width % 2 or height % 2):

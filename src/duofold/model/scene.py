@@ -25,6 +25,15 @@ Share = Annotated[float, Field(ge=0, le=1)]
 FieldOfView = Annotated[float, Field(ge=1, le=120)]
 
 
+_RIVALS = {
+    "fold": ("time",),
+    "time": ("fold",),
+    "motion": ("checkpoints", "duration"),
+    "pose": ("checkpoints", "camera_keys"),
+    "camera": ("camera_keys", "fov", "eye", "target"),
+}
+
+
 def option(default: Any, group: str, text: str, metavar: str = "", **limits: Any) -> Any:
     """A field with the help text, help group and placeholder that the command line and the manual show."""
     return Field(default, description=text, json_schema_extra={"group": group, "metavar": metavar}, **limits)
@@ -155,6 +164,11 @@ class Scene(Frozen):
     def but(self, **changes: Any) -> Self:
         """A validated copy with `changes`."""
         return self.of(**{name: getattr(self, name) for name in self.model_fields_set} | changes)
+
+    def overridden(self, **options: Any) -> Self:
+        """A copy with `options`, less whatever in this scene would overrule or contradict them."""
+        beaten = {rival for name in options for rival in _RIVALS.get(name, ()) if options[name] is not None}
+        return self.of(**{name: getattr(self, name) for name in self.model_fields_set - beaten} | options)
 
     @property
     def shows_lock_screen(self) -> bool:

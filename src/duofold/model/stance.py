@@ -27,9 +27,9 @@ STANCES = {
     "closed": Stance(180, azimuth=-16, elevation=6),
     "open": Stance(0, azimuth=-14, elevation=6),
     "book": Stance(56, yaw=-28, azimuth=-12, elevation=10),
-    "laptop": Stance(70, roll=-90, pitch=-90, inner_turns=1, cover_turns=3, azimuth=-24, elevation=24),
-    "tent": Stance(125, yaw=27.5, roll=-90, inner_turns=3, cover_turns=1, azimuth=-28, elevation=14),
-    "portrait": Stance(0, roll=-90, inner_turns=1, cover_turns=3, azimuth=-14, elevation=6),
+    "laptop": Stance(70, roll=-90, pitch=-90, inner_turns=1, cover_turns=1, azimuth=-24, elevation=24),
+    "tent": Stance(125, yaw=27.5, roll=-90, inner_turns=1, cover_turns=1, azimuth=-28, elevation=14),
+    "portrait": Stance(0, roll=-90, inner_turns=1, cover_turns=1, azimuth=-14, elevation=6),
 }
 
 

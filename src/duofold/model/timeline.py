@@ -36,8 +36,10 @@ class Timeline:
         self.start_s = scene.hold if scene.start is None else scene.start
         self.motion_s = (scene.duration or self.key_span_s) / scene.speed
         end_s = self.start_s + self.motion_s + scene.hold
-        # The way back mirrors the way out about a whole frame count, so that both show the very same poses.
-        self._mirror_s = round((end_s + self.start_s + self.motion_s) * scene.fps) / scene.fps
+        # The way back mirrors the way out about a whole frame count, so that both show the very same poses. It waits
+        # for a long recording, and ends with it.
+        closed_again_s = max(end_s + self.motion_s, recording_s)
+        self._mirror_s = round((closed_again_s + self.start_s) * scene.fps) / scene.fps
         self.length_s = max(self._mirror_s - self.start_s if scene.loop else end_s, recording_s)
         if self.length_s > LONGEST_FILM_S:
             raise DuofoldError(

@@ -60,8 +60,10 @@ def parse_bytes(value: Any) -> Any:
 
 def parse_background(value: Any) -> Any:
     """A path, `transparent`, or colours joined by `..`, each rewritten as #rrggbb."""
-    if not isinstance(value, str):
+    if isinstance(value, Path):
         return value
+    if not isinstance(value, str):
+        raise ValueError("give it as text, such as '#f2f2f5', or as a path")
     if parse_name(value) == TRANSPARENT:
         return TRANSPARENT
     try:

@@ -76,9 +76,9 @@ def clock_table(timeline: Timeline) -> dict[str, Any]:
     start, end, length = timeline.start_s, timeline.start_s + timeline.motion_s, timeline.length_s
     times, closed = {0.0, start, end, length}, None
     if timeline.scene.loop:
-        closed = Timeline(timeline.scene).length_s  # a recording may play on after the loop has closed
+        closed = length
         turn = min(end, (closed + start) / 2)
-        times = {0.0, start, turn, closed + start - turn, closed, length}
+        times = {0.0, start, turn, closed + start - turn, closed}
     exact = [timeline.at_fold(fold).progress for fold in range(0, 181, 30)]  # the named motions' checkpoints too
     folds = sample(
         lambda share: Row(np.array([timeline.at_progress(share).fold_deg])),

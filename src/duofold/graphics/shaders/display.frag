@@ -26,21 +26,22 @@ void main() {
 #ifdef SHARP
     vec3 picture = level(firstLevel, uv).rgb * (insidePicture(uv, 0.0) * faceShape.z);
 #else
-    float d = focusDistance(pixel), sigma = focusSigma(d), inside = insidePicture(uv, sigma);
+    float d = focusDistance(pixel), sigma = focusSigma(d);
 #ifdef GLUED
-    // Coordinates are blended, not colours, so that there is never a second image.
-    vec3 picture = slanted(mix(uv, glued.xy, glued.z), sigma);
-    inside = mix(inside, 1.0, glued.z);
+    // Coordinates are blended, not colours, so that there is never a second image or a second border.
+    uv = mix(clamp(uv, -4.0, 5.0), glued.xy, glued.z);
+    vec3 picture = slanted(uv, sigma);
 #else
     vec3 picture = blurred(uv, max(sigma, leastSigma));
 #endif
-    picture *= inside * faceShape.z * leafGain(d);
+    picture *= insidePicture(uv, sigma) * faceShape.z * leafGain(d);
 #endif
 
     // The display's outline is x³ + y³ = ½³ in each corner: no curvature where it meets an edge, and no roots to take.
     vec2 corner = onFace.x > 0.0 ? faceCorners.xz : faceCorners.yw;
     vec2 c = clamp((abs(onFace.xy) - faceShape.xy) * corner.x + 0.5, 0.0, 1.0);
-    vec2 slope = (3.0 * corner.x * c * c) * vec2(1.0, onFace.x * onFace.y < 0.0 ? -1.0 : 1.0) * mat2(dFdx(onFace.xy), dFdy(onFace.xy));
+    vec2 gradient = (3.0 * corner.x * c * c) * vec2(1.0, onFace.x * onFace.y < 0.0 ? -1.0 : 1.0);
+    vec2 slope = gradient * mat2(dFdx(onFace.xy), dFdy(onFace.xy));
     float edge = dot(c * c, c) - 0.125, perPixel = inversesqrt(dot(slope, slope) + 1e-16);
     picture = mix(vec3(GLASS), picture, clamp(0.5 - edge * perPixel, 0.0, 1.0));
 #ifndef SHARP

@@ -64,6 +64,9 @@ void main() {
 #ifdef GLUED
     vec2 window = display == 1 ? coverWindow : vec2(0.0, 1.0), across = 0.5 + 0.5 * onFace.xy / halfSize;
     glued = vec4(mix(window.x, window.y, across.x), 1.0 - across.y, glue, sharpPixel);
+    // The border steps back off the display as the picture is glued on.
+    vec2 clear = vec2(min(pictureLimits.x, -0.02), max(pictureLimits.y, 1.02));
+    pictureLimits.xyz = mix(pictureLimits.xyz, vec3(clear, pictureLimits.z + 0.02), glue);
 #elif !defined(SHARP)
     leastSigma = minifiedSigma(pixel, sharpPixel);
 #endif
