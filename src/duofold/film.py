@@ -26,6 +26,7 @@ IN_FLIGHT = 2  # frames that a GPU may work on while an earlier one is copied ou
 BLUR_STEP_PX = 1.0  # the most that any part moves between two samples of an exposure
 MOST_BLUR_SAMPLES = 48
 _CANVAS_OPTIONS = ("size", "finish", "background")
+_PASSING_FRAMES = 3  # a recording's frame that shows for longer is likely to stay, and gets its whole stack
 Item = TypeVar("Item")
 
 
@@ -59,7 +60,7 @@ class Film:
             self.production = Production(scene, self.displays)
             self._opened = opened.pop_all()
         self._closed = False
-        self._loaded: dict[int, tuple[Pixels, bool]] = {}
+        self._loaded: dict[int, tuple[Pixels, int]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -220,14 +221,17 @@ class Film:
         return _Cue(poses, pictures)
 
     def _load(self, cue: _Cue) -> None:
-        """Bring the recordings' blur stacks up to date. A frame gets only what its pose reads of them."""
+        """Bring the recordings' blur stacks up to date. A passing frame gets only what its pose reads of them."""
         for index, picture in cue.pictures.items():
             screen = self.production.screens[index]
-            loaded, whole = self._loaded.get(index, (None, False))
-            if picture is not loaded or not whole:
-                demand = demand_of(cue.poses[0], screen.displays[0]) if len(cue.poses) == 1 else EVERYTHING
+            loaded, uses = self._loaded.get(index, (None, 0))
+            uses = uses + 1 if picture is loaded else 0
+            if uses <= _PASSING_FRAMES:
+                passing = uses < _PASSING_FRAMES and len(cue.poses) == 1
+                demand = demand_of(cue.poses[0], screen.displays[0]) if passing else EVERYTHING
                 self.renderer.write_tiles(screen.displays[0], screen.stack.tiles(picture, demand))
-                self._loaded[index] = picture, demand == EVERYTHING
+                uses = _PASSING_FRAMES if demand == EVERYTHING else uses
+            self._loaded[index] = picture, uses
 
     def _start(self, poses: Sequence[Pose], boxes: tuple[Box, ...], pixel_format: PixelFormat) -> _Reading:
         self.renderer.draw(poses, boxes)

@@ -8,7 +8,7 @@ import duofold
 from duofold import Film, Scene
 from duofold.graphics import canvases
 from duofold.graphics.boxes import touched
-from duofold.graphics.stack import EVERYTHING
+from duofold.graphics.stack import EVERYTHING, BlurStack
 
 
 @pytest.mark.parametrize(
@@ -95,3 +95,12 @@ def test_a_restyled_film_equals_a_fresh_one(text_picture, change):
         assert np.array_equal(film.frame(7), still(scene=scene, **change))
     with pytest.raises(duofold.DuofoldError, match="closed"):
         film.frame(7)
+
+
+def test_a_recordings_last_frame_is_not_blurred_again_for_every_pose(tmp_path, monkeypatch):
+    first, second = (Image.new("RGB", (142, 100), colour) for colour in ("red", "blue"))
+    first.save(path := tmp_path / "short.gif", save_all=True, append_images=[second], duration=40)
+    builds, tiles = [], BlurStack.tiles
+    monkeypatch.setattr(BlurStack, "tiles", lambda *arguments: builds.append(1) or tiles(*arguments))
+    assert len(list(duofold.frames(path, size=(96, 64), duration=2, hold=0))) == 61
+    assert len(builds) <= 6

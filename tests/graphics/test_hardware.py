@@ -132,3 +132,11 @@ def test_what_is_left_out_as_hidden_is_hidden(text_picture, monkeypatch, eye):
         monkeypatch.setattr(View, "level", False)
         differing = (np.abs(lean - frames()) > 24).any(axis=3).sum(axis=(1, 2))
     assert differing.max() <= 8, differing  # stray pixels where two outlines cross
+
+
+def test_a_wide_screenshot_fills_the_laptops_upright_half(text_picture):
+    with Film(Scene.of(picture=text_picture, pose="laptop", size=(640, 480))) as film:
+        shown = film.production.screens[0].picture(0)[..., 1]
+    leaf, base = np.array_split(shown, 2, axis=1)
+    assert min(part.std() for part in np.array_split(leaf, 4, axis=1)) > 30
+    assert np.abs(np.diff(base[:, 2:].astype(int), axis=0)).max() <= 3

@@ -40,8 +40,15 @@ class Layout(NamedTuple):
         return x, y, max(1, right - x), max(1, bottom - y)
 
 
-def lay_out(aspect: float, display_aspect: float, fit: str, window: tuple[float, float] = (0.0, 1.0)) -> Layout:
-    """`window` is the part of the display's width where a tall picture belongs."""
+def lay_out(
+    aspect: float, display_aspect: float, fit: str, window: tuple[float, float] = (0.0, 1.0), *, lid: bool = False
+) -> Layout:
+    """`window` is the part of the display's width where a tall picture belongs.
+
+    With `lid`, the display's upper half stands like a laptop's, and a picture of about that half's shape goes there.
+    """
+    if lid and fit == "auto" and loss(aspect, 2 * display_aspect) <= MOST_CROPPED:
+        return Layout(_centred(2 * display_aspect / aspect), (0.0, 0.0, 1.0, 0.5), "panel")
     lost = loss(aspect, display_aspect)
     if fit == "crop" or lost <= (MOST_CROPPED + 1e-9 if fit == "auto" else 0.001):
         return Layout(crop=_centred(display_aspect / aspect))

@@ -34,12 +34,13 @@ class Source:
         fit: str,
         turns: int = 0,
         window: tuple[float, float] = _FULL_WIDTH,
+        lid: bool = False,
         overlay: Callable[[Size], Image.Image] | None = None,
     ) -> None:
         self._footage, self._turns = footage, turns
         self._overlay = overlay and lru_cache(maxsize=2)(overlay)
         aspect = 1 / display.aspect if turns % 2 else display.aspect
-        self._lay_out = partial(fitting.lay_out, display_aspect=aspect, fit=fit, window=window)
+        self._lay_out = partial(fitting.lay_out, display_aspect=aspect, fit=fit, window=window, lid=lid)
         self._shown: tuple[object, Size, Pixels] | None = None
         self.moving = footage.duration_s > 0
 
@@ -113,7 +114,8 @@ def open_displays(scene: Scene) -> Displays:
             window: tuple[float, float] = _FULL_WIDTH,
         ) -> Source:
             if not locked:
-                return Source(footage, display, fit=scene.fit, turns=turns, window=window)
+                lid = scene.pose == "laptop" and display is device.INNER
+                return Source(footage, display, fit=scene.fit, turns=turns, window=window, lid=lid)
             from duofold.media import lockscreen
 
             overlay = partial(lockscreen.overlay, clock=scene.clock, date=scene.date, window=window)
