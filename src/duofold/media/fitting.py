@@ -39,6 +39,15 @@ class Layout(NamedTuple):
         x, y = min(left, size[0] - 1), min(top, size[1] - 1)
         return x, y, max(1, right - x), max(1, bottom - y)
 
+    def snapped(self, size: tuple[int, int]) -> "Layout":
+        """A cropped picture that ends part-way through a row loses that part, and so keeps its scale."""
+        (left, top, right, bottom), end = self.crop, self.place[3]
+        if self.crop == WHOLE or end == 1:
+            return self
+        whole_rows = int(end * size[1]) / size[1]
+        crop = (left, top, right, top + (bottom - top) * whole_rows / end)
+        return self._replace(crop=crop, place=(*self.place[:3], whole_rows))
+
 
 def lay_out(
     aspect: float, display_aspect: float, fit: str, window: tuple[float, float] = (0.0, 1.0), *, lid: bool = False

@@ -57,7 +57,7 @@ class Source:
         if self._shown and self._shown[0] is frame and self._shown[1] == size:
             return self._shown[2]
         upright = (size[1], size[0]) if self._turns % 2 else size
-        layout = self._lay_out(width / height)
+        layout = self._lay_out(width / height).snapped(upright)
         pixels = self._footage.scale(frame, layout.crop, layout.pixels(upright)[2:])
         pixels = fitting.compose(pixels, layout, upright)
         if self._overlay:
