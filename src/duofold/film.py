@@ -215,8 +215,10 @@ class Film:
     def _cue(self, poses: Sequence[Pose], time_s: float) -> _Cue:
         """A recording that no face shows is not scaled."""
         moving = [(index, screen) for index, screen in enumerate(self.production.screens) if screen.source.moving]
+        if not moving:
+            return _Cue(poses, {})
         parts = self.production.kit.parts
-        shown = {parts[draw.part].display for pose in poses for draw in pose.draws if moving and "face" in draw.part}
+        shown = {parts[draw.part].display for pose in poses for draw in pose.draws if "face" in draw.part}
         pictures = {index: screen.picture(time_s) for index, screen in moving if not shown.isdisjoint(screen.displays)}
         return _Cue(poses, pictures)
 

@@ -24,6 +24,7 @@ SHARED_WITHIN_DEG = 20.0  # of +z, the eye sees the shared projection exactly
 GLUED_BEYOND_DEG = 45.0
 FOCUS_SLIDE = 80.0  # within this of the leaf's midplane, the focus plane slides onto the face that the eye sees
 GLARE = 0.11  # the brightest reflection, at the free edge
+SHARP_FROM = 0.9  # of the scale that a stack was made for; below it, level 0 alone would alias
 _FAR = 1e6
 _IDENTITY = np.eye(4)
 
@@ -112,16 +113,11 @@ class Poser:
             facesFrom=device.BEND_LENGTH / 2 - 0.2 if view.level else 0.0,
         )
 
-        # Level 0 alone serves a face only while the picture shows about as large as it was filtered for.
-        small = camera.focal_px(scene.size) < 0.9 * self._largest_scale * -float(forward @ eye)
+        small = camera.focal_px(scene.size) < SHARP_FROM * self._largest_scale * -float(forward @ eye)
         still = "glued" if glue else "blurred" if small else "sharp"
-        moving = (
-            "leaf"
-            if lift and still == "sharp" and scene.blur_exponent == 3
-            else "blurred"
-            if lift and not glue
-            else still
-        )
+        moving = still
+        if lift and not glue:
+            moving = "leaf" if still == "sharp" and scene.blur_exponent == 3 else "blurred"
         bend = moving if in_leaf[2] > 0 else still
         faces = {"still face": still, "leaf face": moving, "cover face": moving, "bend": bend, "bend back": still}
         draws = [Draw("shadow", "square")] if scene.shadow else []

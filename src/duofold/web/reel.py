@@ -9,7 +9,7 @@ from typing import Any
 from duofold.errors import DuofoldError
 from duofold.graphics import glsl
 from duofold.graphics.kit import VERTEX_FORMAT, Kit
-from duofold.graphics.poses import POSE, Poser
+from duofold.graphics.poses import POSE, SHARP_FROM, Poser
 from duofold.graphics.production import Production, Screen, brightness
 from duofold.media.sources import Displays, open_displays
 from duofold.model import device
@@ -23,7 +23,6 @@ from duofold.web.tables import clock_table, fold_table, progress_table
 
 PLAYER = files("duofold.web") / "player"
 DENSITY = 1.4  # with the stack's own oversampling, over two texels for each CSS pixel of the scene's size
-SHARP_FROM = 0.9  # of the scale that a stack was made for; below it, level 0 alone would alias
 LEAF_TRAVEL = 1.7 * device.HALF_WIDTH  # how far a drag goes from closed to flat, in millimetres at the device
 
 _NAMED_MOTION = {"checkpoints": (), "duration": None}
