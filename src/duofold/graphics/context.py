@@ -23,9 +23,8 @@ class Driver:
         self.gl = _best_context()
         self.make_current()
         self.name: str = self.gl.info["GL_RENDERER"]
-        self._finish = (
-            ctypes.CDLL("libGL.so.1").glFinish if sys.platform == "linux" and _is_software(self.name) else None
-        )
+        self.is_software = _is_software(self.name)
+        self._finish = ctypes.CDLL("libGL.so.1").glFinish if sys.platform == "linux" and self.is_software else None
         self._programs: dict[str, moderngl.Program] = {}
 
     def make_current(self) -> None:

@@ -38,19 +38,22 @@ CONSTANTS: dict[str, float | int | tuple[float, ...]] = {
 class Program(NamedTuple):
     vertex: str
     fragment: str
-    switch: str = "PLAIN"
+    switches: tuple[str, ...] = ()
 
 
 PROGRAMS = {
-    "sharp": Program("display.vert", "display.frag", "SHARP"),
+    "sharp": Program("display.vert", "display.frag", ("SHARP",)),
+    "sharp core": Program("display.vert", "display.frag", ("SHARP", "CORE")),
     "blurred": Program("display.vert", "display.frag"),
-    "leaf": Program("display.vert", "display.frag", "LEAF"),
-    "glued": Program("display.vert", "display.frag", "GLUED"),
+    "leaf": Program("display.vert", "display.frag", ("LEAF",)),
+    "leaf core": Program("display.vert", "display.frag", ("LEAF", "CORE", "ZONED")),
+    "glued": Program("display.vert", "display.frag", ("GLUED",)),
     "slab": Program("slab.vert", "slab.frag"),
+    "run": Program("slab.vert", "slab.frag", ("RUN",)),
     "lens": Program("lens.vert", "lens.frag"),
     "shadow": Program("shadow.vert", "shadow.frag"),
     "copy": Program("canvas.vert", "copy.frag"),
-    "straight": Program("canvas.vert", "copy.frag", "STRAIGHT"),
+    "straight": Program("canvas.vert", "copy.frag", ("STRAIGHT",)),
     "yuv": Program("canvas.vert", "yuv.frag"),
 }
 
@@ -65,7 +68,8 @@ def shader_text(name: str) -> str:
 def program_sources(name: str, version: str = DESKTOP) -> tuple[str, str]:
     """The vertex and fragment source of one of `PROGRAMS`, for `DESKTOP` or `WEB`."""
     program = PROGRAMS[name]
-    header = f"{version}#define {program.switch}\n" + "".join(
+    header = version + "".join(f"#define {switch}\n" for switch in program.switches)
+    header += "".join(
         f"#define {key} {', '.join(map(repr, value)) if isinstance(value, tuple) else f'({value!r})'}\n"
         for key, value in CONSTANTS.items()
     )

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duofold.graphics.glsl import Block
+from duofold.graphics.stack import STORED_SIGMAS
 from duofold.model import device, meshes
 from duofold.model.curve import Floats
 from duofold.model.parts import COVER_FACE, HALVES, INNER_FACE, LENSES, SLABS, Face, Lens, Mount, Slab
 from duofold.model.values import colours
 
-VERTEX_FORMAT = (("position", 3), ("extra", 4))
+VERTEX_FORMAT = (("position", 3), ("extra", 4), ("run", 2))
 
 
 class Part(NamedTuple):
@@ -25,7 +26,7 @@ class Part(NamedTuple):
 
 
 class Kit(NamedTuple):
-    """`vertices` (n, 7) make triangles that run anticlockwise from outside; their backs are culled."""
+    """`vertices` (n, 9) make triangles that run anticlockwise from outside; their backs are culled."""
 
     vertices: NDArray[np.float32]
     parts: dict[str, Part]
@@ -57,9 +58,15 @@ def build_kit(finish: str) -> Kit:
         add(name, mount, mesh, block, int(is_cover))
 
     add("square", Mount.STILL, meshes.square_mesh(), np.zeros(4, np.float32))
-    add_face("still face", Mount.STILL, INNER_FACE, meshes.face_mesh(INNER_FACE))
-    add_face("leaf face", Mount.LEAF, INNER_FACE, meshes.face_mesh(INNER_FACE))
-    add_face("cover face", Mount.LEAF, COVER_FACE, meshes.turned_over(meshes.face_mesh(COVER_FACE, -device.THICKNESS)))
+    zones = range(0, len(STORED_SIGMAS), 2)  # fewer would choose among more levels, and more would overlap more
+    for name, mount, face, z, levels in (
+        ("still face", Mount.STILL, INNER_FACE, 0.0, (0, 0)),
+        ("leaf face", Mount.LEAF, INNER_FACE, 0.0, zones),
+        ("cover face", Mount.LEAF, COVER_FACE, -device.THICKNESS, zones),
+    ):
+        shares = {"": meshes.face_mesh(face, z), " edge": meshes.edge_mesh(face, z)}
+        for share, mesh in (shares | {" core": meshes.core_mesh(face, z, levels)}).items():
+            add_face(name + share, mount, face, meshes.turned_over(mesh) if z else mesh)
     add_face("bend", Mount.STILL, INNER_FACE, meshes.bend_mesh(INNER_FACE))
     add_face("bend back", Mount.STILL, INNER_FACE, meshes.turned_over(meshes.bend_mesh(INNER_FACE)), lit=False)
     for name, slab in SLABS.items():

@@ -14,7 +14,7 @@ from duofold.model.camera import Camera
 from duofold.model.curve import Floats, smoothstep
 from duofold.model.hinge import device_from_leaf, device_from_spine
 from duofold.model.order import View, back_to_front
-from duofold.model.parts import LENSES
+from duofold.model.parts import LENSES, SLABS
 from duofold.model.shot import Shot
 from duofold.model.stage import stage_at
 from duofold.model.timeline import Moment
@@ -110,7 +110,7 @@ class Poser:
             floorY=stage.shadow[0, 1],
             glare=shared * scene.glare * GLARE * smoothstep(0, 0.45, lift),
             hiddenTo=_hidden_to(view, leaf),
-            facesFrom=device.BEND_LENGTH / 2 - 0.2 if view.level else 0.0,
+            facesFrom=device.BEND_LENGTH / 2 - 0.2 if view.level else device.INNER_LIP,
         )
 
         small = camera.focal_px(scene.size) < SHARP_FROM * self._largest_scale * -float(forward @ eye)
@@ -121,7 +121,14 @@ class Poser:
         bend = moving if in_leaf[2] > 0 else still
         faces = {"still face": still, "leaf face": moving, "cover face": moving, "bend": bend, "bend back": still}
         draws = [Draw("shadow", "square")] if scene.shadow else []
-        draws += [Draw(faces.get(part, "lens" if part in LENSES else "slab"), part) for part in back_to_front(view)]
+        for part in back_to_front(view):
+            program = faces.get(part, "lens" if part in LENSES else "slab")
+            if program in ("sharp", "leaf") and part.endswith("face"):
+                draws += [Draw(program, f"{part} edge"), Draw(f"{program} core", f"{part} core")]
+            else:
+                draws.append(Draw(program, part))
+            if program == "slab" and any(SLABS[part.removesuffix(" hinge")].has_runs):
+                draws.append(Draw("run", part))
         outline = np.concatenate([stage.corners, stage.shadow])
         return Pose(block, tuple(draws), camera, outline)
 
@@ -133,7 +140,7 @@ class Poser:
 
 def demand_of(pose: Pose, display: int) -> Demand:
     """What `pose` reads of a display's blur stack: only what lies behind the leaf, and only so blurred."""
-    if Draw("sharp", "still face") not in pose.draws:
+    if Draw("sharp", "still face edge") not in pose.draws:
         return EVERYTHING
     sigma, exponent, focus_z = (float(pose.read(name)[0]) for name in ("blurSigma", "blurExponent", "focusZ"))
     eye, z = pose.read("eye").tolist(), float(pose.read("pictureZ")[0])

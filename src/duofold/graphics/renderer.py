@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Protocol, TypeVar
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from duofold.errors import DuofoldError
 from duofold.graphics.boxes import Box, PixelFormat, whole_canvas
@@ -41,7 +43,8 @@ class Renderer:
         self._blocks = {name: self._own(self.gl.buffer(part.block)) for name, part in kit.parts.items()}
         self._pose = self._own(self.gl.buffer(reserve=4 * POSE.size, dynamic=True))
         self._arrays: dict[str, moderngl.VertexArray] = {}
-        self._canvas = self._target(self.whole[2:], [4])
+        self._canvas_texture = self._texture(self.whole[2:], 4)
+        self._canvas = self._own(self.gl.framebuffer(self._canvas_texture))
         self._stacks: dict[int, tuple[moderngl.Texture, moderngl.Buffer]] = {}
         self._transparent = isinstance(ground, tuple) and ground[3] == 0
         self._ground: Colour | moderngl.Framebuffer = ground if isinstance(ground, tuple) else self._upload(ground)
@@ -68,12 +71,12 @@ class Renderer:
         self._driver.make_current()
         self._drawn = self._canvas
         if len(poses) < 2:
-            self._paint(poses[0] if poses else None)
+            self._paint(poses[0] if poses else None, boxes)
             return
         self._drawn = self._exposure
         self._exposure.clear()
         for pose in poses:
-            self._paint(pose)
+            self._paint(pose, boxes)
             self._filter("copy", self._canvas, self._exposure, boxes, 1 / len(poses))
 
     def start_read(self, boxes: Sequence[Box], pixel_format: PixelFormat) -> moderngl.Buffer:
@@ -103,18 +106,19 @@ class Renderer:
         pending.read_into(into, into.nbytes)
         self._spare[pixel_format].append(pending)
 
-    def _paint(self, pose: Pose | None) -> None:
+    def _paint(self, pose: Pose | None, boxes: Sequence[Box]) -> None:
         canvas = self._canvas
-        # Clearing or copying the whole canvas is a plain memory fill, several times as fast as drawing over a part.
-        if isinstance(self._ground, tuple):
-            canvas.clear(color=self._ground)
-        else:
+        if not isinstance(self._ground, tuple):
             self.gl.copy_framebuffer(canvas, self._ground)
+        elif self._driver.is_software:  # it would fill the whole canvas, or draw the box, more slowly than this copy
+            for box in boxes:
+                self._canvas_texture.write(self._plain_ground[: box.width * box.height], box)
+        else:
+            canvas.clear(color=self._ground)
         if pose is None:
             return
         canvas.viewport = (0, 0, *self.size)
         canvas.use()
-        self.gl.enable_only(moderngl.BLEND | moderngl.CULL_FACE)
         self.gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         self.gl.front_face = "cw"  # the canvas is upside down
         self._pose.orphan()
@@ -125,6 +129,7 @@ class Renderer:
             self._driver.program(name)["view"] = view
         display = None
         for draw in pose.draws:
+            self.gl.enable_only(moderngl.CULL_FACE | moderngl.BLEND * ("core" not in draw.program))
             self._blocks[draw.part].bind_to_uniform_block(BINDINGS["Part"])
             if display != self.kit.parts[draw.part].display:
                 display = self.kit.parts[draw.part].display
@@ -160,6 +165,11 @@ class Renderer:
             self._arrays[draw.program] = self._own(self.gl.vertex_array(program, [(self._vertices, layout, *names)]))
         part = self.kit.parts[draw.part]
         self._arrays[draw.program].render(moderngl.TRIANGLES, part.count, part.first)
+
+    @cached_property
+    def _plain_ground(self) -> NDArray[np.uint32]:
+        pixel = np.rint(np.multiply(self._ground, 255)).astype(np.uint8).view(np.uint32)
+        return np.full(self.whole.width * self.whole.height, pixel)
 
     @cached_property
     def _yuv(self) -> moderngl.Framebuffer:

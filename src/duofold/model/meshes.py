@@ -1,8 +1,11 @@
-"""Triangle lists for the parts: (n, 7) vertices, anticlockwise from outside.
+"""Triangle lists for the parts: (n, 9) vertices, anticlockwise from outside.
 
-A vertex is a position and four more numbers, which each function describes. A mesh only has to cover its part's
+A vertex is a position and six more numbers, which each function describes. A mesh only has to cover its part's
 pixels: the shaders find the exact surface and its coverage inside it, so that no facet shows at any size.
 """
+
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,7 +16,9 @@ from duofold.model.parts import COVER_FACE, GASKET, Face, Slab
 
 CORNER_STEPS = 5
 BEND_STEPS = 6
-HINGE_END = 4.5  # the part of a half's hinge side, at each end, that the inner display may leave in view
+CORE_PIXELS = 1.0  # from a display's outline to its core
+RUN_MARGIN = 4.5  # from a straight run to the slab's end; also how much of a hinge side the inner display may leave in view
+_OUTWARD = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # from each side, in an outline's order
 
 
 def _band(first: Floats, second: Floats) -> Floats:
@@ -23,23 +28,28 @@ def _band(first: Floats, second: Floats) -> Floats:
 
 
 def _row(*columns: Floats | float) -> Floats:
-    return np.stack(np.broadcast_arrays(*columns, *[0.0] * (7 - len(columns))), axis=1)
+    return np.stack(np.broadcast_arrays(*columns, *[0.0] * (9 - len(columns))), axis=1)
 
 
 def slab_mesh(slab: Slab) -> Floats:
-    """The slab's hull. The extra numbers are the way out, and 1 where the hull stops short of a display's face."""
+    """The slab's hull.
+
+    The extra numbers are the way out; 1 where the hull stops short of a display's face; and on a straight run of the
+    rim, its outward normal.
+    """
 
     steps, swell = (CORNER_STEPS, 0.1) if max(slab.reach) > 3 else (2, 0.25)
+    long_sides = np.flatnonzero(slab.has_runs * 2)
 
     def ring(outset: float, swell: float = 0.0, least_reach: float = 0.0) -> Floats:
         """Corners that are smaller by the share `swell` stand out, so that their chords clear the true curve."""
         size = (slab.half_size[0] + outset, slab.half_size[1] + outset)
         right, left = (max(reach * (1 - swell) + outset, least_reach) for reach in slab.reach)
         points = rounded_outline(size, (right, left), slab.bulge * (1 - swell), steps)
-        if slab.bulge:
-            hinge = len(points) // 2
-            ends = [(points[hinge, 0], side * (slab.half_size[1] - HINGE_END)) for side in (1, -1)]
-            points = np.insert(points, hinge, ends, axis=0)
+        sides = np.concatenate([points[-1:], points]).take(np.arange(4)[:, None] * (steps + 1) + (0, 1), axis=0)
+        limits = np.where(_OUTWARD, np.inf, np.subtract(slab.half_size, RUN_MARGIN))[:, None]
+        ends = sides.clip(-limits, limits)[long_sides]
+        points = np.insert(points, np.repeat(long_sides * (steps + 1), 2), ends.reshape(-1, 2), axis=0)
         return np.concatenate([points, points[:1]])
 
     outer = ring(0, swell)
@@ -54,6 +64,9 @@ def slab_mesh(slab: Slab) -> Floats:
         inner = ring(-covered_from, -0.1, 2.4 * (side < 0)) if face == "glass" else np.zeros_like(outer)
         caps.append(_row(*inner.T, z, 0, 0, side, 1))
     vertices = np.concatenate([_band(rims[0], caps[0]), _band(rims[1], rims[0]), _band(caps[1], rims[1])])
+    runs = np.zeros((len(outer) - 1, 2))
+    runs[long_sides * (steps + 1) + 2 * np.arange(len(long_sides))] = _OUTWARD[long_sides]
+    vertices[:, -2:] = np.tile(np.repeat(runs, 6, axis=0), (3, 1))
     a, b, c = vertices[:, :3].reshape(-1, 3, 3).transpose(1, 0, 2)
     return vertices.compress(np.repeat(np.linalg.norm(np.cross(b - a, c - a), axis=1) > 1e-9, 3), axis=0)
 
@@ -61,16 +74,45 @@ def slab_mesh(slab: Slab) -> Floats:
 def split_at_hinge(half: Floats) -> tuple[Floats, Floats]:
     """A half's hull, as all but its hinge side, and that side."""
     triangles = half.reshape(-1, 3, half.shape[1])
-    hinge_side = ((triangles[..., 0] < 0) & (np.abs(triangles[..., 1]) <= device.HEIGHT / 2 - HINGE_END)).all(axis=1)
+    hinge_side = ((triangles[..., 0] < 0) & (np.abs(triangles[..., 1]) <= device.HEIGHT / 2 - RUN_MARGIN)).all(axis=1)
     return np.concatenate(triangles[~hinge_side]), np.concatenate(triangles[hinge_side])
 
 
 def face_mesh(face: Face, z: float = 0.0) -> Floats:
     """One half's share of a display, facing +z. The inner display's runs on a little way under the bend."""
-    reach = face.display.width / 2 + face.border
-    xs = np.array([max(face.centre_x - reach, device.INNER_LIP), face.centre_x + reach])
-    top = face.display.height / 2 + face.border
+    xs, top = _extent(face, face.border)
     return _band(_row(xs, -top, z), _row(xs, top, z))
+
+
+def edge_mesh(face: Face, z: float = 0.0) -> Floats:
+    """The ring round a face's core. The second extra number draws a vertex in by so many pixels."""
+
+    def ring(outset: float, pixels: float) -> Floats:
+        xs, top = _extent(face, outset)
+        corners = _row(xs[[0, 1, 1, 0, 0]], top * np.array([-1, -1, 1, 1, -1]), z, 0.0, pixels)
+        return corners if face is COVER_FACE else corners[:-1]
+
+    return _band(ring(face.border, 0.0), ring(-face.corner_inset, CORE_PIXELS + 0.25))
+
+
+def core_mesh(face: Face, z: float = 0.0, levels: Sequence[int] = (0, 0)) -> Floats:
+    """The part of a face that is clear of its outline, in zones that each run from one of the blur `levels` to the next.
+
+    The last two extra numbers are the zone's first level, and the level at which the vertex stands.
+    """
+    (left, right), top = _extent(face, -face.corner_inset)
+    zones = []
+    for zone in pairwise(levels):
+        xs = np.array([right if zone[0] else left, right])
+        at = np.array([zone[0], zone[1] * (zone[1] != levels[-1])])
+        zones.append(_band(*(_row(xs, y, z, 0.0, CORE_PIXELS, zone[0], at) for y in (-top, top))))
+    return np.concatenate(zones)
+
+
+def _extent(face: Face, outset: float) -> tuple[Floats, float]:
+    """The left and right, and the top, of a display grown by `outset`. The inner display's half stops at the hinge."""
+    reach = face.display.width / 2 + outset
+    return np.array([max(face.centre_x - reach, 0.0), face.centre_x + reach]), face.display.height / 2 + outset
 
 
 def bend_mesh(face: Face) -> Floats:

@@ -45,6 +45,11 @@ class Slab(NamedTuple):
     faces: tuple[str, str] = ("frame", "frame")
     rim: str = "frame"
 
+    @property
+    def has_runs(self) -> tuple[bool, bool]:
+        """Whether the sides along y, and those along x, are straight for long enough to be drawn as such."""
+        return self.half_size[1] > 25, self.half_size[0] > 25
+
 
 class Lens(NamedTuple):
     """A disc that looks along its own z."""
@@ -130,6 +135,11 @@ class Face(NamedTuple):
     centre_x: float
     reach: tuple[float, float]
     border: float
+
+    @property
+    def corner_inset(self) -> float:
+        """How far in from both edges the outline passes, on the diagonal of its larger corner."""
+        return max(self.reach) * (1 - cbrt(0.5))
 
 
 def _reach(radius: float) -> float:

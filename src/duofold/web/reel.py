@@ -111,7 +111,7 @@ def kit_of(kit: Kit) -> dict[str, Any]:
         "parts": {name: part._asdict() for name, part in kit.parts.items()},
         "frame": [POSE.fields[name].start for name in ("frameWidth", "frameHeight")],
         "sharpFrom": SHARP_FROM,
-        "whenSmall": dict.fromkeys(("sharp", "leaf"), "blurred"),
+        "whenSmall": dict.fromkeys(("sharp", "sharp core", "leaf", "leaf core"), "blurred"),
         "leafTravel": LEAF_TRAVEL,
     }
 

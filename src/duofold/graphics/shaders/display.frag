@@ -31,12 +31,16 @@ void main() {
     // Coordinates are blended, not colours, so that there is never a second image or a second border.
     uv = mix(clamp(uv, -4.0, 5.0), glued.xy, glued.z);
     vec3 picture = slanted(uv, sigma);
+#elif defined(LEAF)
+    vec3 picture = blurred(uv, sigma);
 #else
     vec3 picture = blurred(uv, max(sigma, leastSigma));
 #endif
     picture *= insidePicture(uv, sigma) * faceShape.z * leafGain(d);
 #endif
 
+    float covered = 1.0;
+#ifndef CORE
     // The display's outline is x³ + y³ = ½³ in each corner: no curvature where it meets an edge, and no roots to take.
     vec2 corner = onFace.x > 0.0 ? faceCorners.xz : faceCorners.yw;
     vec2 c = clamp((abs(onFace.xy) - faceShape.xy) * corner.x + 0.5, 0.0, 1.0);
@@ -44,8 +48,10 @@ void main() {
     vec2 slope = gradient * mat2(dFdx(onFace.xy), dFdy(onFace.xy));
     float edge = dot(c * c, c) - 0.125, perPixel = inversesqrt(dot(slope, slope) + 1e-16);
     picture = mix(vec3(GLASS), picture, clamp(0.5 - edge * perPixel, 0.0, 1.0));
+    covered = clamp((corner.y - edge) * perPixel, 0.0, 1.0);
+#endif
 #ifndef SHARP
     picture += (1.0 - picture) * (ease(1.25 - 3.7 * abs(abs(onFace.z - 0.1) - 0.62)) * clamp(onFace.w, 0.0, 1.0));
 #endif
-    colour = vec4(picture, 1.0) * clamp((corner.y - edge) * perPixel, 0.0, 1.0);
+    colour = vec4(picture, 1.0) * covered;
 }

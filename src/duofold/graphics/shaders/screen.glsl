@@ -36,12 +36,13 @@ float ease(float x) {
 // d: how far along the leaf the ray meets the focus plane. It is 0 unless the ray strikes the face that the eye sees,
 // and is clamped if it does, so that no sharp sliver shows where the plane's hit runs past the rim.
 float focusDistance(vec3 pixel) {
-    vec3 r = leafRayFromPixel * pixel;
-    float d = clamp((leafEye.x + leafEye.w * r.x / r.z) * (1.0 / HALF_WIDTH), 0.0, 1.0);
 #ifdef LEAF
     // Every pixel of a face of the leaf strikes it. One of the bend, on the still half's side, may point away from it.
-    return leafEye.z * r.z > 0.0 ? d : 0.0;
+    float below = dot(focusBelow, pixel);
+    return below > 0.0 ? clamp(dot(focusAbove, pixel) / below, 0.0, 1.0) : 0.0;
 #else
+    vec3 r = leafRayFromPixel * pixel;
+    float d = clamp((leafEye.x + leafEye.w * r.x / r.z) * (1.0 / HALF_WIDTH), 0.0, 1.0);
     vec2 hit = leafEye.xy + leafEye.z * r.xy / r.z;
     vec2 past = max(vec2(hit.x - HALF_WIDTH, abs(hit.y) - HEIGHT / 2.0) + CORNER_RADIUS, 0.0);
     bool onLeaf = leafEye.z * r.z > 0.0 && hit.x > 0.0 && dot(past, past) < CORNER_RADIUS * CORNER_RADIUS;
@@ -63,6 +64,23 @@ float leafGain(float d) {
     return (1.0 - focus.z * d) * (1.0 - focus.w * ease(1.22 * d - 0.12));
 }
 
+// `share` of the way from one stored level to the next.
+vec3 between(vec4 lower, vec4 upper, vec2 uv, float share, bool fromSharp) {
+    vec4 a = level(lower, uv), b = level(upper, uv);
+    // The level σ = 0.5 is a mix of its neighbours plus a remainder, which level 0 carries in its alpha.
+    float halfway = fromSharp ? 1.0 - abs(2.0 * share - 1.0) : 0.0;
+    return mix(a.rgb, b.rgb, share + halfway * (HALF_LEVEL_MIX - 0.5)) + halfway * (a.a - 128.0 / 255.0);
+}
+
+#ifdef ZONED
+// The blend of the two levels on either side of σ, which are among the zone's three.
+vec3 blurred(vec2 uv, float sigma) {
+    bool first = sigma < zoneSteps.z;
+    vec2 stride = first ? zoneSteps.xy : zoneSteps.zw;
+    return between(first ? zoneLevels[0] : zoneLevels[1], first ? zoneLevels[1] : zoneLevels[2], uv,
+                   (sigma - stride.x) * stride.y, stride.x == 0.0);
+}
+#else
 // At σ, the four lines through the stored levels from `first` on, each from one level's index to the next one's.
 vec4 indexLines(float sigma, int first) {
     const float S[STORED_LEVELS] = float[](STORED_SIGMAS);
@@ -77,10 +95,7 @@ vec3 blurred(vec2 uv, float sigma) {
     vec4 lines = min(min(indexLines(sigma, 0), indexLines(sigma, 4)), indexLines(sigma, 8));
     float index = min(min(lines.x, lines.y), min(lines.z, lines.w));
     int lower = min(int(index), STORED_LEVELS - 2);
-    float share = index - float(lower);
-    vec4 a = level(levels[lower], uv), b = level(levels[lower + 1], uv);
-    // The level σ = 0.5 is a mix of its neighbours plus a remainder, which level 0 carries in its alpha.
-    float halfway = lower == 0 ? 1.0 - abs(2.0 * share - 1.0) : 0.0;
-    return mix(a.rgb, b.rgb, share + halfway * (HALF_LEVEL_MIX - 0.5)) + halfway * (a.a - 128.0 / 255.0);
+    return between(levels[lower], levels[lower + 1], uv, index - float(lower), lower == 0);
 }
+#endif
 #endif

@@ -75,21 +75,34 @@ vec3 shade(vec4 paint, vec3 point, vec3 ray, vec3 normal, float spread, float op
 void main() {
     float pixel = onHull.w, depth = slabEye.w;
     vec3 ray = normalize(onHull.xyz - slabEye.xyz);
+#ifdef RUN
+    vec2 outward = runEdge.xy, section = vec2(dot(outward, onHull.xy) - runEdge.z, onHull.z);
+#else
     vec3 rate = 1.0 / max(abs(ray), 1e-6), box = (vec3(slabShape.xy, depth / 2.0) + pixel) * rate;
     vec3 leave = (vec3(0.0, 0.0, -depth / 2.0) - onHull.xyz) * sign(ray) * rate + box;
     Sample nearest = approach(ray, max(min(leave.x, min(leave.y, leave.z)), 0.0), pixel);
-    vec2 outward = normalize(nearest.edge.xy);
     vec3 inside = onHull.xyz + nearest.along.x * ray;
-    vec3 p = inside - min(nearest.along.y, 0.0) / min(nearest.along.z, -0.2) * ray;
-    float clear = min(dot(clipA, vec4(p, 1.0)), dot(clipB, vec4(p, 1.0)));
+    vec2 outward = normalize(nearest.edge.xy), section = vec2(nearest.edge.z, inside.z);
+#endif
 
     bool front = ray.z < 0.0;
-    float side = front ? 1.0 : -1.0, height = front ? slabEye.z : -depth - slabEye.z;
-    vec2 toEye = vec2(-dot(outward, ray.xy), abs(ray.z));
+    float side = front ? 1.0 : -1.0;
+    vec2 toEye = vec2(-dot(outward, ray.xy), abs(ray.z)), radii = front ? slabRim.xy : slabRim.yx;
+    section.y = front ? section.y : -depth - section.y;
+#ifdef RUN
+    float squarely = length(toEye), faceWidth = 2.0 * (runEdge.z - radii.x) * toEye.y / squarely;
+    Shares shares = sharePixel(section, toEye / squarely, pixel, radii, depth, faceWidth);
+    vec3 p = onHull.xyz + dot(section - shares.place, toEye) / (squarely * squarely) * ray;
+    float clearance = shares.clearance;
+#else
     toEye.y += max(0.1 - abs(toEye.x), 0.0);  // a ray along the rim has no direction of its own in the section
-    float squarely = length(toEye), faceWidth = 2.0 * slabShape.x * max(height, 0.0) / length(slabEye.xyz);
-    Shares shares = sharePixel(vec2(nearest.edge.z, front ? inside.z : -depth - inside.z), toEye / squarely, pixel,
-                               front ? slabRim.xy : slabRim.yx, depth, faceWidth);
+    float squarely = length(toEye), height = front ? slabEye.z : -depth - slabEye.z;
+    float faceWidth = 2.0 * slabShape.x * max(height, 0.0) / length(slabEye.xyz);
+    Shares shares = sharePixel(section, toEye / squarely, pixel, radii, depth, faceWidth);
+    vec3 p = inside - min(nearest.along.y, 0.0) / min(nearest.along.z, -0.2) * ray;
+    float clearance = nearest.along.y;
+#endif
+    float clear = min(dot(clipA, vec4(p, 1.0)), dot(clipB, vec4(p, 1.0)));
 
     // The glass round a display is as black as the face that is drawn over it. Any other face is shaded as the wall is.
     float black = facePaint.r == 0.0 ? shares.face : 0.0;
@@ -110,5 +123,5 @@ void main() {
                            onFace ? vec2(0.0) : marks);
     vec3 bevelShade = shade(rimPaint, point, sight, bevelNormal, min(2.2 * shares.bevelTurn, 2.5), open, marks);
     vec3 mixed = black * GLASS + shares.bevel * bevelShade + (1.0 - black - shares.bevel) * flatShade;
-    colour = vec4(mixed, 1.0) * (cover(-nearest.along.y, pixel) * cover(clear, pixel));
+    colour = vec4(mixed, 1.0) * (cover(-clearance, pixel) * cover(clear, pixel));
 }

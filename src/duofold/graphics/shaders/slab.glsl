@@ -8,4 +8,7 @@ flat PASS vec4 clipB;
 flat PASS mat3x4 toStudio;   // vec4(point, 1) · toStudio is in the lights' axes
 flat PASS vec4 rimPaint;     // a linear colour, then 1 for metal or 0 for glass
 flat PASS vec4 facePaint;    // of the flat face that the eye sees
+#ifdef RUN
+flat PASS vec3 runEdge;      // the outward normal of a straight run of the rim, and how far out it lies
+#endif
 flat PASS vec2 ambient;      // the backdrop's brightness, and the light that is lost at the foot of the wall

@@ -19,7 +19,9 @@ layout(std140) uniform Part {
 
 in vec3 position;
 in vec4 extra;
+in vec2 run;
 
+const vec4 NOWHERE = vec4(0.0, 0.0, 0.0, 1.0);
 const vec4 NO_PLANE = vec4(0.0, 0.0, 0.0, 1e3);
 
 // What is sunk into another part is cut off at that part's surface when the eye can see the surface: the spine by a
@@ -45,6 +47,17 @@ void main() {
     onHull.xy *= 1.0 - extra.w * min((0.1 + 1.7 * pixel / slant) / halfSize.x, 1.0);
     if (bulge > 0.0 && mount == 0.0 && hiddenTo > 0.0) onHull.x = max(onHull.x, hiddenTo - halfSize.x);
     gl_Position = clipPosition((deviceFromPart * vec4(onHull.xyz, 1.0)).xyz);
+
+    // A straight run of the rim is left to the program that needs no search, unless the eye looks too far along it.
+    float along = abs(dot(run.yx, slabEye.xy)) + dot(abs(run.yx), halfSize);
+    vec2 across = vec2(dot(run, slabEye.xy) - dot(abs(run), halfSize), slabEye.z);
+    bool straight = run != vec2(0.0) && along < 2.0 * length(across);
+#ifdef RUN
+    runEdge = vec3(run, dot(abs(run), halfSize));
+    if (!straight) gl_Position = NOWHERE;
+#else
+    if (straight) gl_Position = NOWHERE;
+#endif
 
     bool spine = mount == 2.0 && rimMaterial.a == 1.0;  // the seals on its mount are drawn before both halves
     clipA = spine ? seen(hingeWall(0, deviceFromPart)) : NO_PLANE;
