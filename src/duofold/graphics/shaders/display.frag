@@ -45,10 +45,13 @@ void main() {
     vec2 corner = onFace.x > 0.0 ? faceCorners.xz : faceCorners.yw;
     vec2 c = clamp((abs(onFace.xy) - faceShape.xy) * corner.x + 0.5, 0.0, 1.0);
     vec2 gradient = (3.0 * corner.x * c * c) * vec2(1.0, onFace.x * onFace.y < 0.0 ? -1.0 : 1.0);
-    vec2 slope = gradient * mat2(dFdx(onFace.xy), dFdy(onFace.xy));
+    vec2 dx = dFdx(onFace.xy), dy = dFdy(onFace.xy), slope = gradient * mat2(dx, dy);
     float edge = dot(c * c, c) - 0.125, perPixel = inversesqrt(dot(slope, slope) + 1e-16);
-    picture = mix(vec3(GLASS), picture, clamp(0.5 - edge * perPixel, 0.0, 1.0));
-    covered = clamp((corner.y - edge) * perPixel, 0.0, 1.0);
+    // That field is level inside its corners' reach, which near edge-on is under a pixel. The straight edges' is not.
+    vec2 pixels = inversesqrt(dx * dx + dy * dy + 1e-16), inward = (faceShape.xy - abs(onFace.xy)) * pixels;
+    picture = mix(vec3(GLASS), picture, clamp(0.5 + min(-edge * perPixel, min(inward.x, inward.y)), 0.0, 1.0));
+    inward += faceShape.w * pixels;
+    covered = clamp(min((corner.y - edge) * perPixel, min(inward.x, inward.y)), 0.0, 1.0);
 #endif
 #ifndef SHARP
     picture += (1.0 - picture) * (ease(1.25 - 3.7 * abs(abs(onFace.z - 0.1) - 0.62)) * clamp(onFace.w, 0.0, 1.0));

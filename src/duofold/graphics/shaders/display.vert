@@ -63,7 +63,7 @@ void main() {
     vec3 mirrored = reflect(point - eye, deviceFromMount[1][2].xyz) / length(eye);
     onFace = vec4(onLeaf && display == 0 ? -local.x : local.x - centreX, local.y, mirrored.x + 0.45 * mirrored.y,
                   onLeaf ? glare * (local.x - BEND_LENGTH / 2.0) / HALF_WIDTH : 0.0);
-    faceShape = vec3(halfSize, gain[display] * lit);
+    faceShape = vec4(halfSize, gain[display] * lit, border);
 #ifndef CORE
     vec2 outer = 0.5 + 0.5 * border / reach;
     faceCorners = vec4(0.5 / reach, outer * outer * outer - 0.125);

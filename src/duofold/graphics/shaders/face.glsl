@@ -9,7 +9,7 @@ layout(std140) uniform Stack {
 };
 
 PASS vec4 onFace;                 // xy: from the display's centre; zw: where it mirrors the glare, and how strongly
-flat PASS vec3 faceShape;         // half the size, and the gain
+flat PASS vec4 faceShape;         // half the size, the gain, and the border's width
 #ifndef CORE
 flat PASS vec4 faceCorners;       // at +x and −x: the corner's scale, and the outline's field where the border ends
 #endif

@@ -45,17 +45,22 @@ Sample approach(vec3 ray, float span, float pixel) {
     return best;
 }
 
-// How much of a half's frame at `p` is antenna band (x), and port or speaker hole (y). `blur` is a pixel's size there.
-vec2 frameMarks(vec3 p, float blur) {
+// How much of a half's frame at `p` is antenna band. `blur` is a pixel's size there.
+float antennaBand(vec3 p, float blur) {
     float across = abs(p.y) > HEIGHT / 2.0 - 8.0 ? p.x - 22.5 : abs(p.y) - 40.5;
-    float band = cover(0.45 - abs(across), blur) * min(0.9 / blur, 1.0) * step(0.0, p.x);
+    return cover(0.45 - abs(across), blur) * min(0.9 / blur, 1.0) * step(0.0, p.x);
+}
+
+// How much of a half's bottom wall at (x, z) is port or speaker hole, for a pixel that spans `tall` of the wall's z.
+float opening(vec2 at, float pixel, float tall) {
     bool still = slabRim.w == 0.0;
-    vec2 q = vec2(abs(p.x + 3.0), p.z + 2.3);
+    vec2 q = vec2(abs(at.x + 3.0), at.y + 2.3);
     float hole = q.x - 2.3 * clamp(floor(q.x * (1.0 / 2.3) + 0.5), still ? 4.0 : 0.0, still ? 7.0 : 3.0);
     bool port = still && q.x < PORT_WIDTH * 0.75;
     q.x = port ? max(q.x - (PORT_WIDTH - PORT_HEIGHT) / 2.0, 0.0) : hole;
-    float opening = cover((port ? PORT_HEIGHT / 2.0 : 0.62) - length(q), blur);
-    return vec2(band, p.y < 1.0 - HEIGHT / 2.0 ? opening : 0.0) * step(1.0, slabRim.z);
+    // At a graze an opening is thinner than a pixel, so it is drawn as tall as one, and that much fainter.
+    float radius = port ? PORT_HEIGHT / 2.0 : 0.62, squeeze = min(1.6 * radius / tall, 1.0);
+    return squeeze * cover(radius - length(vec2(q.x, q.y * squeeze)), max(pixel, tall * squeeze));
 }
 
 // The display colour of a paint. Metal tints what it mirrors; glass adds a little of that to its own colour.
@@ -115,13 +120,16 @@ void main() {
     bevelNormal += vec3(onFaceSide, 0.0, side * CROWN * (1.0 - 2.0 * shares.down) * max(shares.bevelNormal.x, 0.0));
 
     vec3 point = vec4(p, 1.0) * toStudio, sight = vec4(ray, 0.0) * toStudio;
-    vec2 marks = frameMarks(p, pixel / max(toEye.x, 0.3 * squarely + 0.3 * toEye.y));
+    float wallHeight = depth - radii.x - radii.y, sunk = radii.x + shares.down * wallHeight;
+    float holes = opening(vec2(p.x, front ? -sunk : sunk - depth), pixel, min(pixel / max(toEye.x, 1e-3), wallHeight));
+    vec2 marks = vec2(antennaBand(p, pixel / max(toEye.x, 0.3 * squarely + 0.3 * toEye.y)), outward.y < -0.99 ? holes : 0.0);
+    marks = slabRim.z > 0.0 ? marks : vec2(0.0);
     // Less light reaches the foot of a fitting, and the spine where it enters a half.
     float open = 0.55 + 0.45 * clamp(clear / (1.1 + pixel), 0.0, 1.0) - ambient.y * (front ? shares.down : 1.0 - shares.down);
     float wallSpread = min(4.0 * CROWN * pixel / (depth * max(toEye.x, 0.05)), 1.0);
     vec3 flatShade = shade(onFace ? facePaint : rimPaint, point, sight, flatNormal, onFace ? 0.35 * (1.0 - facePaint.a) : wallSpread, open,
                            onFace ? vec2(0.0) : marks);
-    vec3 bevelShade = shade(rimPaint, point, sight, bevelNormal, min(2.2 * shares.bevelTurn, 2.5), open, marks);
+    vec3 bevelShade = shade(rimPaint, point, sight, bevelNormal, min(2.2 * shares.bevelTurn, 2.5), open, vec2(marks.x, 0.0));
     vec3 mixed = black * GLASS + shares.bevel * bevelShade + (1.0 - black - shares.bevel) * flatShade;
     colour = vec4(mixed, 1.0) * (cover(-clearance, pixel) * cover(clear, pixel));
 }
