@@ -68,6 +68,8 @@ def build_kit(finish: str) -> Kit:
         for share, mesh in (shares | {" core": meshes.core_mesh(face, z, levels)}).items():
             add_face(name + share, mount, face, meshes.turned_over(mesh) if z else mesh)
     add_face("bend", Mount.STILL, INNER_FACE, meshes.bend_mesh(INNER_FACE))
+    add_face("bend edge", Mount.STILL, INNER_FACE, meshes.bend_edge_mesh(INNER_FACE))
+    add_face("bend core", Mount.STILL, INNER_FACE, meshes.bend_core_mesh(INNER_FACE))
     add_face("bend back", Mount.STILL, INNER_FACE, meshes.turned_over(meshes.bend_mesh(INNER_FACE)), lit=False)
     for name, slab in SLABS.items():
         block = slab_block.pack(

@@ -123,7 +123,7 @@ class Poser:
         draws = [Draw("shadow", "square")] if scene.shadow else []
         for part in back_to_front(view):
             program = faces.get(part, "lens" if part in LENSES else "slab")
-            if program in ("sharp", "leaf") and part.endswith("face"):
+            if program in ("sharp", "leaf") and (part.endswith("face") or (part == "bend" and in_leaf[2] > 0)):
                 draws += [Draw(program, f"{part} edge"), Draw(f"{program} core", f"{part} core")]
             else:
                 draws.append(Draw(program, part))

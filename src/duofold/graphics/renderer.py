@@ -168,6 +168,7 @@ class Renderer:
 
     @cached_property
     def _plain_ground(self) -> NDArray[np.uint32]:
+        assert isinstance(self._ground, tuple)
         pixel = np.rint(np.multiply(self._ground, 255)).astype(np.uint8).view(np.uint32)
         return np.full(self.whole.width * self.whole.height, pixel)
 

@@ -17,7 +17,10 @@ from duofold.model.parts import COVER_FACE, GASKET, Face, Slab
 CORNER_STEPS = 5
 BEND_STEPS = 6
 CORE_PIXELS = 1.0  # from a display's outline to its core
-RUN_MARGIN = 4.5  # from a straight run to the slab's end; also how much of a hinge side the inner display may leave in view
+EDGE_PIXELS = 1.25  # the edge runs on under the core, so that no crack opens between them
+RUN_MARGIN = (
+    4.5  # from a straight run to the slab's end; also how much of a hinge side the inner display may leave in view
+)
 _OUTWARD = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # from each side, in an outline's order
 
 
@@ -54,6 +57,7 @@ def slab_mesh(slab: Slab) -> Floats:
 
     outer = ring(0, swell)
     outward = ((ring(1, swell) - outer) * 1.09).T
+    ridge = np.subtract(slab.half_size, min(slab.half_size))  # where the caps of opposite sides meet
     rims, caps = [], []
     for z, side, face in zip((0, -slab.depth), (1, -1), slab.faces, strict=True):
         rims.append(_row(*outer.T, z, *outward, side))
@@ -61,7 +65,7 @@ def slab_mesh(slab: Slab) -> Floats:
         covered_from = (
             device.INNER_LIP + GASKET if side > 0 else (device.HEIGHT - device.COVER.height) / 2 - COVER_FACE.border
         )
-        inner = ring(-covered_from, -0.1, 2.4 * (side < 0)) if face == "glass" else np.zeros_like(outer)
+        inner = ring(-covered_from, -0.1, 2.4 * (side < 0)) if face == "glass" else outer.clip(-ridge, ridge)
         caps.append(_row(*inner.T, z, 0, 0, side, 1))
     vertices = np.concatenate([_band(rims[0], caps[0]), _band(rims[1], rims[0]), _band(caps[1], rims[1])])
     runs = np.zeros((len(outer) - 1, 2))
@@ -92,11 +96,11 @@ def edge_mesh(face: Face, z: float = 0.0) -> Floats:
         corners = _row(xs[[0, 1, 1, 0, 0]], top * np.array([-1, -1, 1, 1, -1]), z, 0.0, pixels)
         return corners if face is COVER_FACE else corners[:-1]
 
-    return _band(ring(face.border, 0.0), ring(-face.corner_inset, CORE_PIXELS + 0.25))
+    return _band(ring(face.border, 0.0), ring(-face.corner_inset, EDGE_PIXELS))
 
 
 def core_mesh(face: Face, z: float = 0.0, levels: Sequence[int] = (0, 0)) -> Floats:
-    """The part of a face that is clear of its outline, in zones that each run from one of the blur `levels` to the next.
+    """The part of a face that is clear of its outline, in zones from each of the blur `levels` to the next.
 
     The last two extra numbers are the zone's first level, and the level at which the vertex stands.
     """
@@ -117,9 +121,25 @@ def _extent(face: Face, outset: float) -> tuple[Floats, float]:
 
 def bend_mesh(face: Face) -> Floats:
     """The inner display across the hinge, as it lies when flat. The first extra number is 1."""
-    xs = np.linspace(-device.BEND_LENGTH / 2, device.BEND_LENGTH / 2, BEND_STEPS + 1)
-    top = face.display.height / 2 + face.border
-    return _band(_row(xs, -top, 0.0, 1.0), _row(xs, top, 0.0, 1.0))
+    _, top = _extent(face, face.border)
+    return _band(_across_bend(-top), _across_bend(top))
+
+
+def bend_edge_mesh(face: Face) -> Floats:
+    """The bend's two ends."""
+    (_, top), (_, inner) = _extent(face, face.border), _extent(face, -face.corner_inset)
+    lower, upper = (_across_bend(y, EDGE_PIXELS) for y in (-inner, inner))
+    return np.concatenate([_band(_across_bend(-top), lower), _band(upper, _across_bend(top))])
+
+
+def bend_core_mesh(face: Face) -> Floats:
+    """A chord between those ends. It covers the same pixels as the curve, for an eye that sees both halves' faces."""
+    _, top = _extent(face, -face.corner_inset)
+    return _band(*(_across_bend(y, CORE_PIXELS)[::BEND_STEPS] for y in (-top, top)))
+
+
+def _across_bend(y: float, pixels: float = 0.0) -> Floats:
+    return _row(np.linspace(-device.BEND_LENGTH / 2, device.BEND_LENGTH / 2, BEND_STEPS + 1), y, 0.0, 1.0, pixels)
 
 
 def square_mesh() -> Floats:

@@ -56,7 +56,7 @@ void main() {
     float zoneEdge = S[int(extra.w)];
     if (zoneEdge > 0.0 && zoneEdge < blurSigma) local.x = clamp(blurredFrom(zoneEdge), 2.0 * centreX - local.x, local.x);
     if (display == 0 && extra.x == 0.0) local.x = max(local.x, onLeaf ? facesFrom : max(facesFrom, hiddenTo));
-    vec3 point = extra.x > 0.0 ? bent(local.xy) : (deviceFromMount[int(mount)] * vec4(local, 1.0)).xyz;
+    vec3 point = extra.x > 0.0 ? bent(vec2(position.x, local.y)) : (deviceFromMount[int(mount)] * vec4(local, 1.0)).xyz;
     gl_Position = clipPosition(point);
 
     // The reflection is linear in the point, so it interpolates exactly. It starts where the bend ends.
