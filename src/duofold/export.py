@@ -113,7 +113,7 @@ def frames(
 
     def drawn() -> Iterator[Pixels]:
         with film:
-            for frame in film.frames():
+            for frame in film.frames(lent=True):
                 yield frame.copy()
 
     return drawn()
@@ -186,7 +186,7 @@ def _render_one(scene: Scene, name: str, others: list[Path], progress: Progress 
                 if wanted != film.scene:
                     film.restyle(wanted)
                 total = len(film.timeline.frame_times())
-                for done, frame in enumerate(film.frames(output.pixel_format, reuse=True), 1):
+                for done, frame in enumerate(film.frames(output.pixel_format, lent=True), 1):
                     if progress:
                         progress(done, total)
                     yield frame

@@ -12,27 +12,22 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from duofold.errors import DuofoldError
-from duofold.graphics.boxes import Box, PixelFormat, touched
-from duofold.graphics.canvases import Canvases, Patch, Spool, empty_patch
+from duofold.graphics.boxes import PixelFormat, touched
 from duofold.graphics.poses import Pose, demand_of
 from duofold.graphics.production import Production
+from duofold.graphics.readback import Sheet
 from duofold.graphics.renderer import Renderer
+from duofold.graphics.spool import Spool
 from duofold.graphics.stack import EVERYTHING, Pixels
 from duofold.media.sources import fitting_of, open_displays
 from duofold.model.scene import Scene
 from duofold.model.timeline import SHUTTER, Moment, Timeline
 
-IN_FLIGHT = 2  # frames that a GPU may work on while an earlier one is copied out
 BLUR_STEP_PX = 1.0  # the most that any part moves between two samples of an exposure
 MOST_BLUR_SAMPLES = 48
 _CANVAS_OPTIONS = ("size", "finish", "background")
 _PASSING_FRAMES = 3  # a recording's frame that shows for longer is likely to stay, and gets its whole stack
 Item = TypeVar("Item")
-
-
-class _Reading(NamedTuple):
-    boxes: tuple[Box, ...]
-    pending: Any
 
 
 class _Cue(NamedTuple):
@@ -131,34 +126,31 @@ class Film:
     def draw(self, poses: Sequence[Pose], time_s: float = 0.0) -> Pixels:
         """The mean of `poses`, with the pictures as they are at `time_s`."""
         self._load(self._cue(poses, time_s))
-        patch = self._finish(self._start(poses, (self.renderer.whole,), "rgba"), "rgba")
-        width, height = self.scene.size
-        return np.ascontiguousarray(patch.data.reshape(self.renderer.whole.height, -1, 4)[:height, :width])
+        return self._whole(poses, "rgba")
 
-    def frames(self, pixel_format: PixelFormat = "rgba", *, reuse: bool = False) -> Iterator[Pixels]:
+    def frames(self, pixel_format: PixelFormat = "rgba", *, lent: bool = False) -> Iterator[Pixels]:
         """Every frame in turn. A frame that repeats the one before is the same array object.
 
-        "yuv420p" is one (height · 3/2, width) array, in limited-range BT.709. With `reuse`, a frame's memory is
-        written over once five others have followed it.
+        "yuv420p" is one (height · 3/2, width) array, in limited-range BT.709. Frames that are `lent` are not copied
+        out of the driver's memory: they are read-only, and should be let go soon.
         """
         if self.scene.is_still and pixel_format == "rgba":
             yield from map(self.frame, self.timeline.frame_times())
             return
-        blank = self._finish(self._start([], (self.renderer.whole,), pixel_format), pixel_format)
-        canvases = Canvases(self.scene.size, pixel_format, blank, reuse=reuse)
-        for patch in self._patches(pixel_format):
-            if patch:
-                frame = canvases.frame(patch)
+        for new in self._changes(pixel_format):
+            if new is not None:
+                frame = new if lent else new.copy()
             yield frame
 
-    def _patches(self, pixel_format: PixelFormat) -> Iterator[Patch | None]:
-        """Each frame's patch, or None where it repeats the last. A pose that returns later is drawn only once."""
+    def _changes(self, pixel_format: PixelFormat) -> Iterator[Pixels | None]:
+        """Each frame, or None where it repeats the last. A pose that returns later is drawn only once."""
+        renderer = self.renderer
         times = self.timeline.frame_times()
         exposures = [self._moments(time_s) for time_s in times]
         keys = [self._key(moments) for moments in exposures]
         moving = any(screen.source.moving for screen in self.production.screens)
         returns: Counter[Hashable] = Counter(() if moving else (key for key, _ in groupby(keys)))
-        queue: deque[tuple[Hashable, _Reading | Patch | None]] = deque()
+        queue: deque[tuple[Hashable, Sheet | Pixels | None]] = deque()
 
         def cues() -> Generator[tuple[Hashable, _Cue | None], None, None]:
             cue: _Cue | None = None
@@ -170,26 +162,27 @@ class Film:
                 )
                 yield key, None if repeats else cue
 
-        with closing(Spool()) as spool, closing(_one_ahead(cues()) if moving else cues()) as coming:
+        spool = Spool(lambda: self._whole([], pixel_format))
+        with closing(spool), closing(_one_ahead(cues()) if moving else cues()) as coming:
 
-            def take() -> Patch | None:
+            def take() -> Pixels | None:
                 key, job = queue.popleft()
-                if not isinstance(job, _Reading):
+                if not isinstance(job, Sheet):
                     return job
-                patch = self._finish(job, pixel_format)
+                frame = renderer.finish(job)
                 if returns[key] > 1 and key not in spool:
-                    spool.keep(key, patch)
-                return patch
+                    spool.keep(key, frame, job.reach)
+                return frame
 
             for key, cue in coming:
                 if cue is None:
                     queue.append((key, None))
                 elif key in spool:
-                    queue.append((key, spool.fetch(key, pixel_format)))
+                    queue.append((key, spool.fetch(key)))
                 else:
                     self._load(cue)
-                    queue.append((key, self._start(cue.poses, touched(cue.poses, self.scene.size), pixel_format)))
-                if len(queue) > IN_FLIGHT:
+                    queue.append((key, renderer.start(cue.poses, touched(cue.poses, self.scene.size), pixel_format)))
+                if len(queue) > renderer.in_flight:
                     yield take()
             while queue:
                 yield take()
@@ -235,11 +228,5 @@ class Film:
                 uses = _PASSING_FRAMES if demand == EVERYTHING else uses
             self._loaded[index] = picture, uses
 
-    def _start(self, poses: Sequence[Pose], boxes: tuple[Box, ...], pixel_format: PixelFormat) -> _Reading:
-        self.renderer.draw(poses, boxes)
-        return _Reading(boxes, self.renderer.start_read(boxes, pixel_format))
-
-    def _finish(self, reading: _Reading, pixel_format: PixelFormat) -> Patch:
-        patch = empty_patch(reading.boxes, pixel_format)
-        self.renderer.finish_read(reading.pending, pixel_format, patch.data)
-        return patch
+    def _whole(self, poses: Sequence[Pose], pixel_format: PixelFormat) -> Pixels:
+        return self.renderer.finish(self.renderer.start(poses, (self.renderer.whole,), pixel_format)).copy()

@@ -1,4 +1,7 @@
+from itertools import islice
+
 import av
+import moderngl
 import numpy as np
 import pytest
 from drawing import shrink, still
@@ -6,8 +9,9 @@ from PIL import Image
 
 import duofold
 from duofold import Film, Scene
-from duofold.graphics import canvases
+from duofold.graphics import spool
 from duofold.graphics.boxes import touched
+from duofold.graphics.context import driver
 from duofold.graphics.stack import EVERYTHING, BlurStack
 
 
@@ -26,8 +30,29 @@ def test_patched_frames_equal_frames_drawn_whole(text_picture, options):
     with Film(
         Scene.of(**{"picture": text_picture, "size": (202, 150), "duration": 0.6, "hold": 0.1} | options)
     ) as film:
-        for time_s, frame in zip(film.timeline.frame_times(), film.frames(reuse=True), strict=True):
+        for time_s, frame in zip(film.timeline.frame_times(), film.frames(lent=True), strict=True):
             assert np.array_equal(frame, film.frame(time_s)), time_s
+
+
+@pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p"])
+@pytest.mark.parametrize("width", [200, 202])
+def test_a_lent_frame_lasts_while_it_is_held(text_picture, white_picture, pixel_format, width):
+    scene = Scene.of(picture=text_picture, size=(width, 150), duration=0.5, hold=0.1, loop=True)
+    with Film(scene) as film:
+        held = list(islice(film.frames(pixel_format, lent=True), 0, None, 3))
+        whole = [film._whole(film._poses(film._moments(t)), pixel_format) for t in film.timeline.frame_times()[::3]]
+    list(duofold.frames(white_picture, scene=scene))
+    assert np.array_equal(held, whole)
+
+
+def test_a_film_reuses_its_buffers_and_releases_them(white_picture, monkeypatch):
+    gl, made = driver().gl, []
+    monkeypatch.setattr(gl, "buffer", lambda *a, make=gl.buffer, **k: made.append(make(*a, **k)) or made[-1])
+    with Film(Scene.of(picture=white_picture, size=(64, 48))) as film:
+        before = film.renderer and len(made)
+        assert sum(1 for _ in film.frames(lent=True)) == 301
+        assert len(made) - before <= 5
+    assert all(isinstance(buffer.mglo, moderngl.InvalidObject) for buffer in made)
 
 
 def test_yuv_matches_ffmpegs_bt709():
@@ -42,11 +67,11 @@ def test_yuv_matches_ffmpegs_bt709():
             )
 
 
-@pytest.mark.parametrize(("spool_bytes", "most_draws"), [(canvases.SPOOL_BYTES, 31), (0, 61)])
+@pytest.mark.parametrize(("spool_bytes", "most_draws"), [(spool.SPOOL_BYTES, 31), (0, 61)])
 def test_holds_and_the_way_back_are_not_drawn_again(white_picture, monkeypatch, spool_bytes, most_draws):
     draws = []
     monkeypatch.setattr("duofold.film.touched", lambda *arguments: draws.append(1) or touched(*arguments))
-    monkeypatch.setattr(canvases, "SPOOL_BYTES", spool_bytes)
+    monkeypatch.setattr(spool, "SPOOL_BYTES", spool_bytes)
     frames = list(duofold.frames(white_picture, size=(64, 48), duration=1, hold=1, loop=True))
     assert len(frames) == 120 and len(draws) <= most_draws
     assert all(np.array_equal(frames[30 + step], frames[120 - step]) for step in range(1, 31))

@@ -8,7 +8,6 @@ import pytest
 from media.specimens import CORNERS, corners, error, flat, listen, numbered, quadrants, record, watch
 
 from duofold import DuofoldError, DuofoldWarning, Scene
-from duofold.media.pipeline import QUEUE
 from duofold.media.staging import staged
 from duofold.media.writers import plan_output
 
@@ -42,21 +41,20 @@ def picture(pose, scene):
 
 
 def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture):
-    """Feeds a writer as the renderer does: repeats are one array, and memory is reused after five frames."""
+    """Feeds a writer as the renderer does: repeats are one array, and no array can be written to."""
     output = plan_output(path, scene, [], len(poses))
 
     def frames(scene):
-        ring, before = [], None
+        before = None
         for pose in poses[:1] if output.still else poses[:: max(1, round(output.scene.fps / scene.fps))]:
             if isinstance(pose, BaseException):
                 raise pose
             if pose != before:
                 pixels = draw(pose, scene)
-                ring.append(yuv420p(pixels) if output.pixel_format == "yuv420p" else pixels)
-                if len(ring) > QUEUE + 2:
-                    ring.pop(0)[:] = 77
+                pixels = (yuv420p(pixels) if output.pixel_format == "yuv420p" else pixels).view()
+                pixels.flags.writeable = False
             before = pose
-            yield ring[-1]
+            yield pixels
 
     return output.write(frames, sound)
 

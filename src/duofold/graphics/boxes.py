@@ -19,8 +19,11 @@ class Box(NamedTuple):
     width: int
     height: int
 
-    def nbytes(self, pixel_format: PixelFormat) -> int:
-        return self.width * self.height * (8 if pixel_format == "rgba" else 3) // 2
+    def joined(self, other: "Box") -> "Box":
+        """The least box that holds both."""
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        right = max(self.x + self.width, other.x + other.width)
+        return Box(x, y, right - x, max(self.y + self.height, other.y + other.height) - y)
 
     def without(self, other: "Box") -> list["Box"]:
         """What is left of this box above, below, left and right of `other`."""
@@ -40,7 +43,7 @@ def whole_canvas(size: tuple[int, int]) -> Box:
 
 
 def touched(poses: Sequence[Pose], size: tuple[int, int]) -> tuple[Box, ...]:
-    """Boxes that do not overlap, outside which `poses` leave the ground as it is: the device's, then its shadow's."""
+    """Boxes outside which `poses` leave the ground as it is: the device's, then its shadow's."""
     whole = whole_canvas(size)
     if any(pose.camera.view(pose.outline)[:, 2].min() < 1 for pose in poses):
         return (whole,)
@@ -53,7 +56,11 @@ def touched(poses: Sequence[Pose], size: tuple[int, int]) -> tuple[Box, ...]:
         right, bottom = min(int(max(xs) + 6) // 4 * 4, whole.width), min(int(max(ys) + 4) // 2 * 2, whole.height)
         return Box(x, y, max(right - x, 4), max(bottom - y, 2))
 
-    if poses[0].draws[0].program != "shadow":
-        return (around(slice(-SHADOW_CORNERS)),)
-    shadow = around(slice(-SHADOW_CORNERS, None))
-    return (*around(slice(-SHADOW_CORNERS)).without(shadow), shadow)
+    body = around(slice(-SHADOW_CORNERS))
+    return (body, around(slice(-SHADOW_CORNERS, None))) if poses[0].draws[0].program == "shadow" else (body,)
+
+
+def covering(old: Sequence[Box], new: Sequence[Box]) -> list[Box]:
+    """Boxes that do not overlap, and cover two results of `touched`."""
+    body, shadow = old[0].joined(new[0]), old[-1].joined(new[-1])
+    return [*body.without(shadow), shadow]

@@ -4,6 +4,7 @@ import ctypes
 import os
 import sys
 import threading
+from collections.abc import Callable
 from itertools import count
 
 import moderngl
@@ -21,20 +22,33 @@ class Driver:
 
     def __init__(self) -> None:
         self.gl = _best_context()
+        self._discarded: list[moderngl.Buffer] = []
         self.make_current()
         self.name: str = self.gl.info["GL_RENDERER"]
         self.is_software = _is_software(self.name)
-        self._finish = ctypes.CDLL("libGL.so.1").glFinish if sys.platform == "linux" and self.is_software else None
+        self._functions: dict[str, Callable[..., int | None]] = {}
         self._programs: dict[str, moderngl.Program] = {}
 
     def make_current(self) -> None:
         """The calling program may have contexts of its own."""
         self.gl.__enter__()  # type: ignore[no-untyped-call]
+        while self._discarded:
+            self._discarded.pop().release()
+
+    def discard(self, buffer: moderngl.Buffer) -> None:
+        """Have `buffer` released on the driver's own thread. Any thread may call this."""
+        self._discarded.append(buffer)
+
+    def call(self, name: str, *arguments: object) -> int | None:
+        """One of the few OpenGL functions that moderngl leaves out. The result is for those that return an address."""
+        if name not in self._functions:
+            self._functions[name] = ctypes.CFUNCTYPE(ctypes.c_void_p)(self.gl.mglo._context.load(name))
+        return self._functions[name](*arguments)
 
     def let_threads_run(self) -> None:
         """Wait here for a software driver: moderngl would hold the GIL while it waited, and ctypes does not."""
-        if self._finish:
-            self._finish()
+        if self.is_software:
+            self.call("glFinish")
 
     def program(self, name: str) -> moderngl.Program:
         if name not in self._programs:

@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duofold.errors import DuofoldError
-from duofold.graphics.boxes import Box, PixelFormat, whole_canvas
+from duofold.graphics.boxes import Box, PixelFormat, covering, whole_canvas
 from duofold.graphics.context import driver
 from duofold.graphics.glsl import BINDINGS, Block
 from duofold.graphics.kit import VERTEX_FORMAT, Kit
 from duofold.graphics.poses import POSE, Draw, Pose
+from duofold.graphics.readback import Sheet
 from duofold.graphics.stack import BlurStack, Pixels
 
 Colour = tuple[float, float, float, float]
 _STACK = Block("face.glsl", "Stack")
-_RGBA_PLANES: tuple[int, ...] = (4,)
 _YUV_PLANES = (4, 4, 2, 2)  # bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, then Cb and Cr
 
 
@@ -38,6 +38,7 @@ class Renderer:
         self.gl, self.name, self.size, self.kit = self._driver.gl, self._driver.name, size, kit
         self._driver.make_current()
         self.whole = whole_canvas(size)
+        self.in_flight = 0 if self._driver.is_software else 2  # frames that it can work on before the first is needed
         self._owned = ExitStack()
         self._vertices = self._own(self.gl.buffer(kit.vertices))
         self._blocks = {name: self._own(self.gl.buffer(part.block)) for name, part in kit.parts.items()}
@@ -48,10 +49,11 @@ class Renderer:
         self._stacks: dict[int, tuple[moderngl.Texture, moderngl.Buffer]] = {}
         self._transparent = isinstance(ground, tuple) and ground[3] == 0
         self._ground: Colour | moderngl.Framebuffer = ground if isinstance(ground, tuple) else self._upload(ground)
-        self._drawn = self._canvas
-        self._spare: dict[PixelFormat, list[moderngl.Buffer]] = {"rgba": [], "yuv420p": []}
+        self._spare: dict[PixelFormat, list[Sheet]] = {"rgba": [], "yuv420p": []}
 
     def close(self) -> None:
+        for spare in self._spare.values():
+            spare.clear()
         self._driver.make_current()
         self._owned.close()
 
@@ -66,45 +68,39 @@ class Renderer:
         for x, y, texels in tiles:
             self._stacks[display][0].write(texels, (x, y, texels.shape[1], len(texels)))
 
-    def draw(self, poses: Sequence[Pose], boxes: Sequence[Box]) -> None:
+    def draw(self, poses: Sequence[Pose], boxes: Sequence[Box]) -> moderngl.Framebuffer:
         """Fill at least `boxes` with one pose, with the mean of several, or with the ground alone."""
         self._driver.make_current()
-        self._drawn = self._canvas
         if len(poses) < 2:
             self._paint(poses[0] if poses else None, boxes)
-            return
-        self._drawn = self._exposure
+            return self._canvas
         self._exposure.clear()
         for pose in poses:
             self._paint(pose, boxes)
             self._filter("copy", self._canvas, self._exposure, boxes, 1 / len(poses))
+        return self._exposure
 
-    def start_read(self, boxes: Sequence[Box], pixel_format: PixelFormat) -> moderngl.Buffer:
-        """Queue a copy of `boxes`. A GPU goes on to the next frame while it runs."""
+    def start(self, poses: Sequence[Pose], reach: tuple[Box, ...], pixel_format: PixelFormat) -> Sheet:
+        """Draw a frame that touches only `reach`, and queue its copy. A GPU goes on to the next frame meanwhile."""
+        self._driver.make_current()
         spare = self._spare[pixel_format]
-        pending = spare.pop() if spare else self._own(self.gl.buffer(reserve=self.whole.nbytes(pixel_format)))
+        sheet = spare.pop() if spare else Sheet(self._driver, self.size, pixel_format)
+        boxes, sheet.reach = covering(sheet.reach, reach), reach
+        source = self.draw(poses, boxes)
         self._driver.let_threads_run()
-        source, planes = self._canvas, _RGBA_PLANES
         if pixel_format == "yuv420p":
             boxes = [Box(x // 4, y // 2, width // 4, height // 2) for x, y, width, height in boxes]
-            source, planes = self._yuv, _YUV_PLANES
-            self._filter("yuv", self._drawn, source, boxes)
-        elif self._transparent or self._drawn is not self._canvas:
-            source = self._straight
-            self._filter("straight", self._drawn, source, boxes)
+            source = self._filter("yuv", source, self._yuv, boxes)
+        elif self._transparent or source is not self._canvas:
+            source = self._filter("straight", source, self._straight, boxes)
         self._driver.let_threads_run()
-        offset = 0
-        for box in boxes:
-            for plane, components in enumerate(planes):
-                source.read_into(pending, box, components, plane, write_offset=offset)
-                offset += components * box.width * box.height
-        return pending
+        sheet.read(source, boxes)
+        return sheet
 
-    def finish_read(self, pending: moderngl.Buffer, pixel_format: PixelFormat, into: Pixels) -> None:
-        """Wait for a copy. A box is RGBA with straight alpha, or even luma rows, odd luma rows, Cb and Cr in turn."""
+    def finish(self, sheet: Sheet) -> Pixels:
+        """Wait for a frame: RGBA with straight alpha, or planar YUV. It is read-only, and lasts while it is held."""
         self._driver.make_current()
-        pending.read_into(into, into.nbytes)
-        self._spare[pixel_format].append(pending)
+        return sheet.lend(self._spare[sheet.pixel_format])
 
     def _paint(self, pose: Pose | None, boxes: Sequence[Box]) -> None:
         canvas = self._canvas
@@ -145,7 +141,7 @@ class Renderer:
         target: moderngl.Framebuffer,
         boxes: Sequence[Box],
         weight: float = 1.0,
-    ) -> None:
+    ) -> moderngl.Framebuffer:
         """Run a program over `boxes` of `target`. A `weight` below 1 adds to what is there."""
         target.use()
         self.gl.enable_only(moderngl.BLEND if weight < 1 else 0)
@@ -156,6 +152,7 @@ class Renderer:
         for box in boxes:
             target.viewport = box
             self._run(Draw(program, "square"))
+        return target
 
     def _run(self, draw: Draw) -> None:
         if draw.program not in self._arrays:

@@ -15,7 +15,7 @@ Frames = Callable[[Scene], Iterable[Pixels]]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-QUEUE = 4  # frames that may wait for an encoder; the renderer reuses the memory of older ones
+QUEUE = 4  # frames that may wait for an encoder
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

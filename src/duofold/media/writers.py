@@ -43,8 +43,7 @@ class Output:
     def write(self, frames: Frames, sound: Path | None = None) -> int:
         """Encode `frames(scene)`, and return how many frames of the film that was.
 
-        `frames` is called on this thread, and more than once for a GIF. It may reuse an array's memory once it has
-        yielded five others.
+        `frames` is called on this thread, and more than once for a GIF. Its arrays may be read-only.
         """
         scene = self.scene
         with staged(self.path, replaces=stills.FRAME_NAME) as draft:

@@ -1,0 +1,64 @@
+"""Frames that a film will show again, kept in a temporary file so that memory does not grow with its length."""
+
+import tempfile
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+
+import numpy as np
+
+from duofold.graphics.boxes import Box
+from duofold.graphics.stack import Pixels
+
+SPOOL_BYTES = 2 << 30
+
+
+class Spool:
+    """Only the boxes in which a frame differs from the empty ground are stored. `blank` draws that ground."""
+
+    def __init__(self, blank: Callable[[], Pixels]) -> None:
+        self._blank = cache(blank)
+        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._places: dict[Hashable, tuple[Sequence[Box], int, int]] = {}
+        self._end = 0
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._places
+
+    def keep(self, key: Hashable, frame: Pixels, boxes: Sequence[Box]) -> None:
+        """A frame that does not fit, in the spool or on the disk, is simply drawn again later."""
+        patches = _patches(frame, boxes)
+        length = sum(patch.size for patch in patches)
+        if self._end + length > SPOOL_BYTES:
+            return
+        self._file.seek(self._end)
+        try:
+            written = sum(self._file.write(np.ascontiguousarray(patch).data) for patch in patches)
+        except OSError:
+            return
+        if written == length:
+            self._places[key] = boxes, self._end, length
+            self._end += length
+
+    def fetch(self, key: Hashable) -> Pixels:
+        boxes, start, length = self._places[key]
+        self._file.seek(start)
+        frame, rest = self._blank().copy(), np.frombuffer(self._file.read(length), np.uint8)
+        for patch in _patches(frame, boxes):
+            patch[:], rest = rest[: patch.size].reshape(patch.shape), rest[patch.size :]
+        return frame
+
+
+def _patches(frame: Pixels, boxes: Sequence[Box]) -> list[Pixels]:
+    """Views of each box: its RGBA, or its luma and then its Cb and Cr."""
+    planes = [(frame[None], 1)]
+    if frame.ndim == 2:
+        rows = len(frame) * 2 // 3
+        planes = [(frame[None, :rows], 1), (frame[rows:].reshape(2, rows // 2, -1), 2)]
+    return [
+        plane[:, y // step : (y + height) // step, x // step : (x + width) // step]
+        for x, y, width, height in boxes
+        for plane, step in planes
+    ]
