@@ -185,6 +185,8 @@ def _render_one(scene: Scene, name: str, others: list[Path], progress: Progress 
             def draw(wanted: Scene) -> Iterator[Pixels]:
                 if wanted != film.scene:
                     film.restyle(wanted)
+                if wanted == output.scene:  # and not a trial, after which they would be read again
+                    film.unload_pictures()
                 total = len(film.timeline.frame_times())
                 for done, frame in enumerate(film.frames(output.pixel_format, lent=True), 1):
                     if progress:

@@ -102,6 +102,12 @@ class Film:
                 renderer.write_tiles(screens[index].displays[0], tiles.result())
         return renderer
 
+    def unload_pictures(self) -> None:
+        """Keep still pictures in the renderer alone, so that an encoder can have their memory."""
+        if self.renderer:
+            for screen in self.production.screens:
+                screen.source.unload()
+
     def restyle(self, scene: Scene) -> None:
         """Draw `scene` from now on. The pictures and their blur stacks are kept if it shows them as the last did."""
         old = self.production

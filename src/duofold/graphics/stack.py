@@ -7,6 +7,7 @@ grey remainder in level 0's alpha.
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from math import ceil, inf, prod, sqrt
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ OVERSAMPLING = 1.62  # level 0's texels to an output pixel: bilinear lookups of 
 PICTURE_HEIGHT_PX = PICTURE_WIDTH_PX / device.INNER.aspect
 _LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 _TEXELS_PER_SIGMA = {1.0: 0.82, 2.0: 1.0, 3.5: 1.0, 5.0: 1.1, 8.0: 1.3, 12.0: 1.6}  # coarser levels can afford 2
+_STRIP_COLUMNS = 384  # of level 0, as floats at one time: the whole of it would leave 90 MB in the heap
 _TENT_VARIANCE = 1 / 6  # what a bilinear lookup adds, in texels²
 
 
@@ -117,14 +119,14 @@ class BlurStack:
     def tiles(self, picture: Pixels, demand: Demand = EVERYTHING) -> Iterator[tuple[int, int, Pixels]]:
         """Atlas positions and texels, to be written in order: level 0, then what `demand` reads of the rest."""
         if self.sharpening:
-            every = range(self.size[0])
-            picture = _texels(
-                self._on_level_0(sharpening_kernel(self.sharpening))(_strip(picture, every), every).planes
-            )
+            sharpen = self._on_level_0(sharpening_kernel(self.sharpening))
+            picture = _texels(_filtered(picture, sharpen, range(self.size[0])).planes)
         yield 0, 0, picture
         if demand.sigma <= 0:
             return
-        yield from self._fine_tiles(picture, demand.fine_span)
+        left, right = demand.fine_span
+        for span in pairwise(np.linspace(left, right, 2 + int((right - left) * self.size[0] / _STRIP_COLUMNS))):
+            yield from self._fine_tiles(picture, span)
 
         # Each level is made from the last, so it is needed wherever the next one reads it as well.
         count = sum(sigma < demand.sigma for sigma in STORED_SIGMAS[1:-1])
@@ -136,11 +138,10 @@ class BlurStack:
             start, stop = shown.start + pad, shown.stop + pad
             needed.append(range(min(start, read.start), max(stop, read.stop)) if read else range(start, stop))
             read = blur.across.reads(needed[-1])
-        if read is None:
-            return
-        strip = _strip(picture, read)
+        strip = None
         for (level, (blur, pad)), columns in zip(steps, reversed(needed), strict=True):
-            strip, shown = blur(strip, columns), level.across.between(*demand.span)
+            strip = blur(strip, columns) if strip else _filtered(picture, blur, columns)
+            shown = level.across.between(*demand.span)
             inside = strip.columns(range(shown.start + pad, shown.stop + pad))[:, pad:-pad]
             yield level.x + shown.start, level.y, _texels(inside)
 
@@ -223,6 +224,15 @@ def _strip(picture: Pixels, columns: range) -> Strip:
     planes = np.empty((3, *words.shape), np.float32)
     for channel, plane in enumerate(planes):
         plane[:] = (words >> 8 * channel) & 255
+    return Strip(planes, columns.start)
+
+
+def _filtered(picture: Pixels, through: Filter, columns: range) -> Strip:
+    planes = np.empty((3, through.down.length, len(columns)), np.float32)
+    step = max(_STRIP_COLUMNS * through.across.length // picture.shape[1], 1)
+    for start in range(0, len(columns), step):
+        some = columns[start : start + step]
+        planes[..., start : start + step] = through(_strip(picture, through.across.reads(some)), some).columns(some)
     return Strip(planes, columns.start)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from duofold.media.fitting import Pixels, lay_out
-from duofold.media.footage import Still
+from duofold.media.footage import scaled
 from duofold.media.pictures import read_picture
 from duofold.model.scene import Scene
 from duofold.model.values import colours
@@ -19,7 +19,7 @@ def backdrop(scene: Scene) -> Pixels | None:
     width, height = scene.size
     if isinstance(scene.background, Path):
         image = read_picture(scene.background)
-        return Still(image).scale(image, lay_out(image.width / image.height, width / height, "crop").crop, scene.size)
+        return scaled(image, lay_out(image.width / image.height, width / height, "crop").crop, scene.size)
     if scene.transparent or len(set(stops := colours(scene.background))) == 1:
         return None
     places = np.linspace(0, len(stops) - 1, height)

@@ -1,7 +1,7 @@
 """One face for stills and recordings: what is on show at a time, and any part of it at any size."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -25,6 +25,9 @@ class Footage(Protocol):
     def scale(self, frame: Any, box: Box, size: Size) -> Pixels:
         """The `box` of `frame` as (h, w, 4)."""
 
+    def unload(self) -> None:
+        """Let go of a decoded picture. It is made again if it is scaled again."""
+
     def close(self) -> None: ...
 
 
@@ -37,18 +40,18 @@ class Timeless:
 
 
 class Still(Timeless):
-    def __init__(self, image: Image.Image) -> None:
-        self._image = image
+    def __init__(self, read: Callable[[], Image.Image]) -> None:
+        self.image = cache(read)
+        self._size = self.image().size
 
-    def at(self, time_s: float) -> tuple[Image.Image, Size]:
-        return self._image, self._image.size
+    def at(self, time_s: float) -> tuple[object, Size]:
+        return self, self._size
 
-    def scale(self, frame: Image.Image, box: Box, size: Size) -> Pixels:
-        left, top, right, bottom = (share * side for share, side in zip(box, frame.size * 2, strict=True))
-        if abs(right - left - size[0]) < 1 and abs(bottom - top - size[1]) < 1:  # resampling would only soften it
-            x, y = min(round(left), frame.width - size[0]), min(round(top), frame.height - size[1])
-            return to_pixels(frame.crop((x, y, x + size[0], y + size[1])))
-        return to_pixels(frame.resize(size, Image.Resampling.LANCZOS, (left, top, right, bottom), reducing_gap=2.5))
+    def scale(self, frame: object, box: Box, size: Size) -> Pixels:
+        return scaled(self.image(), box, size)
+
+    def unload(self) -> None:
+        self.image.cache_clear()
 
 
 class Drawing(Timeless):
@@ -62,6 +65,9 @@ class Drawing(Timeless):
 
     def scale(self, frame: object, box: Box, size: Size) -> Pixels:
         return to_pixels(self._draw(size))
+
+    def unload(self) -> None:
+        self._draw.cache_clear()
 
 
 class Moving:
@@ -86,6 +92,9 @@ class Moving:
     def scale(self, frame: Any, box: Box, size: Size) -> Pixels:
         return self._scaler(box, size)(frame)
 
+    def unload(self) -> None:
+        pass
+
     def close(self) -> None:
         self._recording.close()
 
@@ -94,21 +103,29 @@ def open_footage(path: Path, rotate: int = 0) -> Footage:
     """`rotate` is in degrees, clockwise."""
     if not is_picture(path):
         return Moving(path, rotate)
-    image = read_picture(path)
-    return Still(image.transpose(_CLOCKWISE[rotate]) if rotate else image)
+    return Still(lambda: read_picture(path).transpose(_CLOCKWISE[rotate]) if rotate else read_picture(path))
 
 
 def is_black(footage: Footage) -> bool:
     """Whether nothing shows at the start, nor, in a recording, in the middle or at the end."""
     for share in (0.0, 0.5, 1.0) if footage.duration_s else (0.0,):
         frame, size = footage.at(share * footage.duration_s)
-        if isinstance(frame, Image.Image):
-            lit = frame.getbbox() is not None
+        if isinstance(footage, Still):
+            lit = footage.image().getbbox() is not None
         else:
             lit = footage.scale(frame, WHOLE, (min(size[0], 256), min(size[1], 256)))[..., :3].max() > 3
         if lit:
             return False
     return True
+
+
+def scaled(image: Image.Image, box: Box, size: Size) -> Pixels:
+    """The `box` of an RGB image as (h, w, 4)."""
+    left, top, right, bottom = (share * side for share, side in zip(box, image.size * 2, strict=True))
+    if abs(right - left - size[0]) < 1 and abs(bottom - top - size[1]) < 1:  # resampling would only soften it
+        x, y = min(round(left), image.width - size[0]), min(round(top), image.height - size[1])
+        return to_pixels(image.crop((x, y, x + size[0], y + size[1])))
+    return to_pixels(image.resize(size, Image.Resampling.LANCZOS, (left, top, right, bottom), reducing_gap=2.5))
 
 
 def to_pixels(image: Image.Image) -> Pixels:

@@ -67,6 +67,14 @@ class Source:
         self._shown = frame, size, np.ascontiguousarray(pixels)
         return self._shown[2]
 
+    def unload(self) -> None:
+        """Let go of a still's pixels, which are read again if they are wanted."""
+        if not self.moving:
+            self._footage.unload()
+            self._shown = None
+            if self._overlay:
+                self._overlay.cache_clear()
+
 
 @dataclass
 class Displays:
