@@ -193,7 +193,8 @@ def _render_one(scene: Scene, name: str, others: list[Path], progress: Progress 
                         progress(done, total)
                     yield frame
 
-            written, renderer = output.write(draw, film.displays.sound), film.renderer.name
+            roomy = output.kind == "mp4" and not (film.displays.duration_s or film.renderer.is_software)
+            written, renderer = output.write(draw, film.displays.sound, roomy=roomy), film.renderer.name
         duration = 0.0 if film.scene.is_still else written / film.scene.fps
         return Rendered(Path(name), written, time.perf_counter() - started, duration, renderer, film.blur_stack_bytes)
 

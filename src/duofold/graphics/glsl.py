@@ -40,6 +40,10 @@ class Program(NamedTuple):
     fragment: str
     switches: tuple[str, ...] = ()
 
+    @property
+    def is_opaque(self) -> bool:
+        return "CORE" in self.switches
+
 
 PROGRAMS = {
     "sharp": Program("display.vert", "display.frag", ("SHARP",)),

@@ -1,13 +1,14 @@
 """From a moment to all that a host needs to draw it: the `Pose` block, and the parts in order with their programs."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import acos, copysign, degrees, hypot, radians, sin
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from duofold.graphics.glsl import Block
+from duofold.graphics.glsl import PROGRAMS, Block
 from duofold.graphics.stack import EVERYTHING, Demand
 from duofold.model import device, looks
 from duofold.model.camera import Camera
@@ -118,24 +119,31 @@ class Poser:
         moving = still
         if lift and not glue:
             moving = "leaf" if still == "sharp" and scene.blur_exponent == 3 else "blurred"
-        bend = moving if in_leaf[2] > 0 else still
-        faces = {"still face": still, "leaf face": moving, "cover face": moving, "bend": bend, "bend back": still}
-        draws = [Draw("shadow", "square")] if scene.shadow else []
-        for part in back_to_front(view):
-            program = faces.get(part, "lens" if part in LENSES else "slab")
-            if program in ("sharp", "leaf") and (part.endswith("face") or (part == "bend" and in_leaf[2] > 0)):
-                draws += [Draw(program, f"{part} edge"), Draw(f"{program} core", f"{part} core")]
-            else:
-                draws.append(Draw(program, part))
-            if program == "slab" and any(SLABS[part.removesuffix(" hinge")].has_runs):
-                draws.append(Draw("run", part))
+        draws = _draws(tuple(back_to_front(view)), still, moving, sees_inside=in_leaf[2] > 0, shadow=scene.shadow)
         outline = np.concatenate([stage.corners, stage.shadow])
-        return Pose(block, tuple(draws), camera, outline)
+        return Pose(block, draws, camera, outline)
 
     def _glue(self, eye: list[float]) -> float:
         if self.scene.projection == "surface" or self.scene.pose or eye[2] <= device.CLOSED_FRONT_Z:
             return 1.0
         return smoothstep(SHARED_WITHIN_DEG, GLUED_BEYOND_DEG, degrees(acos(eye[2] / hypot(*eye))))
+
+
+@lru_cache(maxsize=64)
+def _draws(parts: tuple[str, ...], still: str, moving: str, *, sees_inside: bool, shadow: bool) -> tuple[Draw, ...]:
+    """`still` and `moving` are the programs for the displays. `sees_inside` is whether the leaf's inner face shows."""
+    bend = moving if sees_inside else still
+    faces = {"still face": still, "leaf face": moving, "cover face": moving, "bend": bend, "bend back": still}
+    draws = [Draw("shadow", "square")] if shadow else []
+    for part in parts:
+        program = faces.get(part, "lens" if part in LENSES else "slab")
+        if f"{program} core" in PROGRAMS and (part.endswith("face") or (part == "bend" and sees_inside)):
+            draws += [Draw(program, f"{part} edge"), Draw(f"{program} core", f"{part} core")]
+        elif program == "slab" and any(SLABS[part.removesuffix(" hinge")].has_runs):
+            draws += [Draw(program, part), Draw("run", part)]
+        else:
+            draws.append(Draw(program, part))
+    return tuple(draws)
 
 
 def demand_of(pose: Pose, display: int) -> Demand:

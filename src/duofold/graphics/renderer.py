@@ -1,8 +1,8 @@
 """Draws poses with moderngl, and reads back the part of the canvas that they touch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial, reduce
 from typing import Protocol, TypeVar
 
 import moderngl
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from duofold.errors import DuofoldError
 from duofold.graphics.boxes import Box, PixelFormat, covering, whole_canvas
 from duofold.graphics.context import driver
-from duofold.graphics.glsl import BINDINGS, Block
+from duofold.graphics.glsl import BINDINGS, PROGRAMS, Block
 from duofold.graphics.kit import VERTEX_FORMAT, Kit
 from duofold.graphics.poses import POSE, Draw, Pose
 from duofold.graphics.readback import Sheet
@@ -38,7 +38,8 @@ class Renderer:
         self.gl, self.name, self.size, self.kit = self._driver.gl, self._driver.name, size, kit
         self._driver.make_current()
         self.whole = whole_canvas(size)
-        self.in_flight = 0 if self._driver.is_software else 2  # frames that it can work on before the first is needed
+        self.is_software = self._driver.is_software
+        self.in_flight = 0 if self.is_software else 2  # frames that it can work on before the first is needed
         self._owned = ExitStack()
         self._vertices = self._own(self.gl.buffer(kit.vertices))
         self._blocks = {name: self._own(self.gl.buffer(part.block)) for name, part in kit.parts.items()}
@@ -49,6 +50,7 @@ class Renderer:
         self._stacks: dict[int, tuple[moderngl.Texture, moderngl.Buffer]] = {}
         self._transparent = isinstance(ground, tuple) and ground[3] == 0
         self._ground: Colour | moderngl.Framebuffer = ground if isinstance(ground, tuple) else self._upload(ground)
+        self._planned: tuple[object, list[Callable[[], None]]] = None, []
         self._spare: dict[PixelFormat, list[Sheet]] = {"rgba": [], "yuv420p": []}
 
     def close(self) -> None:
@@ -86,6 +88,8 @@ class Renderer:
         spare = self._spare[pixel_format]
         sheet = spare.pop() if spare else Sheet(self._driver, self.size, pixel_format)
         boxes, sheet.reach = covering(sheet.reach, reach), reach
+        if not self.is_software:  # a GPU takes longer over another call than over the corners between boxes
+            boxes = [reduce(Box.joined, boxes)]
         source = self.draw(poses, boxes)
         self._driver.let_threads_run()
         if pixel_format == "yuv420p":
@@ -106,7 +110,7 @@ class Renderer:
         canvas = self._canvas
         if not isinstance(self._ground, tuple):
             self.gl.copy_framebuffer(canvas, self._ground)
-        elif self._driver.is_software:  # it would fill the whole canvas, or draw the box, more slowly than this copy
+        elif self.is_software:  # it would fill the whole canvas, or draw the box, more slowly than this copy
             for box in boxes:
                 self._canvas_texture.write(self._plain_ground[: box.width * box.height], box)
         else:
@@ -121,18 +125,27 @@ class Renderer:
         self._pose.write(pose.block)
         self._pose.bind_to_uniform_block(BINDINGS["Pose"])
         view = (self.size[0] / 2, self.size[1] / 2, pose.camera.focal_px(self.size), -1.0)
-        for name in {draw.program for draw in pose.draws}:
-            self._driver.program(name)["view"] = view
-        display = None
-        for draw in pose.draws:
-            self.gl.enable_only(moderngl.CULL_FACE | moderngl.BLEND * ("core" not in draw.program))
-            self._blocks[draw.part].bind_to_uniform_block(BINDINGS["Part"])
-            if display != self.kit.parts[draw.part].display:
-                display = self.kit.parts[draw.part].display
+        if self._planned[0] != (pose.draws, view):
+            self._planned = (pose.draws, view), self._plan(pose.draws, view)
+        for step in self._planned[1]:
+            step()
+
+    def _plan(self, draws: tuple[Draw, ...], view: tuple[float, ...]) -> list[Callable[[], None]]:
+        """The calls that make `draws`, without those that would change nothing. Many frames in a row share them."""
+        packed = np.array(view, np.float32).tobytes()
+        views = (self._driver.program(name)["view"] for name in {draw.program for draw in draws})
+        steps: list[Callable[[], None]] = [partial(uniform.write, packed) for uniform in views]  # type: ignore[union-attr]
+        flags = part = display = None
+        for draw in draws:
+            if flags != (flags := moderngl.CULL_FACE | moderngl.BLEND * (not PROGRAMS[draw.program].is_opaque)):
+                steps.append(partial(self.gl.enable_only, flags))
+            if part != (part := draw.part):
+                steps.append(partial(self._blocks[part].bind_to_uniform_block, BINDINGS["Part"]))
+            if display != (display := self.kit.parts[part].display):
                 texture, block = self._stacks[display]
-                texture.use()
-                block.bind_to_uniform_block(BINDINGS["Stack"])
-            self._run(draw)
+                steps += [texture.use, partial(block.bind_to_uniform_block, BINDINGS["Stack"])]
+            steps.append(self._call(draw))
+        return steps
 
     def _filter(
         self,
@@ -151,17 +164,17 @@ class Renderer:
             self._driver.program(program)["weight"] = weight
         for box in boxes:
             target.viewport = box
-            self._run(Draw(program, "square"))
+            self._call(Draw(program, "square"))()
         return target
 
-    def _run(self, draw: Draw) -> None:
+    def _call(self, draw: Draw) -> Callable[[], None]:
         if draw.program not in self._arrays:
             program = self._driver.program(draw.program)
             names = [name for name, _ in VERTEX_FORMAT if program.get(name, None)]
             layout = " ".join(f"{size}{'f' if name in names else 'x4'}" for name, size in VERTEX_FORMAT)
             self._arrays[draw.program] = self._own(self.gl.vertex_array(program, [(self._vertices, layout, *names)]))
         part = self.kit.parts[draw.part]
-        self._arrays[draw.program].render(moderngl.TRIANGLES, part.count, part.first)
+        return partial(self._arrays[draw.program].render, moderngl.TRIANGLES, part.count, part.first, 1)
 
     @cached_property
     def _plain_ground(self) -> NDArray[np.uint32]:

@@ -75,7 +75,7 @@ class Moving:
         from duofold.media.recording import Playhead, Recording
         from duofold.media.scaler import Scaler
 
-        self._recording = Recording(path)
+        self._recording = Recording(path, threads=1)  # decoding is the least of what each frame needs
         self._playhead = Playhead(self._recording)
         self._sideways = rotate in (90, 270)
         upright = self._recording.orientation

@@ -24,7 +24,6 @@ _OPEN_OPTIONS = {
 }
 # PyAV 18 stops at metadata that is not UTF-8 unless told otherwise; 19 does not, and has no such argument.
 _ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
-_DECODER_THREADS = 2  # each holds frames of its own
 _UNREAD_MATRICES = {8, *range(10, 256)}  # YCgCo, ICtCp and the like, which swscale lacks
 _TRAILERS = {"gif": b"\0;", "apng": b"IEND"}
 _MISSING_S = 0.5  # a Matroska file that ends this much sooner than it says was cut off
@@ -53,8 +52,9 @@ def open_container(path: Path) -> Iterator[InputContainer]:
 class Recording:
     """A video file. `size` is upright, in square pixels; times count from the first shown frame, at `origin_s`."""
 
-    def __init__(self, path: Path | str) -> None:
+    def __init__(self, path: Path | str, threads: int = 2) -> None:
         self.path = Path(path)
+        self._threads = threads  # each holds frames of its own
         self._readers: list[Generator[tuple[float, av.VideoFrame]]] = []
         self._scalers: dict[tuple[int, int], Scaler] = {}
         with open_container(self.path) as container:
@@ -117,7 +117,7 @@ class Recording:
         with open_container(self.path) as container:
             stream = self._video(container)
             stream.codec_context.thread_type = "AUTO"
-            stream.codec_context.thread_count = _DECODER_THREADS
+            stream.codec_context.thread_count = self._threads
             if start_s > 0:
                 if not _is_indexed(container):
                     return

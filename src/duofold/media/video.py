@@ -18,7 +18,7 @@ from duofold.model.scene import Scene
 
 _TAGS = {"color_primaries": 1, "color_trc": 13, "colorspace": 1, "color_range": 1}
 _PRORES_TRANSFER = 23  # the byte of a frame's header where prores_aw, unlike the slower prores_ks, drops sRGB
-_SLICED_FROM_CORES = 6
+_MANY_CORES = 6
 _LONGEST_RUN = 8  # frames encoded at one go, so that Ctrl-C never waits for a long hold
 
 
@@ -29,9 +29,10 @@ class Encoding(NamedTuple):
     options: dict[str, str]
     sound_codec: str
     intra_only: bool = False
+    sliced: bool = False
 
 
-def _encoding(kind: str, scene: Scene) -> Encoding:
+def _encoding(kind: str, scene: Scene, roomy: bool) -> Encoding:
     grade = ("draft", "standard", "high").index(scene.quality)
     if kind == "mov":
         pixel_format = "yuva444p10le" if scene.transparent else "yuv444p10le"
@@ -39,9 +40,10 @@ def _encoding(kind: str, scene: Scene) -> Encoding:
     options = {"chroma_sample_location": "center"}
     if kind == "mp4":
         options |= {"preset": ("ultrafast", "veryfast", "fast")[grade], "crf": ("23", "18", "14")[grade]}
-        # Each frame of lookahead costs 10 MB at 1080p, and this thread is already apart from the renderer's.
-        options |= {"x264-params": f"sync-lookahead=0:rc-lookahead={(0, 6, 8)[grade]}"}
-        return Encoding("mp4", "libx264", "yuv420p", options, "aac")
+        # Each frame of lookahead costs 10 MB at 1080p. Only many frame threads need it on threads of its own.
+        ahead = "sync-lookahead=2:lookahead-threads=8" if roomy and CORES >= _MANY_CORES else "sync-lookahead=0"
+        options |= {"x264-params": f"{ahead}:rc-lookahead={(0, 6, 8)[grade]}"}
+        return Encoding("mp4", "libx264", "yuv420p", options, "aac", sliced=CORES >= _MANY_CORES and not roomy)
     options |= {"crf": ("34", "22", "14")[grade], "cpu-used": ("8", "7", "5")[grade], "b": "0"}
     options |= {"deadline": "realtime", "row-mt": "1", "lag-in-frames": "0", "g": "240"}
     return Encoding("webm", "libvpx-vp9", "yuva420p" if scene.transparent else "yuv420p", options, "libopus")
@@ -67,9 +69,9 @@ def muxing(path: Path, muxer: str, **options: str) -> Iterator[OutputContainer]:
         ) from None
 
 
-def write_video(path: Path, kind: str, scene: Scene, frames: Frames, sound: Path | None) -> int:
+def write_video(path: Path, kind: str, scene: Scene, frames: Frames, sound: Path | None, *, roomy: bool) -> int:
     """`kind` is mp4, mov or webm."""
-    encoding = _encoding(kind, scene)
+    encoding = _encoding(kind, scene, roomy)
     options = {} if kind == "webm" else {"movflags": "+faststart+write_colr"}
     with muxing(path, encoding.muxer, **options) as container, ExitStack() as stack:
         track = _Track(container, encoding, scene)
@@ -100,8 +102,8 @@ class _Track:
         codec.width, codec.height = scene.size
         codec.pix_fmt = encoding.pixel_format
         # PyAV's default is slices, which compress worse. Each thread holds frames: 45 MB for ProRes at 1080p.
-        # With many cores, the frames that they would hold outgrow the memory limit, and x264 takes slices instead.
-        sliced = encoding.codec == "libx264" and CORES >= _SLICED_FROM_CORES
+        # Where the frames that many would hold do not fit beside the renderer's, x264 takes slices after all.
+        sliced = encoding.sliced
         codec.thread_type = "SLICE" if sliced else "AUTO"
         most = max(2, min(6, 40_000_000 // (codec.width * codec.height)))
         codec.thread_count = min(CORES, 16) if sliced else min(CORES, 1 if encoding.intra_only else most)
