@@ -10,6 +10,7 @@ import av
 from benchmarks.timing import ROUNDS, once, seconds
 from duofold import Film, Scene
 from duofold.graphics.context import driver
+from duofold.media.pipeline import MOST_ROOM
 from duofold.media.writers import plan_output
 
 
@@ -49,7 +50,7 @@ def writer(scene: Scene, output: Path) -> float:
     frames(plan.scene)
     if plan.kind == "gif":  # it asks for a second scene, to choose its palette from
         plan.write(frames)
-    return once(lambda: plan.write(frames, roomy=not driver().is_software))
+    return once(lambda: plan.write(frames, room=MOST_ROOM - driver().is_software))
 
 
 def decode(*videos: Path) -> float:

@@ -7,18 +7,19 @@ from contextlib import ExitStack, closing
 from functools import cached_property
 from itertools import groupby, islice, pairwise
 from math import ceil
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from duofold.errors import DuofoldError
 from duofold.graphics.boxes import PixelFormat, touched
-from duofold.graphics.poses import Pose, demand_of
+from duofold.graphics.feed import Cue, Feed, Tiles, cue_at
+from duofold.graphics.poses import Pose
 from duofold.graphics.production import Production
 from duofold.graphics.readback import Sheet
 from duofold.graphics.renderer import Renderer
 from duofold.graphics.spool import Spool
-from duofold.graphics.stack import EVERYTHING, Pixels
+from duofold.graphics.stack import Pixels
 from duofold.media.sources import fitting_of, open_displays
 from duofold.model.scene import Scene
 from duofold.model.timeline import SHUTTER, Moment, Timeline
@@ -26,20 +27,12 @@ from duofold.model.timeline import SHUTTER, Moment, Timeline
 BLUR_STEP_PX = 1.0  # the most that any part moves between two samples of an exposure
 MOST_BLUR_SAMPLES = 48
 _CANVAS_OPTIONS = ("size", "finish", "background")
-_PASSING_FRAMES = 3  # a recording's frame that shows for longer is likely to stay, and gets its whole stack
 Item = TypeVar("Item")
 
 
-class _Cue(NamedTuple):
-    """What one frame shows: its poses, and the frame of each recording on show, by its screen's index."""
-
-    poses: Sequence[Pose]
-    pictures: dict[int, Pixels]
-
-
-def _one_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
+def _one_ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
     """Make each item on another thread while the last one is used."""
-    with ThreadPoolExecutor(1, "duofold-decoder") as pool:
+    with closing(items), ThreadPoolExecutor(1, "duofold-recording") as pool:
         coming: Future[list[Item]] = pool.submit(list, islice(items, 1))
         while made := coming.result():
             coming = pool.submit(list, islice(items, 1))
@@ -55,7 +48,7 @@ class Film:
             self.production = Production(scene, self.displays)
             self._opened = opened.pop_all()
         self._closed = False
-        self._loaded: dict[int, tuple[Pixels, int]] = {}
+        self._feed = Feed()
 
     def __enter__(self) -> Self:
         return self
@@ -122,7 +115,7 @@ class Film:
             new.screens = old.screens
         elif "renderer" in vars(self):
             vars(self).pop("renderer").close()
-            self._loaded.clear()
+            self._feed = Feed()
         self.production = new
 
     def frame(self, time_s: float) -> Pixels:
@@ -131,7 +124,7 @@ class Film:
 
     def draw(self, poses: Sequence[Pose], time_s: float = 0.0) -> Pixels:
         """The mean of `poses`, with the pictures as they are at `time_s`."""
-        self._load(self._cue(poses, time_s))
+        self._write(self._feed.tiles(self.production, cue_at(self.production, poses, time_s)))
         return self._whole(poses, "rgba")
 
     def frames(self, pixel_format: PixelFormat = "rgba", *, lent: bool = False) -> Iterator[Pixels]:
@@ -158,18 +151,24 @@ class Film:
         returns: Counter[Hashable] = Counter(() if moving else (key for key, _ in groupby(keys)))
         queue: deque[tuple[Hashable, Sheet | Pixels | None]] = deque()
 
-        def cues() -> Generator[tuple[Hashable, _Cue | None], None, None]:
-            cue: _Cue | None = None
+        def cues() -> Generator[tuple[Hashable, Cue | None], None, None]:
+            cue: Cue | None = None
             for (last_key, key), time_s, moments in zip(pairwise([None, *keys]), times, exposures, strict=True):
-                last: _Cue | None = cue if key == last_key else None
-                cue = self._cue(last.poses if last else self._poses(moments), time_s)
+                last: Cue | None = cue if key == last_key else None
+                cue = cue_at(self.production, last.poses if last else self._poses(moments), time_s)
                 repeats = last is not None and all(
                     picture is last.pictures[index] for index, picture in cue.pictures.items()
                 )
                 yield key, None if repeats else cue
 
-        spool = Spool(lambda: self._whole([], pixel_format))
-        with closing(spool), closing(_one_ahead(cues()) if moving else cues()) as coming:
+        def blurred() -> Generator[tuple[Hashable, Sequence[Pose], Tiles], None, None]:
+            feed = Feed()  # its own, as it runs ahead of what has been written
+            with closing(_one_ahead(cues()) if moving else cues()) as decoded:
+                for key, cue in decoded:
+                    yield (key, cue.poses, feed.tiles(self.production, cue)) if cue else (key, (), {})
+
+        spool, self._feed = Spool(lambda: self._whole([], pixel_format)), Feed()
+        with closing(spool), closing(_one_ahead(blurred()) if moving else blurred()) as coming:
 
             def take() -> Pixels | None:
                 key, job = queue.popleft()
@@ -180,14 +179,14 @@ class Film:
                     spool.keep(key, frame, job.reach)
                 return frame
 
-            for key, cue in coming:
-                if cue is None:
+            for key, poses, tiles in coming:
+                if not poses:
                     queue.append((key, None))
                 elif key in spool:
                     queue.append((key, spool.fetch(key)))
                 else:
-                    self._load(cue)
-                    queue.append((key, renderer.start(cue.poses, touched(cue.poses, self.scene.size), pixel_format)))
+                    self._write(tiles)
+                    queue.append((key, renderer.start(poses, touched(poses, self.scene.size), pixel_format)))
                 if len(queue) > renderer.in_flight:
                     yield take()
             while queue:
@@ -211,28 +210,9 @@ class Film:
     def _poses(self, moments: Sequence[Moment]) -> list[Pose]:
         return [self.production.poser.pose(moment) for moment in moments]
 
-    def _cue(self, poses: Sequence[Pose], time_s: float) -> _Cue:
-        """A recording that no face shows is not scaled."""
-        moving = [(index, screen) for index, screen in enumerate(self.production.screens) if screen.source.moving]
-        if not moving:
-            return _Cue(poses, {})
-        parts = self.production.kit.parts
-        shown = {parts[draw.part].display for pose in poses for draw in pose.draws if "face" in draw.part}
-        pictures = {index: screen.picture(time_s) for index, screen in moving if not shown.isdisjoint(screen.displays)}
-        return _Cue(poses, pictures)
-
-    def _load(self, cue: _Cue) -> None:
-        """Bring the recordings' blur stacks up to date. A passing frame gets only what its pose reads of them."""
-        for index, picture in cue.pictures.items():
-            screen = self.production.screens[index]
-            loaded, uses = self._loaded.get(index, (None, 0))
-            uses = uses + 1 if picture is loaded else 0
-            if uses <= _PASSING_FRAMES:
-                passing = uses < _PASSING_FRAMES and len(cue.poses) == 1
-                demand = demand_of(cue.poses[0], screen.displays[0]) if passing else EVERYTHING
-                self.renderer.write_tiles(screen.displays[0], screen.stack.tiles(picture, demand))
-                uses = _PASSING_FRAMES if demand == EVERYTHING else uses
-            self._loaded[index] = picture, uses
+    def _write(self, tiles: Tiles) -> None:
+        for display, some in tiles.items():
+            self.renderer.write_tiles(display, some)
 
     def _whole(self, poses: Sequence[Pose], pixel_format: PixelFormat) -> Pixels:
         return self.renderer.finish(self.renderer.start(poses, (self.renderer.whole,), pixel_format)).copy()

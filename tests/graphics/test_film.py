@@ -107,7 +107,7 @@ def test_a_recording_gets_every_blurred_texel_that_it_shows(tmp_path, monkeypatc
         {"size": (400, 300), "fps": 25, "duration": 1.5, "hold": 0} | options | {"cover": options.get("cover") and path}
     )
     partial = np.array(list(duofold.frames(path, **options)), int)
-    monkeypatch.setattr("duofold.film.demand_of", lambda *_: EVERYTHING)
+    monkeypatch.setattr("duofold.graphics.feed.demand_of", lambda *_: EVERYTHING)
     assert np.abs(partial - list(duofold.frames(path, **options))).max() <= 1
 
 

@@ -20,6 +20,7 @@ from duofold.graphics.stack import BlurStack, Pixels
 
 Colour = tuple[float, float, float, float]
 _STACK = Block("face.glsl", "Stack")
+_BAND_ROWS = 128
 _YUV_PLANES = (4, 4, 2, 2)  # bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, then Cb and Cr
 
 
@@ -68,7 +69,9 @@ class Renderer:
     def write_tiles(self, display: int, tiles: Iterable[tuple[int, int, Pixels]]) -> None:
         self._driver.make_current()
         for x, y, texels in tiles:
-            self._stacks[display][0].write(texels, (x, y, texels.shape[1], len(texels)))
+            for top in range(0, len(texels), _BAND_ROWS):  # a decoder pads its rows, and a band's copy stays in cache
+                band = np.ascontiguousarray(texels[top : top + _BAND_ROWS])
+                self._stacks[display][0].write(band, (x, y + top, band.shape[1], len(band)))
 
     def draw(self, poses: Sequence[Pose], boxes: Sequence[Box]) -> moderngl.Framebuffer:
         """Fill at least `boxes` with one pose, with the mean of several, or with the ground alone."""

@@ -27,7 +27,7 @@ OVERSAMPLING = 1.62  # level 0's texels to an output pixel: bilinear lookups of 
 PICTURE_HEIGHT_PX = PICTURE_WIDTH_PX / device.INNER.aspect
 _LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 _TEXELS_PER_SIGMA = {1.0: 0.82, 2.0: 1.0, 3.5: 1.0, 5.0: 1.1, 8.0: 1.3, 12.0: 1.6}  # coarser levels can afford 2
-_STRIP_COLUMNS = 384  # of level 0, as floats at one time: the whole of it would leave 90 MB in the heap
+_STRIP_COLUMNS = 256  # of level 0, as floats at one time: more would outgrow the cache, and all would take 90 MB
 _TENT_VARIANCE = 1 / 6  # what a bilinear lookup adds, in texels²
 
 
@@ -220,7 +220,7 @@ def _pack(grids: list[Grids], width: int) -> list[Level]:
 
 
 def _strip(picture: Pixels, columns: range) -> Strip:
-    words = np.ascontiguousarray(picture).view("<i4")[:, columns.start : columns.stop, 0]
+    words = picture.view("<i4")[:, columns.start : columns.stop, 0]
     planes = np.empty((3, *words.shape), np.float32)
     for channel, plane in enumerate(planes):
         plane[:] = (words >> 8 * channel) & 255

@@ -52,7 +52,7 @@ class Source:
             self.native_width = max(self.native_width, display.screenshot[0])
 
     def picture(self, time_s: float, size: Size) -> Pixels:
-        """sRGB, (h, w, 4), top row first. It is the same array for as long as the frame and `size` are unchanged."""
+        """sRGB, (h, w, 4), top row first, and maybe padded. It is one array while the frame and `size` stay the same."""
         frame, (width, height) = self._footage.at(time_s)
         if self._shown and self._shown[0] is frame and self._shown[1] == size:
             return self._shown[2]
@@ -64,7 +64,7 @@ class Source:
             pixels = np.asarray(Image.alpha_composite(Image.fromarray(pixels), self._overlay(upright)))
         if self._turns:  # whole pixels move four times as fast as their bytes
             pixels = np.ascontiguousarray(np.rot90(pixels.view(np.uint32), self._turns)).view(np.uint8)
-        self._shown = frame, size, np.ascontiguousarray(pixels)
+        self._shown = frame, size, pixels
         return self._shown[2]
 
     def unload(self) -> None:

@@ -12,13 +12,12 @@ from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoRef
 
 from duofold.errors import DuofoldError
 from duofold.media.fitting import Pixels
-from duofold.media.pipeline import CORES, Frames, Run, overlap, runs
+from duofold.media.pipeline import CORES, MOST_ROOM, Frames, Run, overlap, runs
 from duofold.media.sound import Soundtrack
 from duofold.model.scene import Scene
 
 _TAGS = {"color_primaries": 1, "color_trc": 13, "colorspace": 1, "color_range": 1}
 _PRORES_TRANSFER = 23  # the byte of a frame's header where prores_aw, unlike the slower prores_ks, drops sRGB
-_MANY_CORES = 6
 _LONGEST_RUN = 8  # frames encoded at one go, so that Ctrl-C never waits for a long hold
 
 
@@ -32,7 +31,7 @@ class Encoding(NamedTuple):
     sliced: bool = False
 
 
-def _encoding(kind: str, scene: Scene, roomy: bool) -> Encoding:
+def _encoding(kind: str, scene: Scene, room: int) -> Encoding:
     grade = ("draft", "standard", "high").index(scene.quality)
     if kind == "mov":
         pixel_format = "yuva444p10le" if scene.transparent else "yuv444p10le"
@@ -41,9 +40,10 @@ def _encoding(kind: str, scene: Scene, roomy: bool) -> Encoding:
     if kind == "mp4":
         options |= {"preset": ("ultrafast", "veryfast", "fast")[grade], "crf": ("23", "18", "14")[grade]}
         # Each frame of lookahead costs 10 MB at 1080p. Only many frame threads need it on threads of its own.
-        ahead = "sync-lookahead=2:lookahead-threads=8" if roomy and CORES >= _MANY_CORES else "sync-lookahead=0"
+        many = min(CORES, room) >= MOST_ROOM
+        ahead = "sync-lookahead=2:lookahead-threads=8" if many else "sync-lookahead=0"
         options |= {"x264-params": f"{ahead}:rc-lookahead={(0, 6, 8)[grade]}"}
-        return Encoding("mp4", "libx264", "yuv420p", options, "aac", sliced=CORES >= _MANY_CORES and not roomy)
+        return Encoding("mp4", "libx264", "yuv420p", options, "aac", sliced=room < CORES and not many)
     options |= {"crf": ("34", "22", "14")[grade], "cpu-used": ("8", "7", "5")[grade], "b": "0"}
     options |= {"deadline": "realtime", "row-mt": "1", "lag-in-frames": "0", "g": "240"}
     return Encoding("webm", "libvpx-vp9", "yuva420p" if scene.transparent else "yuv420p", options, "libopus")
@@ -69,9 +69,9 @@ def muxing(path: Path, muxer: str, **options: str) -> Iterator[OutputContainer]:
         ) from None
 
 
-def write_video(path: Path, kind: str, scene: Scene, frames: Frames, sound: Path | None, *, roomy: bool) -> int:
+def write_video(path: Path, kind: str, scene: Scene, frames: Frames, sound: Path | None, *, room: int) -> int:
     """`kind` is mp4, mov or webm."""
-    encoding = _encoding(kind, scene, roomy)
+    encoding = _encoding(kind, scene, room)
     options = {} if kind == "webm" else {"movflags": "+faststart+write_colr"}
     with muxing(path, encoding.muxer, **options) as container, ExitStack() as stack:
         track = _Track(container, encoding, scene)
@@ -105,7 +105,7 @@ class _Track:
         # Where the frames that many would hold do not fit beside the renderer's, x264 takes slices after all.
         sliced = encoding.sliced
         codec.thread_type = "SLICE" if sliced else "AUTO"
-        most = max(2, min(6, 40_000_000 // (codec.width * codec.height)))
+        most = max(2, min(MOST_ROOM, 40_000_000 // (codec.width * codec.height)))
         codec.thread_count = min(CORES, 16) if sliced else min(CORES, 1 if encoding.intra_only else most)
         for name, value in _TAGS.items():
             setattr(codec, name, value)

@@ -9,7 +9,7 @@ from typing import Literal
 
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media import stills
-from duofold.media.pipeline import Frames
+from duofold.media.pipeline import MOST_ROOM, Frames
 from duofold.media.staging import check_target, staged
 from duofold.model.scene import Scene
 from duofold.model.stance import stance_of
@@ -40,11 +40,11 @@ class Output:
         """(h·3/2, w) in limited-range BT.709, or (h, w, 4) with straight alpha."""
         return "yuv420p" if self.kind in ("mp4", "webm") and not self.scene.transparent else "rgba"
 
-    def write(self, frames: Frames, sound: Path | None = None, *, roomy: bool = False) -> int:
+    def write(self, frames: Frames, sound: Path | None = None, *, room: int = MOST_ROOM - 1) -> int:
         """Encode `frames(scene)`, and return how many frames of the film that was.
 
-        `frames` is called on this thread, and more than once for a GIF. Its arrays may be read-only. `roomy`
-        says that making them takes little memory, so that the encoder may have more.
+        `frames` is called on this thread, and more than once for a GIF. Its arrays may be read-only. `room` is
+        how many frame threads fit in the memory that making them leaves.
         """
         scene = self.scene
         with staged(self.path, replaces=stills.FRAME_NAME) as draft:
@@ -64,7 +64,7 @@ class Output:
                 return write_gif(draft, scene, frames, self.length_s)
             from duofold.media.video import write_video
 
-            return write_video(draft, self.kind, scene, frames, sound, roomy=roomy)
+            return write_video(draft, self.kind, scene, frames, sound, room=room)
 
 
 def plan_output(path: Path | str, scene: Scene, inputs: Sequence[Path], frame_count: int | None = None) -> Output:
