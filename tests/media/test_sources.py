@@ -53,7 +53,7 @@ def test_a_square_stays_square(write, size, fit):
     picture = inner(picture=write(pixels), fit=fit)
     white = picture[..., 0] > 160
     assert white.any(axis=0).sum() == pytest.approx(white.any(axis=1).sum(), abs=2)
-    assert picture.flags.c_contiguous and (picture[..., 3] == 255).all()
+    assert picture.strides[1:] == (4, 1) and (picture[..., 3] == 255).all()
 
 
 def test_a_plain_edge_continues_with_no_seam(tmp_path):

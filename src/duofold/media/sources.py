@@ -52,7 +52,7 @@ class Source:
             self.native_width = max(self.native_width, display.screenshot[0])
 
     def picture(self, time_s: float, size: Size) -> Pixels:
-        """sRGB, (h, w, 4), top row first, and maybe padded. It is one array while the frame and `size` stay the same."""
+        """sRGB, (h, w, 4), top row first, maybe padded. It is one array while the frame and `size` stay the same."""
         frame, (width, height) = self._footage.at(time_s)
         if self._shown and self._shown[0] is frame and self._shown[1] == size:
             return self._shown[2]
