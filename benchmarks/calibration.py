@@ -21,6 +21,7 @@ from scipy.interpolate import PchipInterpolator
 
 import duofold
 from benchmarks.baseline.export import PANEL_WIDTH, render
+from duofold.analysis.masks import fit_within
 
 LENSES = [15, 19, 24, 29, 34, 39, 45, 50]
 GROUNDS = ["#ffffff", "#f2f2f5", "#000000", "#1c1d22", "#808080", "#2a62c9", "#e9d8b8", "#2f7a55"]
@@ -107,35 +108,51 @@ def draw_clip(shot: Shot, numbers: np.ndarray, poses: list[dict], picture: Path,
     partial.rename(path)
 
 
-def measure(clip: Path, folds: np.ndarray, picture: Path) -> str:
+def true_iou(shot: Shot, poses: list[dict], times: list[float], scene: duofold.Scene, blank: Path) -> float:
+    """Of the scene as duofold draws it, with the baseline's own silhouettes, keyed from an uncompressed magenta."""
+    (width, height), mattes = fit_within(shot.size), []
+    stage = {"width": width, "height": height, "fov": shot.fov, "background": "#ff00ff", "metal": "#888888"}
+    Image.new("RGB", (142, 100), "#888888").save(blank)
+    render(blank, stage, poses, lambda pixels: mattes.append(1 - (pixels[..., :3] @ np.array([1, -2, 1])) / 510))
+    with duofold.Film(scene.but(picture=blank, size=(width, height), background="transparent", shadow=False)) as film:
+        pairs = zip((film.frame(time)[..., 3] / 255 for time in times), np.clip(mattes, 0, 1), strict=True)
+        return float(np.mean([np.minimum(*pair).sum() / np.maximum(*pair).sum() for pair in pairs]))
+
+
+def measure(clip: Path, shot: Shot, folds: np.ndarray, poses: list[dict], picture: Path) -> str:
     scene = clip.with_suffix(".toml")
     try:
         found = duofold.calibrate(clip, scene, picture=picture)
     except duofold.DuofoldError as error:
-        return f"{error} | | | |"
+        return f"{error} | | | | |"
     misses = np.abs(found.folds_deg - folds)
     mae = duofold.compare(clip, scene, picture=picture).mae
-    return f"{found.fov_deg:.2f}° | {misses.mean():.2f}° | {misses.max():.2f}° | {found.held_out.iou:.4f} | {mae:.1f}"
+    times = found.held_out.times_s
+    held_out = [poses[np.abs(found.times_s - time).argmin()] for time in times]
+    true = true_iou(shot, held_out, times, found.scene, picture.with_name("blank.png"))
+    angles = f"{found.fov_deg:.2f}° | {misses.mean():.2f}° | {misses.max():.2f}°"
+    return f"{angles} | {found.held_out.iou:.4f} | {true:.4f} | {mae:.1f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=4)
     parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "duofold-calibration")
     args = parser.parse_args()
     args.cache.mkdir(parents=True, exist_ok=True)
     picture = args.cache / "picture.png"
     draw_picture(picture)
-    print("| Ground, frame | Size, CRF | Motion | Lens | Found | Fold, mean | Fold, worst | Held-out IoU | MAE |")
-    print("|---" * 9 + "|")
+    print("| Ground, frame | Size, CRF | Motion | Lens | Found | Fold, mean | worst | IoU, traced | true | MAE |")
+    print("|---" * 10 + "|")
     for shot in deal(args.seed):
         numbers, folds, poses = truth(shot, args.seed)
         clip = args.cache / f"seed{args.seed}-lens{shot.fov}.mp4"
         if not clip.exists():
             draw_clip(shot, numbers, poses, picture, clip)
+        scores = measure(clip, shot, folds, poses, picture)
         print(
             f"| {shot.ground}, {shot.metal} | {shot.size[0]} × {shot.size[1]}, {shot.crf} "
-            f"| {shot.motion}{', drifting' * shot.drifts} | {shot.fov}° | {measure(clip, folds, picture)} |",
+            f"| {shot.motion}{', drifting' * shot.drifts} | {shot.fov}° | {scores} |",
             flush=True,
         )
 

@@ -4,9 +4,12 @@ import pytest
 from PIL import Image
 
 import duofold
+from duofold.analysis.clips import Viewer
 from duofold.analysis.masks import to_planes
-from duofold.analysis.tracing import trace
+from duofold.analysis.metrics import iou
+from duofold.analysis.tracing import trace, traced_mask
 from duofold.analysis.trajectory import choose_roles, fit_trajectory
+from duofold.media.recording import Recording
 from duofold.media.scene_file import load_scene
 from duofold.model.timeline import Timeline
 
@@ -67,6 +70,45 @@ def test_a_pale_frame_and_its_shadow_on_grounds_of_its_own_colour(shoot, write_v
     found = duofold.calibrate(write_video(tmp_path / "pale.mp4", frames))
     assert_recovers(found, 32.33, folds)
     assert (".." in found.scene.background) == (".." in ground)
+
+
+def test_a_dark_app_in_a_dark_frame_on_a_dark_ground(shoot, write_video, text_picture, tmp_path):
+    picture = Image.open(text_picture).convert("RGB")
+    picture.paste("#16181f", (0, 0, picture.width // 4, picture.height))
+    picture.save(tmp_path / "sidebar.png")
+    options = {"picture": tmp_path / "sidebar.png", "size": (1280, 720), "finish": "night", "background": "#111"}
+    frames, folds = shoot(np.arange(61) / 30, duration=2, **options)
+    found = duofold.calibrate(write_video(tmp_path / "dark.mp4", frames))
+    assert_recovers(found, 32.33, folds)
+    assert found.held_out.iou > 0.99
+
+
+def test_a_frame_that_fits_a_sudden_other_fold_is_left_out(opening):
+    times, traces = np.arange(61) / 30, np.array([trace(to_planes(frame)).points for frame in opening[0]])
+    roles = choose_roles(times, traces, np.arange(61), 19)
+    odd = roles.fit[14]
+    traces[odd] = traces[30]
+    found = fit_trajectory(times, traces, roles)
+    assert odd in found.unexplained
+    assert np.degrees(found.poses[odd, 0]) == pytest.approx(opening[1][odd], abs=2)
+
+
+@pytest.mark.parametrize("ground", ["#2a62c9", "#2f7a55", "black", "white"])
+def test_the_traced_mask_is_the_true_silhouette(shoot, write_video, text_picture, tmp_path, ground):
+    options = {"duration": 1, "shadow": False, "finish": "night" if ground == "white" else "white"}
+    frames, _ = shoot(times := np.arange(8) / 8, background=ground, **options)
+    scene = duofold.Scene.of(picture=text_picture, size=(640, 360), hold=0, background="transparent", **options)
+    with Recording(write_video(tmp_path / "a.mp4", frames)) as recording, duofold.Film(scene) as film:
+        viewer = Viewer(recording, recording.size)
+        pairs = [(viewer(frame), film.frame(t)) for t, (_, frame) in zip(times, recording.frames(), strict=True)]
+    assert np.mean([iou(traced_mask(planes), true[..., 3] > 127) for planes, true in pairs]) > 0.99
+
+
+@pytest.mark.parametrize("width", range(48, 64, 2))
+def test_a_rough_view_has_every_column(write_video, tmp_path, width):
+    with Recording(write_video(tmp_path / "a.mp4", [np.full((32, width, 3), 150, np.uint8)] * 2)) as recording:
+        planes = Viewer(recording, recording.size, rough=True)(next(recording.frames())[1])
+    assert np.abs(planes.astype(int) - 150).max() <= 2
 
 
 def test_a_part_of_a_clip_keeps_the_clip_s_clock(opening, opening_video):

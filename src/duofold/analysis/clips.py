@@ -93,6 +93,8 @@ class Viewer:
             np.frombuffer(cast(bytes, plane), np.uint8).reshape(height, -1)[:, :width] for plane in converted.planes
         )
         planes = np.stack([red, green, blue], out=self._last)
+        if self._rough and 0 < width % 16 <= 8 < width:  # swscale's quick converter leaves these columns unwritten
+            planes[..., -(width % 16) :] = planes[..., -(width % 16) - 1, None]
         self._last = planes if self._rough else None
         return np.ascontiguousarray(np.rot90(planes[..., ::-1] if mirrored else planes, turns, (1, 2)))
 

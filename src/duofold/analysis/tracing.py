@@ -9,6 +9,7 @@ from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from duofold.analysis.masks import Box, Mask, Planes, ground_of
@@ -19,10 +20,14 @@ Tones = NDArray[np.int16]  # (3, ...): brightness, then two colour differences
 SCAN_LINES = 32  # rows, and as many columns; each gives two points
 STEP = 10  # levels within a few pixels that make an edge
 EDGE_LEVEL = 20  # an edge lies at half its height or at this level, so that a pale frame is not lost beside black glass
+SMEAR, COLOUR_STEP = 3, 8  # colour is smeared over this many times as many pixels, and needs this step
 COLOUR_SHIFT = 1  # colour counts half as much as brightness, since video smears it
 DEEPEST_SHADE = 0.42  # of the ground's brightness
 BLACK = 40
 WIDEST_FRAME = 0.06  # of the device's height
+WIDEST_NOTCH = 0.03  # of the same: the outline has none so narrow, so it is a few lines that missed the frame
+RIPPLE_LINES = 7
+WIDEST_GAP = 8  # thumbnail columns, in which a thin dark frame may slip between the samples
 SHADED_STRIDE = 4
 SMALLEST_DEVICE_PX = 32
 THUMBNAIL_PX = 120
@@ -80,10 +85,22 @@ def traced_mask(planes: Planes, reading: Reading = Reading.PLAIN) -> Mask:
     if box := locate(planes):
         rows, columns = np.arange(box.top, box.bottom), np.arange(box.left, box.right)
         edges = [edge.astype(np.float32) for ends in _scan(planes, box, rows, columns, 0) for edge in ends]
-        left, right, top, bottom = (edges[index] for index in reading.value)
+        width = 2 * int(WIDEST_NOTCH * box.size[1] / 2) + 1
+        left, right, top, bottom = (
+            outward * _mended(outward * edges[index], width)
+            for outward, index in zip((-1, 1, -1, 1), reading.value, strict=True)
+        )
         x, y = (columns + 0.5).astype(np.float32), (rows + 0.5).astype(np.float32)[:, None]
         box.of(mask)[:] = (x >= left[:, None]) & (x <= right[:, None]) & (y >= top) & (y <= bottom)
     return mask
+
+
+def _mended(reach: Singles, width: int) -> Singles:
+    """How far out one side reaches on each line, less compression's ripples, and notches narrower than `width`."""
+    reach = np.nan_to_num(reach, nan=-np.inf)
+    for choose, lines in ((np.median, RIPPLE_LINES), (np.max, width), (np.min, width)):
+        reach = choose(sliding_window_view(np.pad(reach, lines // 2, constant_values=-np.inf), lines), axis=1)
+    return reach
 
 
 def locate(planes: Planes) -> Box | None:
@@ -93,7 +110,7 @@ def locate(planes: Planes) -> Box | None:
     thumbnail = _tones(planes[:, ::stride, ::stride])
     busy = _contrast(thumbnail[:, 1:, 1:], thumbnail[:, :-1, :-1]) > STEP
     rows = _longest_run(busy.any(axis=1))
-    columns = _longest_run(busy[rows].any(axis=0))
+    columns = _longest_run(busy[rows].any(axis=0), WIDEST_GAP)
     rows = _longest_run(busy[:, columns].any(axis=1))
     if min(rows.stop - rows.start, columns.stop - columns.start) * stride < SMALLEST_DEVICE_PX:
         return None
@@ -134,14 +151,23 @@ def _scan(
 
 
 def _outermost_edges(lines: Tones, span: int) -> np.ndarray:
-    """Where each of `lines` (3, n, length) first and last steps, (2, n), to a fraction of a pixel."""
+    """Where each of `lines` (3, n, length) first and last steps, (2, n), to a fraction of a pixel.
+
+    Video smears colour, so a step in brightness is believed unless the colour has clearly changed before it.
+    """
+    bright, colour = _steps(lines[:1], span, STEP, EDGE_LEVEL), _steps(lines[1:], SMEAR * span, COLOUR_STEP, np.inf)
+    sooner = np.array([[1], [-1]]) * (bright - colour)
+    return np.where((sooner > 0.6 * span) | np.isnan(bright), colour, bright)
+
+
+def _steps(lines: Tones, span: int, least: int, highest: float) -> np.ndarray:
     length = lines.shape[2]
-    steps = _contrast(lines[..., span:], lines[..., :-span]) > STEP
+    steps = _contrast(lines[..., span:], lines[..., :-span]) > least
     outside = np.stack([steps.argmax(axis=1), length - 1 - steps[:, ::-1].argmax(axis=1)])
     inward = np.array([[1], [-1]])
     offsets = inward[..., None] * np.arange(2 * span + 1)
     profiles = lines[:, np.arange(lines.shape[1])[:, None], (outside[..., None] + offsets).clip(0, length - 1)]
-    depth = _crossing(_contrast(profiles, profiles[..., :1]))
+    depth = _crossing(_contrast(profiles, profiles[..., :1]), highest)
     return np.where(steps.any(axis=1), outside + 0.5 + inward * depth, np.nan)
 
 
@@ -175,6 +201,9 @@ def _past_shade(lines: Tones, span: int, floor: float) -> np.ndarray:
 def _crossing(rise: Tones, highest: float = EDGE_LEVEL) -> np.ndarray:
     """How many pixels along its last axis `rise` reaches the level of its edge."""
     level = np.minimum(rise.max(axis=-1, keepdims=True) / 2, highest)
+    # Where the pixel after that is far higher, the edge is steep, and lies half way up to it.
+    beyond = np.minimum((rise >= level).argmax(axis=-1)[..., None] + 1, rise.shape[-1] - 1)
+    level = np.maximum(level, np.take_along_axis(rise, beyond, -1) / 2)
     after = np.maximum((rise >= level).argmax(axis=-1)[..., None], 1)
     low, high = np.take_along_axis(rise, after - 1, -1), np.take_along_axis(rise, after, -1)
     return np.asarray(after - 1 + (level - low) / np.maximum(high - low, 1))[..., 0]
@@ -198,6 +227,7 @@ def _contrast(first: Tones, second: Tones) -> Tones:
     return np.asarray(np.abs(first - second).max(axis=0))
 
 
-def _longest_run(flags: Mask | np.bool_) -> slice:
-    bounds = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
-    return slice(*bounds[np.argmax(bounds[:, 1] - bounds[:, 0])].tolist()) if len(bounds) else slice(0, 0)
+def _longest_run(flags: Mask | np.bool_, widest_gap: int = 0) -> slice:
+    found = np.flatnonzero(flags)
+    run = max(np.split(found, np.flatnonzero(np.diff(found) > widest_gap + 1) + 1), key=len)
+    return slice(int(run[0]), int(run[-1]) + 1) if len(run) else slice(0, 0)

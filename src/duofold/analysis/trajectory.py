@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from duofold.analysis.keyframes import choose_keys, sample, steady
@@ -20,6 +21,7 @@ STILL_SHARE = 0.004  # of the outline's size: a smaller change is noise
 TIME_SHARE = 0.25  # how much the passing of time counts, beside movement, in spreading the silhouettes
 HANDICAPS = {Reading.PLAIN: 1.0, Reading.SHADED: 1.4, Reading.GLASS: 1.7}  # another reading must win clearly
 UNEXPLAINED_MM = 1.6
+SUDDEN_TURN = np.radians(15)  # there and back within two frames
 OUTLINE_NOISE_MM = 0.25  # neighbouring points err together, so this is more than any one of them does
 FOLD_TOLERANCE = np.radians(0.12)
 CAMERA_TOLERANCE = np.array([0.1, 0.1, 0.001, np.radians(0.1), np.radians(0.1)])  # X to ELEVATION
@@ -70,7 +72,9 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
     guess = _between(clock, fitted, fit.poses)
     poses, misses_mm, fold_doubt = _refine_all(times[used], points[used], rim[used], fit.rig, guess)
 
-    explained = misses_mm < UNEXPLAINED_MM
+    # A dark screen can hide part of the outline, and leave one that fits another fold well. No leaf turns so suddenly.
+    nearby = sliding_window_view(np.pad(poses[:, FOLD], 2, "edge"), 5)
+    explained = (misses_mm < UNEXPLAINED_MM) & (np.abs(poses[:, FOLD] - np.median(nearby, axis=1)) < SUDDEN_TURN)
     kept = explained if np.count_nonzero(explained) > 2 else np.ones_like(explained)
     at, poses, doubt = times[used[kept]], poses[kept], OUTLINE_NOISE_MM * fold_doubt[kept, None]
     poses[:, :X] = steady(at, poses[:, :X], doubt).clip(0, np.pi)
