@@ -121,3 +121,14 @@ def test_resampling_agrees_with_opencv(box):
     matrix = np.array([[scale, 0, x + (scale - 1) / 2], [0, scale, y + (scale - 1) / 2]])
     moved = cv2.warpAffine(np.dstack(planes), matrix, (200, 120), borderValue=(240, 240, 240))
     assert np.abs(laid.box.of(to_planes(moved)).astype(int) - laid.candidate).mean() < 0.6
+
+
+def test_a_screen_of_the_grounds_colour_is_the_device_though_its_frame_has_a_gap():
+    planes = np.full((3, 100, 120), 128, np.uint8)
+    planes[:, 10:90, 10:110] = 0
+    planes[:, 14:86, 14:106] = 128
+    planes[:, 50:52, 10:12] = planes[:, 50:56, 12:13] = planes[:, 54:56, 12:14] = 128
+    mask = cut_out(planes).mask
+    assert mask[14:86, 14:106].all() and mask.sum() == 80 * 100 - 2 * 3
+    planes[:, 14:86, 10:14] = 128
+    assert not cut_out(planes).mask[14:86, 14:106].any()

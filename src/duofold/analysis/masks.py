@@ -12,6 +12,7 @@ Mask = NDArray[np.bool_]
 
 WORKING_SIZE = (960, 720)
 THRESHOLD = 20  # channel levels from the ground
+SOLID_SHARE, LEAK_SHARE = 0.8, 0.1  # of a mask's box
 
 
 class Box(NamedTuple):
@@ -69,7 +70,7 @@ def cut_out(planes: Planes) -> Cutout:
         low, high = max(0, ceil(level - THRESHOLD)), min(255, floor(level + THRESHOLD))
         mask |= plane - low > high - low  # bytes wrap, so one comparison tests both bounds
     if box := box_of(mask):
-        box.of(mask)[:] = fill_holes(box.of(mask))
+        box.of(mask)[:] = _with_leaks_filled(fill_holes(box.of(mask)))
     return Cutout(planes, tuple(round(level) for level in median), mask, box)
 
 
@@ -86,6 +87,23 @@ def fill_holes(mask: Mask) -> Mask:
     np.logical_not(mask, out=gaps[1:-1, 1:-1])
     regions, _ = ndimage.label(gaps)
     return np.asarray(regions[1:-1, 1:-1] != regions[0, 0])
+
+
+def _with_leaks_filled(mask: Mask) -> Mask:
+    """A screen of the ground's colour is no hole if it reaches the ground through a stretch of frame of that colour.
+
+    So a large area with mask on all four sides of it is filled too.
+    """
+    if np.count_nonzero(mask) > SOLID_SHARE * mask.size:
+        return mask
+    walled = _between_ends(mask) & _between_ends(mask.T).T
+    return walled if np.count_nonzero(walled & ~mask) > LEAK_SHARE * mask.size else mask
+
+
+def _between_ends(mask: Mask) -> Mask:
+    first, last = mask.argmax(axis=1)[:, None], mask.shape[1] - mask[:, ::-1].argmax(axis=1)[:, None]
+    places = np.arange(mask.shape[1])
+    return np.asarray((places >= first) & (places < last) & mask.any(axis=1)[:, None])
 
 
 def shrink(mask: Mask, pixels: int = 1) -> Mask:
