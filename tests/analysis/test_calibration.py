@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 import duofold
+from duofold.analysis import poses
 from duofold.analysis.clips import Viewer
 from duofold.analysis.masks import to_planes
 from duofold.analysis.metrics import iou
@@ -93,6 +94,19 @@ def test_a_frame_that_fits_a_sudden_other_fold_is_left_out(opening):
     assert np.degrees(found.poses[odd, 0]) == pytest.approx(opening[1][odd], abs=2)
 
 
+def test_silhouettes_that_start_in_the_wrong_valley_are_brought_back(opening, monkeypatch):
+    def misled(*arguments, choose=poses._choose_folds):
+        start = choose(*arguments)
+        start[4:7] = start[0]
+        return start
+
+    monkeypatch.setattr(poses, "_choose_folds", misled)
+    times, traces = np.arange(61) / 30, np.array([trace(to_planes(frame)).points for frame in opening[0]])
+    found = fit_trajectory(times, traces, choose_roles(times, traces, np.arange(61), 19))
+    assert not len(found.unexplained)
+    assert np.degrees(found.poses[:, 0]) == pytest.approx(opening[1], abs=2)
+
+
 @pytest.mark.parametrize("ground", ["#2a62c9", "#2f7a55", "black", "white"])
 def test_the_traced_mask_is_the_true_silhouette(shoot, write_video, text_picture, tmp_path, ground):
     options = {"duration": 1, "shadow": False, "finish": "night" if ground == "white" else "white"}
@@ -139,11 +153,11 @@ def test_held_out_frames_have_no_say(opening):
     times, traces = np.arange(61) / 30, np.array([trace(to_planes(frame)).points for frame in opening[0]])
     roles = choose_roles(times, traces, np.arange(61), 19)
     assert sorted([*roles.fit, *roles.refining, *roles.held_out]) == list(range(61))
-    poses = fit_trajectory(times, traces, roles).poses
+    fitted = fit_trajectory(times, traces, roles).poses
     traces[roles.held_out] *= 1.003
-    assert np.array_equal(fit_trajectory(times, traces, roles).poses, poses)
+    assert np.array_equal(fit_trajectory(times, traces, roles).poses, fitted)
     traces[roles.refining] *= 1.003
-    assert not np.array_equal(fit_trajectory(times, traces, roles).poses, poses)
+    assert not np.array_equal(fit_trajectory(times, traces, roles).poses, fitted)
 
 
 def test_a_picture_gives_back_the_screen_model(shoot, write_video, text_picture, tmp_path):

@@ -8,6 +8,8 @@ from drawing import pixel_of, shrink, still
 from scipy.ndimage import binary_erosion, binary_fill_holes
 
 from duofold import Film, Scene
+from duofold.graphics import context
+from duofold.model.camera import orbit
 from duofold.model.hinge import device_from_leaf, transform
 from duofold.model.order import View
 from duofold.model.outline import half_outline
@@ -140,3 +142,43 @@ def test_a_wide_screenshot_fills_the_laptops_upright_half(text_picture):
     leaf, base = np.array_split(shown, 2, axis=1)
     assert min(part.std() for part in np.array_split(leaf, 4, axis=1)) > 30
     assert np.abs(np.diff(base[:, 2:].astype(int), axis=0)).max() <= 3
+
+
+def test_straight_runs_draw_what_the_search_does(white_picture, monkeypatch):
+    dice, scene = np.random.default_rng(0), Scene.of(picture=white_picture, size=(480, 400), fov=40, **CLEAR)
+    views = [
+        {"eye": tuple(orbit(np.zeros(3), 300, *dice.uniform((-180, -70), (180, 70)))), "fold": dice.uniform(0, 180)}
+        for _ in range(40)
+    ]
+
+    def frames():
+        with Film(scene) as film:
+            drawn = [film.restyle(scene.but(**view)) or film.frame(0) for view in views]
+        return np.array(drawn, float)[..., 1] * np.array(drawn)[..., 3] / 255
+
+    def searching(name, sources=context.program_sources):
+        vertex, fragment = sources(name)
+        return vertex.replace("bool straight = ", "bool straight = false && "), fragment
+
+    quick = frames()
+    monkeypatch.setattr(context, "program_sources", searching)
+    monkeypatch.setattr(context.driver(), "_programs", {})
+    differences = np.abs(quick - frames())
+    assert 0 < differences.mean() < 0.01
+    assert (differences > 32).sum(axis=(1, 2)).max() <= 40  # of some 2,000 along the rims
+
+
+def test_a_display_near_edge_on_has_no_steps(white_picture):
+    scene = Scene.of(picture=white_picture, size=(300, 300), eye=(200, 240, 7), target=(0, 0, 0), background="black")
+    with Film(scene.but(fov=36)) as film:
+        pose = film.production.poser.pose(film.timeline.at_fold(0))
+        faces = tuple(draw for draw in pose.draws if draw.program == "glued")
+        rows = film.draw([pose._replace(draws=faces)])[..., 1].sum(axis=1, dtype=int)
+    rows = rows[rows > 0][15:-15]
+    assert rows.mean() > 255 and np.abs(np.diff(rows)).max() < 255 / 8
+
+
+def test_speaker_holes_at_a_graze_match_supersampling(white_picture):
+    scene = Scene.of(picture=white_picture, fold=0, eye=(0, -80, 300), target=(0, 0, 0), fov=30, shadow=False)
+    small, large = (still(scene=scene, size=(640 * k, 480 * k), background="white")[..., 1:2] for k in (1, 4))
+    assert np.abs(small - shrink(large, 4))[380:, 380:520].max() < 255 / 8

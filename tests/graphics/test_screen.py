@@ -48,13 +48,30 @@ def test_whole_displays_match_true_gaussians(look, text_picture, true_levels):
             assert np.abs(film.frame(0)[rows, columns, :3] - colours).mean() <= 1.0, (eye, fold)
 
 
-def test_the_cheap_programs_draw_what_the_general_one_does(text_picture):
-    with Film(Scene.of(picture=text_picture, size=(640, 480))) as film:
-        for fold in (0, 45, 85, 120, 160, 180):
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"size": (96, 72)},
+        {"eye": (-60, 50, 260), "look": "original", "fade": 1},
+        {"eye": (30, -25, 110), "fov": 90, "blur_strength": 20},
+        {"camera": "telephoto", "cover": True},
+    ],
+    ids=str,
+)
+def test_the_cheap_programs_draw_what_the_general_one_does(text_picture, options):
+    """The general one draws each face whole, so a crack between a core and its edge would show."""
+    options = {"picture": text_picture, "size": (640, 480)} | options | {"cover": options.get("cover") and text_picture}
+    with Film(Scene.of(**options)) as film:
+        for fold in (0, 3, 45, 78, 85, 92, 120, 160, 180):
             pose = film.production.poser.pose(film.timeline.at_fold(fold))
-            draws = tuple(Draw("blurred", d.part) if d.program in ("sharp", "leaf") else d for d in pose.draws)
-            assert draws != pose.draws
-            assert np.abs(film.draw([pose]).astype(int) - film.draw([pose._replace(draws=draws)])).max() <= 1
+            assert any(draw.program.endswith("core") for draw in pose.draws)
+            draws = tuple(
+                Draw("blurred", draw.part.removesuffix(" edge")) if draw.program in ("sharp", "leaf") else draw
+                for draw in pose.draws
+                if not draw.program.endswith("core")
+            )
+            assert np.abs(film.draw([pose]).astype(int) - film.draw([pose._replace(draws=draws)])).max() <= 1, fold
 
 
 def at_a_glance(frame):

@@ -13,6 +13,11 @@ def sample(key_times: Floats, values: Floats, times: Floats) -> Floats:
     return np.array([curve(time) for time in times.tolist()])
 
 
+def between(clock: Floats, known: np.ndarray, values: Floats) -> Floats:
+    """A row for every point of `clock`, along straight lines between the `values` of the `known` ones."""
+    return np.column_stack([np.interp(clock, clock[known], column) for column in values.T])
+
+
 def choose_keys(times: Floats, values: Floats, tolerance: Floats | float) -> np.ndarray:
     """The indices of keys whose curve passes within `tolerance` of every row of `values` (n, columns)."""
     keys = np.array([0, len(times) - 1])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from duofold.analysis.bodies import Shape
+from duofold.analysis.keyframes import between
 from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, POSE, RIG, ZOOM, Rig, Silhouettes, X, Y
 from duofold.analysis.tracing import Reading, Singles, outlines, shows_outline
 from duofold.model import device
@@ -19,6 +20,7 @@ TOLERANCE_MM = 0.3  # a point much farther than this from the outline counts for
 INSIDE_TRUST = 0.3  # a point may lie inside because the frame melted into the ground, so it says less than one outside
 CLEAN_COST = 0.008  # mm² a point: no other reading is tried after a fit as good as this
 GOOD_COST = 0.025  # mm² a point: no other starting guess is tried after a fit as good as this
+ASTRAY_LOSS = 2.5  # times that of the median frame
 TURN_COST = 0.15  # mm² a point for each radian² that the fold turns between silhouettes
 # Weights against the points' squared millimetres. The orbit needs them: while the leaf hides the other half, turning
 # the leaf and moving the camera look alike.
@@ -82,6 +84,15 @@ def fit_poses(traces: Singles, clock: Floats) -> dict[Reading, PoseFit]:
         again = _choose_folds(plain, fit.rig._replace(glass=False), fit.poses[:, AZIMUTH:])
         if (astray := np.abs(again[:, FOLD] - fit.poses[:, FOLD]) > 1.5 * TRIAL_FOLDS[1]).any():
             attempt(reading, fit.rig, np.where(astray[:, None], again, fit.poses))
+        # Frames that still fit far worse than the rest start again from between their neighbours.
+        reading, fit = min(fits.items(), key=lambda item: item[1].cost)
+        losses = _residuals(readings[reading], fit.rig, fit.poses, TOLERANCE_MM).loss
+        if not (sound := losses <= ASTRAY_LOSS * np.median(losses)).all():
+            start = between(clock, sound, fit.poses[sound])
+            start[:, AZIMUTH:] = np.median(fit.poses[sound, AZIMUTH:], axis=0)
+            attempt(Reading.PLAIN, fit.rig, start)
+            if reading is not Reading.PLAIN:
+                attempt(reading, fit.rig, fits[Reading.PLAIN].poses)
         if min(fit.cost for fit in fits.values()) < GOOD_COST:
             break
     return fits

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from duofold.analysis.keyframes import choose_keys, sample, steady
+from duofold.analysis.keyframes import between, choose_keys, sample, steady
 from duofold.analysis.poses import Refinement, fit_poses, refine, reframe
 from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, Rig, X, Y
 from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines
@@ -69,7 +69,7 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
     outer = next(reading for reading in ranked if reading is not Reading.GLASS)
     fit, points, rim = fits[ranked[0]], outlines(traces, ranked[0]), outlines(traces, outer)
 
-    guess = _between(clock, fitted, fit.poses)
+    guess = between(clock, fitted, fit.poses)
     poses, misses_mm, fold_doubt = _refine_all(times[used], points[used], rim[used], fit.rig, guess)
 
     # A dark screen can hide part of the outline, and leave one that fits another fold well. No leaf turns so suddenly.
@@ -108,17 +108,12 @@ def _refine_all(times: Floats, points: Singles, rim: Singles, rig: Rig, guess: F
         sound = found.misses_mm <= limit
         astray = np.flatnonzero(~sound & allowed)
         if len(astray) and sound.any():
-            start = np.hstack([_between(times, sound, found.poses[sound, :AZIMUTH]), guess[:, AZIMUTH:]])[astray]
+            start = np.hstack([between(times, sound, found.poses[sound, :AZIMUTH]), guess[:, AZIMUTH:]])[astray]
             again = refine(outline[astray], its_rig, start, None if outline is points else rim[astray])
             better = again.misses_mm < found.misses_mm[astray]
             for values, new in zip(found, again, strict=True):
                 values[astray[better]] = new[better]
     return found
-
-
-def _between(clock: Floats, known: np.ndarray, values: Floats) -> Floats:
-    """A row for every point of `clock`, along straight lines between the `values` of the `known` ones."""
-    return np.column_stack([np.interp(clock, clock[known], column) for column in values.T])
 
 
 def _camera_key(time_s: float, pose: Floats, focal_px: float) -> CameraKey:
