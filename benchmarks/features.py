@@ -1,10 +1,12 @@
 """Formats, options, batches and recordings, each through the command at 1080p, on a fold of 4.5 s."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import duofold
 from benchmarks import floors, inputs
-from benchmarks.timing import command, once, peak_megabytes, row, seconds
+from benchmarks.timing import command, in_turn, once, peak_megabytes, row, seconds
 
 DURATION_S = 4.5
 FORMATS = [(name, False) for name in ("f.mov", "f.webm", "f.gif", "f.webp", "frames")]
@@ -22,31 +24,38 @@ def run(work: Path) -> list[dict]:
     picture, film = inputs.main_picture(work), work / "film.mp4"
     scene = duofold.Scene.of(picture=picture, hold=0, duration=DURATION_S)
 
-    def timed(*words: object) -> float:
-        return once(lambda: command("render", "--hold", 0, "--duration", DURATION_S, "-o", film, *words))
+    def job(*words: object) -> Callable[[], None]:
+        return partial(command, "render", "--hold", 0, "--duration", DURATION_S, "-o", film, *words)
 
-    mp4 = seconds(lambda: timed(picture))
+    def beside_mp4(label: str, *words: object) -> dict:
+        taken, mp4 = in_turn(job(*words), job(picture))
+        return row(label, taken, "the MP4", mp4)
+
     rows = []
     for name, clear in FORMATS:
         background = "transparent" if clear else scene.background
-        taken = timed(picture, "-o", work / name, "--background", background)
-        alone = floors.writer(scene.but(background=background), work / name)
+        taken, mp4, alone = in_turn(
+            job(picture, "-o", work / name, "--background", background),
+            job(picture),
+            floors.writer(scene.but(background=background), work / name),
+        )
         label = (Path(name).suffix or "PNG sequence") + (", with alpha" if clear else "")
         floor = ("its writer alone", alone, "at most 2×") if 2 * alone > mp4 else ("the MP4", mp4, "at most 1×")
         rows.append(row(label, taken, *floor))
-    rows.append(row(".html", timed(picture, "-o", work / "f.html"), "the MP4", mp4))
+    rows.append(beside_mp4(".html", picture, "-o", work / "f.html"))
 
     for label, words, options in (
         ("A loop", ["--loop"], {"loop": True}),
         ("Holds of 10 s", ["--hold", 10], {"hold": 10}),
     ):
-        extra = floors.x264(scene.but(**options), film, 1) - floors.x264(scene, film, 1)
-        rows.append(row(label, timed(picture, *words), "the MP4, plus x264 on the repeats", mp4 + extra, "about 1×"))
-    rows += [row(" ".join(words), timed(picture, *words), "the MP4", mp4) for words in OPTIONS]
-    rows.append(row("The built-in lock screen", timed(), "the MP4", mp4))
+        encoders = floors.x264(scene.but(**options), film), floors.x264(scene, film)
+        taken, mp4, longer, shorter = in_turn(job(picture, *words), job(picture), *encoders)
+        rows.append(row(label, taken, "the MP4, plus x264 on the repeats", mp4 + longer - shorter, "about 1×"))
+    rows += [beside_mp4(" ".join(words), picture, *words) for words in OPTIONS]
+    rows.append(beside_mp4("The built-in lock screen"))
     for label, size in (("A 400 × 281 picture", (400, 281)), ("A 9000 × 6330 picture", (9000, 6330))):
-        rows.append(row(label, timed(inputs.screenshot(work / "other.png", size, 2)), "the MP4", mp4))
-    return rows + _batch(work) + _recording(work, picture, mp4)
+        rows.append(beside_mp4(label, inputs.screenshot(work / "other.png", size, 2)))
+    return rows + _batch(work) + _recording(work, picture)
 
 
 def _batch(work: Path) -> list[dict]:
@@ -62,10 +71,11 @@ def _batch(work: Path) -> list[dict]:
     ]
 
 
-def _recording(work: Path, picture: Path, mp4: float) -> list[dict]:
+def _recording(work: Path, picture: Path) -> list[dict]:
     clip, long = (inputs.recording(work / f"recording-{frames}.mp4", picture, frames) for frames in (136, 1360))
     job = ("render", "-o", work / "film.mp4", "--hold", 0, "--duration", DURATION_S)
-    taken, floor = seconds(lambda: command(*job, clip)), 2 * mp4 + floors.decode(clip)
+    taken, mp4 = in_turn(lambda: command(*job, clip), lambda: command(*job, picture), rounds=5)
+    floor = 2 * mp4 + floors.decode(clip)
     short_mb, long_mb = peak_megabytes(*job, clip), peak_megabytes(*job, long, "--duration", 10 * DURATION_S)
     return [
         row("A 2852 × 2006 recording", taken, "twice the MP4, plus decoding", floor, "at most 1×"),

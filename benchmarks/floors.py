@@ -3,11 +3,13 @@
 import json
 import subprocess
 import sys
+import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import av
 
-from benchmarks.timing import ROUNDS, once, seconds
+from benchmarks.timing import seconds
 from duofold import Film, Scene
 from duofold.graphics.context import driver
 from duofold.media.pipeline import MOST_ROOM
@@ -20,8 +22,8 @@ def baseline(picture: Path, output: Path, *flags: object) -> float:
     return json.loads(subprocess.check_output([sys.executable, script, picture, output, *map(str, flags)]))["seconds"]
 
 
-def x264(scene: Scene, output: Path, rounds: int = ROUNDS) -> float:
-    """The baseline's encoder settings on duofold's own frames, ready in memory."""
+def x264(scene: Scene, output: Path) -> Callable[[], None]:
+    """A job: the baseline's encoder settings on duofold's own frames, ready in memory."""
     with Film(scene) as film:
         frames = [av.VideoFrame.from_numpy_buffer(frame, "yuv420p") for frame in film.frames("yuv420p")]
 
@@ -34,11 +36,11 @@ def x264(scene: Scene, output: Path, rounds: int = ROUNDS) -> float:
                 video.mux(stream.encode(frame))
             video.mux(stream.encode())
 
-    return seconds(encode, rounds)
+    return encode
 
 
-def writer(scene: Scene, output: Path) -> float:
-    """A format's writer on frames that are ready in memory."""
+def writer(scene: Scene, output: Path) -> Callable[[], object]:
+    """A job: a format's writer on frames that are ready in memory."""
     plan, ready = plan_output(output, scene, []), {}
 
     def frames(wanted: Scene) -> list:
@@ -47,10 +49,12 @@ def writer(scene: Scene, output: Path) -> float:
                 ready[wanted] = list(film.frames(plan.pixel_format))
         return ready[wanted]
 
-    frames(plan.scene)
-    if plan.kind == "gif":  # it asks for a second scene, to choose its palette from
-        plan.write(frames)
-    return once(lambda: plan.write(frames, room=MOST_ROOM - driver().is_software))
+    def write() -> None:
+        with warnings.catch_warnings(action="ignore"):
+            plan.write(frames, room=MOST_ROOM - driver().is_software)
+
+    write()  # which draws every scene that it asks for
+    return write
 
 
 def decode(*videos: Path) -> float:

@@ -2,22 +2,27 @@
 
 import os
 from pathlib import Path
+from statistics import median
 
 import duofold
 from benchmarks import floors
 from benchmarks.inputs import main_picture
-from benchmarks.timing import command, once, peak_megabytes, row, seconds
+from benchmarks.timing import ROUNDS, command, once, peak_megabytes, row, seconds
 
 
 def run(work: Path) -> list[dict]:
     picture, film = main_picture(work), work / "film.mp4"
     job = ("render", picture, "-o", film, "--hold", 0)
-    three = floors.baseline(picture, work / "three.mp4")
-    webcodecs = floors.baseline(picture, work / "three.h264", "--webcodecs")
+    # Each baseline runs three times, between runs of the command, so that a busy spell on the machine slows all alike.
+    ours, theirs = [], {(): [], ("--webcodecs",): []}
+    for _ in range(ROUNDS):
+        for flags, times in theirs.items():
+            times.append(floors.baseline(picture, work / ("three.h264" if flags else "three.mp4"), *flags))
+            ours += [once(lambda: command(*job)) for _ in range(2)]
+    whole, three, webcodecs = map(median, (ours, *theirs.values()))
     two_frames = floors.baseline(picture, work / "three.mp4", "--frames", 2)
-    whole = seconds(lambda: command(*job), 5)
     first = once(lambda: command(*job, env=os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"}))
-    x264 = floors.x264(duofold.Scene.of(picture=picture, hold=0), film)
+    x264 = seconds(floors.x264(duofold.Scene.of(picture=picture, hold=0), film))
     still = seconds(lambda: command("render", picture, "-o", work / "still.png", "--fold", 60), 5)
     name = "1080p, 271 frames, command"
     return [

@@ -5,7 +5,7 @@ from pathlib import Path
 import duofold
 from benchmarks import floors
 from benchmarks.inputs import main_picture
-from benchmarks.timing import row, seconds
+from benchmarks.timing import in_turn, row, seconds
 
 
 def run(work: Path) -> list[dict]:
@@ -19,14 +19,17 @@ def run(work: Path) -> list[dict]:
 def _rows(scene: duofold.Scene, size: str, target: str, output: Path) -> list[dict]:
     with duofold.Film(scene) as film:
         film.frame(4.5)
-        drawing = seconds(lambda: sum(1 for _ in film.frames("yuv420p", lent=True)))
+        drawing = seconds(lambda: sum(1 for _ in film.frames("yuv420p", lent=True)), 5)
         name, rate = film.renderer.name, film.timeline.frame_count / drawing
-    export = seconds(lambda: duofold.render(scene=scene, output=output))
-    start_up = seconds(lambda: duofold.render(scene=scene, output=output, duration=0.01))
-    x264 = floors.x264(scene, output)
+    export, start_up, x264 = in_turn(
+        lambda: duofold.render(scene=scene, output=output),
+        lambda: duofold.render(scene=scene, output=output, duration=0.01),
+        floors.x264(scene, output),
+        rounds=5,
+    )
     return [
         row(f"{size} frames on {name}: {rate:,.0f} a second", drawing, target=f"{target} on an H100"),
         row(f"{size} export in a running process", export, "x264 alone", x264),
         row(f"{size} export, less a two-frame one", export - start_up, "x264 alone", x264, "at most 1.3× on an H100"),
-        row("The same", export - start_up, "x264 with our threads", floors.writer(scene, output)),
+        row("The same", export - start_up, "x264 with our threads", seconds(floors.writer(scene, output))),
     ]

@@ -26,6 +26,13 @@ def seconds(job: Callable[[], object], rounds: int = ROUNDS) -> float:
     return statistics.median(once(job) for _ in range(rounds))
 
 
+def in_turn(*jobs: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
+    """The median wall time of each job. They take turns, so that a busy spell on the machine slows them alike."""
+    return [
+        statistics.median(times) for times in zip(*([once(job) for job in jobs] for _ in range(rounds)), strict=True)
+    ]
+
+
 def command(*words: object, env: dict[str, str] | None = None) -> None:
     subprocess.run([*PROGRAM, *map(str, words)], check=True, capture_output=True, env=env)
 

@@ -103,7 +103,7 @@ def _with_leaks_filled(mask: Mask) -> Mask:
 def _between_ends(mask: Mask) -> Mask:
     first, last = mask.argmax(axis=1)[:, None], mask.shape[1] - mask[:, ::-1].argmax(axis=1)[:, None]
     places = np.arange(mask.shape[1])
-    return np.asarray((places >= first) & (places < last) & mask.any(axis=1)[:, None])
+    return np.asarray((places >= first) & (places < last) & mask.any(axis=1, keepdims=True))
 
 
 def shrink(mask: Mask, pixels: int = 1) -> Mask:

@@ -53,10 +53,14 @@ class Pose(NamedTuple):
 
 
 class Poser:
-    """Poses for a shot. With `own_cover`, the cover's picture has the cover's shape and follows its hinge edge."""
+    """Poses for a shot. With `own_cover`, the cover's picture has the cover's shape and follows its hinge edge.
 
-    def __init__(self, shot: Shot, *, own_cover: bool, ground_light: float) -> None:
-        self.shot, self.scene, self.own_cover = shot, shot.scene, own_cover
+    With `split`, the cores of faces and the straight runs of rims have cheaper programs. A browser does without, since
+    compiling those would cost its first frame more than they save.
+    """
+
+    def __init__(self, shot: Shot, *, own_cover: bool, ground_light: float, split: bool = True) -> None:
+        self.shot, self.scene, self.own_cover, self._split = shot, shot.scene, own_cover, split
         world_from_device = np.eye(4)
         world_from_device[:3, :3] = shot.world_from_device
         self._fixed = {
@@ -65,6 +69,7 @@ class Poser:
             "blurExponent": self.scene.blur_exponent,
             "coverWindow": (0.0, 1.0) if own_cover else looks.cover_window(self.scene.chosen_look),
             "groundLight": ground_light,
+            "runsApart": split,
         }
         self._largest_scale = shot.pixels_per_mm(self.scene.size)
 
@@ -119,7 +124,9 @@ class Poser:
         moving = still
         if lift and not glue:
             moving = "leaf" if still == "sharp" and scene.blur_exponent == 3 else "blurred"
-        draws = _draws(tuple(back_to_front(view)), still, moving, sees_inside=in_leaf[2] > 0, shadow=scene.shadow)
+        draws = _draws(tuple(back_to_front(view)), still, moving, in_leaf[2] > 0, self._split)
+        if scene.shadow:
+            draws = (Draw("shadow", "square"), *draws)
         outline = np.concatenate([stage.corners, stage.shadow])
         return Pose(block, draws, camera, outline)
 
@@ -130,16 +137,16 @@ class Poser:
 
 
 @lru_cache(maxsize=64)
-def _draws(parts: tuple[str, ...], still: str, moving: str, *, sees_inside: bool, shadow: bool) -> tuple[Draw, ...]:
+def _draws(parts: tuple[str, ...], still: str, moving: str, sees_inside: bool, split: bool) -> tuple[Draw, ...]:
     """`still` and `moving` are the programs for the displays. `sees_inside` is whether the leaf's inner face shows."""
     bend = moving if sees_inside else still
     faces = {"still face": still, "leaf face": moving, "cover face": moving, "bend": bend, "bend back": still}
-    draws = [Draw("shadow", "square")] if shadow else []
+    draws = []
     for part in parts:
         program = faces.get(part, "lens" if part in LENSES else "slab")
-        if f"{program} core" in PROGRAMS and (part.endswith("face") or (part == "bend" and sees_inside)):
+        if split and f"{program} core" in PROGRAMS and (part.endswith("face") or (part == "bend" and sees_inside)):
             draws += [Draw(program, f"{part} edge"), Draw(f"{program} core", f"{part} core")]
-        elif program == "slab" and any(SLABS[part.removesuffix(" hinge")].has_runs):
+        elif split and program == "slab" and any(SLABS[part.removesuffix(" hinge")].has_runs):
             draws += [Draw(program, part), Draw("run", part)]
         else:
             draws.append(Draw(program, part))

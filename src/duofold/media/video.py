@@ -29,6 +29,7 @@ class Encoding(NamedTuple):
     sound_codec: str
     intra_only: bool = False
     sliced: bool = False
+    cores: int = CORES
 
 
 def _encoding(kind: str, scene: Scene, room: int) -> Encoding:
@@ -36,17 +37,20 @@ def _encoding(kind: str, scene: Scene, room: int) -> Encoding:
     if kind == "mov":
         pixel_format = "yuva444p10le" if scene.transparent else "yuv444p10le"
         return Encoding("mov", "prores_aw", pixel_format, {"profile": "4", "vendor": "apl0"}, "pcm_s16le", True)
+    # Otherwise drawing sets the pace, and more threads would only wait for each other.
+    sets_pace = scene.loop or scene.hold > 1 or scene.transparent
     options = {"chroma_sample_location": "center"}
     if kind == "mp4":
         options |= {"preset": ("ultrafast", "veryfast", "fast")[grade], "crf": ("23", "18", "14")[grade]}
-        # Each frame of lookahead costs 10 MB at 1080p. Only many frame threads need it on threads of its own.
+        # Each frame of lookahead costs 10 MB at 1080p. Only a busy encoder needs it on threads of its own.
         many = min(CORES, room) >= MOST_ROOM
-        ahead = "sync-lookahead=2:lookahead-threads=8" if many else "sync-lookahead=0"
+        ahead = "sync-lookahead=2:lookahead-threads=8" if many else f"sync-lookahead={2 * (sets_pace and room > 1)}"
         options |= {"x264-params": f"{ahead}:rc-lookahead={(0, 6, 8)[grade]}"}
         return Encoding("mp4", "libx264", "yuv420p", options, "aac", sliced=room < CORES and not many)
     options |= {"crf": ("34", "22", "14")[grade], "cpu-used": ("8", "7", "5")[grade], "b": "0"}
     options |= {"deadline": "realtime", "row-mt": "1", "lag-in-frames": "0", "g": "240"}
-    return Encoding("webm", "libvpx-vp9", "yuva420p" if scene.transparent else "yuv420p", options, "libopus")
+    pixel_format, cores = "yuva420p" if scene.transparent else "yuv420p", CORES if sets_pace else (CORES + 1) // 2
+    return Encoding("webm", "libvpx-vp9", pixel_format, options, "libopus", cores=cores)
 
 
 @contextmanager
@@ -106,7 +110,7 @@ class _Track:
         sliced = encoding.sliced
         codec.thread_type = "SLICE" if sliced else "AUTO"
         most = max(2, min(MOST_ROOM, 40_000_000 // (codec.width * codec.height)))
-        codec.thread_count = min(CORES, 16) if sliced else min(CORES, 1 if encoding.intra_only else most)
+        codec.thread_count = min(CORES, 16) if sliced else min(encoding.cores, 1 if encoding.intra_only else most)
         for name, value in _TAGS.items():
             setattr(codec, name, value)
 

@@ -25,6 +25,7 @@ PLAYER = files("duofold.web") / "player"
 DENSITY = 1.4  # with the stack's own oversampling, over two texels for each CSS pixel of the scene's size
 LEAF_TRAVEL = 1.7 * device.HALF_WIDTH  # how far a drag goes from closed to flat, in millimetres at the device
 
+_PROGRAMS = ("sharp", "blurred", "leaf", "glued", "slab", "lens", "shadow")
 _NAMED_MOTION = {"checkpoints": (), "duration": None}
 _NAMED_CAMERA = {"camera_keys": (), "fov": None, "eye": None, "target": None}
 SWITCHES: dict[str, dict[str, dict[str, Any]]] = {
@@ -78,7 +79,7 @@ class Takes:
         if scene.pose or scene.projection == "surface":  # glued pictures are sharp and undimmed, whatever is asked
             scene = scene.but(projection="surface", blur=True, tone=True)
         timeline = Timeline(scene, recording_s)
-        poser = Poser(Shot(scene, timeline), own_cover=self._own_cover, ground_light=self._ground_light)
+        poser = Poser(Shot(scene, timeline), own_cover=self._own_cover, ground_light=self._ground_light, split=False)
         if poser.shot.follows_fold:
             poses = {"byFold": self._number(scene.but(motion="slow", **_NAMED_MOTION), fold_table, poser, timeline)}
         else:
@@ -97,8 +98,7 @@ class Takes:
 
 def kit_of(kit: Kit) -> dict[str, Any]:
     """The shaders, meshes and blocks, and the few facts about them that the host needs."""
-    programs = [name for name, program in glsl.PROGRAMS.items() if program.vertex != "canvas.vert"]
-    sources = {name: list(glsl.program_sources(name, glsl.WEB)) for name in programs}
+    sources = {name: list(glsl.program_sources(name, glsl.WEB)) for name in _PROGRAMS}
     sources["resample"] = [
         f"{glsl.WEB}#define MOST_PAIRS {MOST_PAIRS}\n{(PLAYER / name).read_text(encoding='utf-8')}"
         for name in ("resample.vert", "resample.frag")
@@ -111,7 +111,7 @@ def kit_of(kit: Kit) -> dict[str, Any]:
         "parts": {name: part._asdict() for name, part in kit.parts.items()},
         "frame": [POSE.fields[name].start for name in ("frameWidth", "frameHeight")],
         "sharpFrom": SHARP_FROM,
-        "whenSmall": dict.fromkeys(("sharp", "sharp core", "leaf", "leaf core"), "blurred"),
+        "whenSmall": dict.fromkeys(("sharp", "leaf"), "blurred"),
         "leafTravel": LEAF_TRAVEL,
     }
 

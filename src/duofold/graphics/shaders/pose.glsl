@@ -30,6 +30,7 @@ layout(std140) uniform Pose {
     float hiddenTo;           // the leaf hides the still half from the hinge to this x
     float facesFrom;          // the x at which the inner display's flat faces start: under the bend, if that can be seen
     float groundLight;        // the backdrop's linear brightness, which the metal reflects
+    float runsApart;          // 1 if the straight runs of rims are drawn by a program of their own
 };
 
 // Half the canvas in pixels, the focal length in pixels, and 1 where the first row is the bottom one (else −1).

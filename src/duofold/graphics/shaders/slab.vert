@@ -51,7 +51,7 @@ void main() {
     // A straight run of the rim is left to the program that needs no search, unless the eye looks too far along it.
     float along = abs(dot(run.yx, slabEye.xy)) + dot(abs(run.yx), halfSize);
     vec2 across = vec2(dot(run, slabEye.xy) - dot(abs(run), halfSize), slabEye.z);
-    bool straight = run != vec2(0.0) && along < 2.0 * length(across);
+    bool straight = runsApart > 0.0 && run != vec2(0.0) && along < 2.0 * length(across);
 #ifdef RUN
     runEdge = vec3(run, dot(abs(run), halfSize));
     if (!straight) gl_Position = NOWHERE;
