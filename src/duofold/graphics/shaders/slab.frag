@@ -127,9 +127,19 @@ void main() {
     // Less light reaches the foot of a fitting, and the spine where it enters a half.
     float open = 0.55 + 0.45 * clamp(clear / (1.1 + pixel), 0.0, 1.0) - ambient.y * (front ? shares.down : 1.0 - shares.down);
     float wallSpread = min(4.0 * CROWN * pixel / (depth * max(toEye.x, 0.05)), 1.0);
-    vec3 flatShade = shade(onFace ? facePaint : rimPaint, point, sight, flatNormal, onFace ? 0.35 * (1.0 - facePaint.a) : wallSpread, open,
-                           onFace ? vec2(0.0) : marks);
-    vec3 bevelShade = shade(rimPaint, point, sight, bevelNormal, min(2.2 * shares.bevelTurn, 2.5), open, vec2(marks.x, 0.0));
-    vec3 mixed = black * GLASS + shares.bevel * bevelShade + (1.0 - black - shares.bevel) * flatShade;
+    float flatSpread = onFace ? 0.35 * (1.0 - facePaint.a) : wallSpread, flatShare = 1.0 - black - shares.bevel;
+
+    // Most pixels hold only a bevel or only a flat. llvmpipe runs both sides of a branch, but does leave a loop early.
+    bool bevel = shares.bevel > flatShare;
+    vec2 left = bevel ? vec2(shares.bevel, flatShare) : vec2(flatShare, shares.bevel);
+    vec3 mixed = vec3(black * GLASS);
+    do {
+        bool face = onFace && !bevel;
+        mixed += left.x * shade(face ? facePaint : rimPaint, point, sight, bevel ? bevelNormal : flatNormal,
+                                bevel ? min(2.2 * shares.bevelTurn, 2.5) : flatSpread, open,
+                                vec2(face ? 0.0 : marks.x, face || bevel ? 0.0 : marks.y));
+        left = vec2(left.y, 0.0);
+        bevel = !bevel;
+    } while (left.x > 1e-3);
     colour = vec4(mixed, 1.0) * (cover(-clearance, pixel) * cover(clear, pixel));
 }
