@@ -8,7 +8,7 @@ from drawing import pixel_of, shrink, still
 from scipy.ndimage import binary_erosion, binary_fill_holes
 
 from duofold import Film, Scene
-from duofold.graphics import context
+from duofold.graphics.poses import POSE, Draw
 from duofold.model.camera import orbit
 from duofold.model.hinge import device_from_leaf, transform
 from duofold.model.order import View
@@ -144,28 +144,36 @@ def test_a_wide_screenshot_fills_the_laptops_upright_half(text_picture):
     assert np.abs(np.diff(base[:, 2:].astype(int), axis=0)).max() <= 3
 
 
-def test_straight_runs_draw_what_the_search_does(white_picture, monkeypatch):
+def test_straight_runs_draw_what_the_search_does(white_picture):
     dice, scene = np.random.default_rng(0), Scene.of(picture=white_picture, size=(480, 400), fov=40, **CLEAR)
     views = [
         {"eye": tuple(orbit(np.zeros(3), 300, *dice.uniform((-180, -70), (180, 70)))), "fold": dice.uniform(0, 180)}
         for _ in range(40)
     ]
 
-    def frames():
+    def frames(runs_apart):
         with Film(scene) as film:
-            drawn = [film.restyle(scene.but(**view)) or film.frame(0) for view in views]
-        return np.array(drawn, float)[..., 1] * np.array(drawn)[..., 3] / 255
+            for view in views:
+                film.restyle(scene.but(**view))
+                pose = film.production.poser.pose(film.timeline.at(0))
+                pose.block[POSE.fields["runsApart"]] = runs_apart
+                frame = film.draw([pose])
+                yield frame[..., 1] * (frame[..., 3] / 255)
 
-    def searching(name, sources=context.program_sources):
-        vertex, fragment = sources(name)
-        return vertex.replace("bool straight = ", "bool straight = false && "), fragment
-
-    quick = frames()
-    monkeypatch.setattr(context, "program_sources", searching)
-    monkeypatch.setattr(context.driver(), "_programs", {})
-    differences = np.abs(quick - frames())
+    differences = np.abs(np.subtract(list(frames(1)), list(frames(0))))
     assert 0 < differences.mean() < 0.01
     assert (differences > 32).sum(axis=(1, 2)).max() <= 40  # of some 2,000 along the rims
+
+
+def test_a_straight_run_meets_its_corner_without_a_notch(white_picture):
+    scene = Scene.of(picture=white_picture, fold=0, size=(700, 500), eye=(-150, 40, -200), target=(70, 44, -8), fov=7)
+    with Film(scene.but(**CLEAR)) as film:
+        pose = film.production.poser.pose(film.timeline.at_fold(0))
+        split = film.draw([pose._replace(draws=(Draw("slab", "plateau"), Draw("run", "plateau")))])
+        pose.block[POSE.fields["runsApart"]] = 0
+        whole = film.draw([pose._replace(draws=(Draw("slab", "plateau"),))])
+    assert 0.1 < whole[..., 3].mean() / 255 < 0.9
+    assert np.abs(split[..., 3].astype(int) - whole[..., 3]).max() < 255 / 8
 
 
 def test_a_display_near_edge_on_has_no_steps(white_picture):

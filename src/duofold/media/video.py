@@ -18,6 +18,7 @@ from duofold.model.scene import Scene
 
 _TAGS = {"color_primaries": 1, "color_trc": 13, "colorspace": 1, "color_range": 1}
 _PRORES_TRANSFER = 23  # the byte of a frame's header where prores_aw, unlike the slower prores_ks, drops sRGB
+_PIXELS_IN_THREADS = 7 * 3840 * 2160
 _LONGEST_RUN = 8  # frames encoded at one go, so that Ctrl-C never waits for a long hold
 
 
@@ -27,30 +28,39 @@ class Encoding(NamedTuple):
     pixel_format: str
     options: dict[str, str]
     sound_codec: str
-    intra_only: bool = False
+    threads: int = 1
     sliced: bool = False
-    cores: int = CORES
+    intra_only: bool = False
 
 
 def _encoding(kind: str, scene: Scene, room: int) -> Encoding:
     grade = ("draft", "standard", "high").index(scene.quality)
-    if kind == "mov":
-        pixel_format = "yuva444p10le" if scene.transparent else "yuv444p10le"
-        return Encoding("mov", "prores_aw", pixel_format, {"profile": "4", "vendor": "apl0"}, "pcm_s16le", True)
+    if kind == "mov":  # each further thread would hold 45 MB at 1080p
+        pixel_format, options = "yuva444p10le" if scene.transparent else "yuv444p10le", {"profile": "4"}
+        return Encoding("mov", "prores_aw", pixel_format, options | {"vendor": "apl0"}, "pcm_s16le", intra_only=True)
     # Otherwise drawing sets the pace, and more threads would only wait for each other.
     sets_pace = scene.loop or scene.hold > 1 or scene.transparent
+    pixels = scene.size[0] * scene.size[1]
     options = {"chroma_sample_location": "center"}
-    if kind == "mp4":
-        options |= {"preset": ("ultrafast", "veryfast", "fast")[grade], "crf": ("23", "18", "14")[grade]}
-        # Each frame of lookahead costs 10 MB at 1080p. Only a busy encoder needs it on threads of its own.
-        many = min(CORES, room) >= MOST_ROOM
-        ahead = "sync-lookahead=2:lookahead-threads=8" if many else f"sync-lookahead={2 * (sets_pace and room > 1)}"
-        options |= {"x264-params": f"{ahead}:rc-lookahead={(0, 6, 8)[grade]}"}
-        return Encoding("mp4", "libx264", "yuv420p", options, "aac", sliced=room < CORES and not many)
-    options |= {"crf": ("34", "22", "14")[grade], "cpu-used": ("8", "7", "5")[grade], "b": "0"}
-    options |= {"deadline": "realtime", "row-mt": "1", "lag-in-frames": "0", "g": "240"}
-    pixel_format, cores = "yuva420p" if scene.transparent else "yuv420p", CORES if sets_pace else (CORES + 1) // 2
-    return Encoding("webm", "libvpx-vp9", pixel_format, options, "libopus", cores=cores)
+    if kind == "webm":
+        options |= {"crf": ("34", "22", "14")[grade], "cpu-used": ("8", "7", "5")[grade], "b": "0"}
+        options |= {"deadline": "realtime", "row-mt": "1", "lag-in-frames": "0", "g": "240"}
+        threads = min(CORES if sets_pace else (CORES + 1) // 2, MOST_ROOM)
+        return Encoding(
+            "webm", "libvpx-vp9", "yuva420p" if scene.transparent else "yuv420p", options, "libopus", threads
+        )
+
+    # Frame threads compress better than slices, and are quicker, but each holds frames. Each frame of lookahead takes
+    # 10 MB at 1080p, and only a busy encoder needs it on threads of its own.
+    ahead, threads, sliced = f"sync-lookahead={2 * (sets_pace and room > 1)}", min(CORES, 16), room < CORES
+    if min(CORES, room) >= MOST_ROOM:
+        ahead, sliced = "sync-lookahead=2:lookahead-threads=8", False
+        threads = min(CORES, MOST_ROOM if pixels <= 1920 * 1080 else 7)  # 4K may take three times the memory
+    if not sliced:
+        threads = min(threads, max(_PIXELS_IN_THREADS // pixels, 2))
+    options |= {"preset": ("ultrafast", "veryfast", "fast")[grade], "crf": ("23", "18", "14")[grade]}
+    options |= {"x264-params": f"{ahead}:rc-lookahead={(0, 6, 8)[grade]}"}
+    return Encoding("mp4", "libx264", "yuv420p", options, "aac", threads, sliced)
 
 
 @contextmanager
@@ -105,12 +115,8 @@ class _Track:
         codec = stream.codec_context
         codec.width, codec.height = scene.size
         codec.pix_fmt = encoding.pixel_format
-        # PyAV's default is slices, which compress worse. Each thread holds frames: 45 MB for ProRes at 1080p.
-        # Where the frames that many would hold do not fit beside the renderer's, x264 takes slices after all.
-        sliced = encoding.sliced
-        codec.thread_type = "SLICE" if sliced else "AUTO"
-        most = max(2, min(MOST_ROOM, 40_000_000 // (codec.width * codec.height)))
-        codec.thread_count = min(CORES, 16) if sliced else min(encoding.cores, 1 if encoding.intra_only else most)
+        codec.thread_type = "SLICE" if encoding.sliced else "AUTO"
+        codec.thread_count = encoding.threads
         for name, value in _TAGS.items():
             setattr(codec, name, value)
 

@@ -19,7 +19,7 @@ BEND_STEPS = 6
 CORE_PIXELS = 1.0  # from a display's outline to its core
 EDGE_PIXELS = 1.25  # the edge runs on under the core, so that no crack opens between them
 RUN_MARGIN = (
-    4.5  # from a straight run to the slab's end; also how much of a hinge side the inner display may leave in view
+    4.5  # the least from a straight run to the slab's end, and what the inner display may leave of a hinge side
 )
 _OUTWARD = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # from each side, in an outline's order
 
@@ -42,6 +42,8 @@ def slab_mesh(slab: Slab) -> Floats:
     """
 
     steps, swell = (CORNER_STEPS, 0.1) if max(slab.reach) > 3 else (2, 0.25)
+    # A slanting ray that enters over a run goes on some way before it strikes, so a run ends short of its corners.
+    margins = np.maximum(np.add(slab.reach, 2), RUN_MARGIN)[[[0, 0], [0, 1], [1, 1], [1, 0]]]
     long_sides = np.flatnonzero(slab.has_runs * 2)
 
     def ring(outset: float, swell: float = 0.0, least_reach: float = 0.0) -> Floats:
@@ -50,7 +52,7 @@ def slab_mesh(slab: Slab) -> Floats:
         right, left = (max(reach * (1 - swell) + outset, least_reach) for reach in slab.reach)
         points = rounded_outline(size, (right, left), slab.bulge * (1 - swell), steps)
         sides = np.concatenate([points[-1:], points]).take(np.arange(4)[:, None] * (steps + 1) + (0, 1), axis=0)
-        limits = np.where(_OUTWARD, np.inf, np.subtract(slab.half_size, RUN_MARGIN))[:, None]
+        limits = np.where(_OUTWARD[:, None], np.inf, np.array(slab.half_size) - margins[..., None])
         ends = sides.clip(-limits, limits)[long_sides]
         points = np.insert(points, np.repeat(long_sides * (steps + 1), 2), ends.reshape(-1, 2), axis=0)
         return np.concatenate([points, points[:1]])
