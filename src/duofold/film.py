@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from duofold.errors import DuofoldError
-from duofold.graphics.boxes import PixelFormat, touched
+from duofold.graphics.boxes import PixelFormat, covering, touched
 from duofold.graphics.feed import Cue, Feed, Tiles, cue_at
 from duofold.graphics.poses import Pose
 from duofold.graphics.production import Production
@@ -176,7 +176,7 @@ class Film:
                     return job
                 frame = renderer.finish(job)
                 if returns[key] > 1 and key not in spool:
-                    spool.keep(key, frame, job.reach)
+                    spool.keep(key, frame, covering(job.reach, job.reach))
                 return frame
 
             for key, poses, tiles in coming:

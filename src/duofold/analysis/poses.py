@@ -72,20 +72,23 @@ def fit_poses(traces: Singles, clock: Floats) -> dict[Reading, PoseFit]:
         fit = _adjust(readings[reading], clock, Rig(rig.focal_px, glass=reading is Reading.GLASS), start)
         fits[reading] = min(fits.get(reading, fit), fit, key=lambda fit: fit.cost)
 
+    def best() -> tuple[Reading, PoseFit]:
+        return min(fits.items(), key=lambda item: item[1].cost)
+
     for orbit, distance in product(TRIAL_ORBITS, TRIAL_DISTANCES_MM):
         rig = Rig(height_px / device.HEIGHT * distance * 0.9)
         attempt(Reading.PLAIN, rig, _choose_folds(plain, rig, np.tile(orbit, (len(clock), 1))))
         for reading in (Reading.SHADED, Reading.GLASS):
             if fits[Reading.PLAIN].cost > CLEAN_COST and shows_outline(readings[reading]).all():
-                fit = min(fits.values(), key=lambda fit: fit.cost)
+                _, fit = best()
                 attempt(reading, fit.rig, fit.poses)
         # With the lens and orbit nearly known, a frame that began in the wrong valley can now see the right one.
-        reading, fit = min(fits.items(), key=lambda item: item[1].cost)
+        reading, fit = best()
         again = _choose_folds(plain, fit.rig._replace(glass=False), fit.poses[:, AZIMUTH:])
         if (astray := np.abs(again[:, FOLD] - fit.poses[:, FOLD]) > 1.5 * TRIAL_FOLDS[1]).any():
             attempt(reading, fit.rig, np.where(astray[:, None], again, fit.poses))
         # Frames that still fit far worse than the rest start again from between their neighbours.
-        reading, fit = min(fits.items(), key=lambda item: item[1].cost)
+        reading, fit = best()
         losses = _residuals(readings[reading], fit.rig, fit.poses, TOLERANCE_MM).loss
         if not (sound := losses <= ASTRAY_LOSS * np.median(losses)).all():
             start = between(clock, sound, fit.poses[sound])
@@ -93,7 +96,7 @@ def fit_poses(traces: Singles, clock: Floats) -> dict[Reading, PoseFit]:
             attempt(Reading.PLAIN, fit.rig, start)
             if reading is not Reading.PLAIN:
                 attempt(reading, fit.rig, fits[Reading.PLAIN].poses)
-        if min(fit.cost for fit in fits.values()) < GOOD_COST:
+        if best()[1].cost < GOOD_COST:
             break
     return fits
 

@@ -11,6 +11,7 @@ from duofold.graphics.boxes import Box, PixelFormat, whole_canvas
 from duofold.graphics.context import Driver
 from duofold.graphics.stack import Pixels
 
+YUV_PLANES = (4, 4, 2, 2)  # bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, then Cb and Cr
 _PACK_ROW_LENGTH, _COPY_READ_BUFFER, _STREAM_READ, _MAP_READ_BIT = 0x0D02, 0x8F36, 0x88E1, 1
 
 
@@ -37,7 +38,8 @@ class Sheet:
         planes = [(0, 4, 4 * width)]  # each attachment's first byte, bytes to a texel and bytes to a row
         if self.pixel_format == "yuv420p":
             luma = width * height
-            planes = [(0, 4, 2 * width), (width, 4, 2 * width), (luma, 2, width // 2), (luma * 5 // 4, 2, width // 2)]
+            starts, rows = (0, width, luma, luma * 5 // 4), (2 * width, 2 * width, width // 2, width // 2)
+            planes = list(zip(starts, YUV_PLANES, rows, strict=True))
         for attachment, (start, texel, row) in enumerate(planes):
             self._driver.call("glPixelStorei", _PACK_ROW_LENGTH, row // texel)
             for box in boxes:

@@ -15,13 +15,12 @@ from duofold.graphics.context import driver
 from duofold.graphics.glsl import BINDINGS, PROGRAMS, Block
 from duofold.graphics.kit import VERTEX_FORMAT, Kit
 from duofold.graphics.poses import POSE, Draw, Pose
-from duofold.graphics.readback import Sheet
+from duofold.graphics.readback import YUV_PLANES, Sheet
 from duofold.graphics.stack import BlurStack, Pixels
 
 Colour = tuple[float, float, float, float]
 _STACK = Block("face.glsl", "Stack")
 _BAND_ROWS = 128
-_YUV_PLANES = (4, 4, 2, 2)  # bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, then Cb and Cr
 
 
 class _Releasable(Protocol):
@@ -187,7 +186,7 @@ class Renderer:
 
     @cached_property
     def _yuv(self) -> moderngl.Framebuffer:
-        return self._target((self.whole.width // 4, self.whole.height // 2), _YUV_PLANES)
+        return self._target((self.whole.width // 4, self.whole.height // 2), YUV_PLANES)
 
     @cached_property
     def _straight(self) -> moderngl.Framebuffer:

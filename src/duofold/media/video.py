@@ -36,8 +36,9 @@ class Encoding(NamedTuple):
 def _encoding(kind: str, scene: Scene, room: int) -> Encoding:
     grade = ("draft", "standard", "high").index(scene.quality)
     if kind == "mov":  # each further thread would hold 45 MB at 1080p
-        pixel_format, options = "yuva444p10le" if scene.transparent else "yuv444p10le", {"profile": "4"}
-        return Encoding("mov", "prores_aw", pixel_format, options | {"vendor": "apl0"}, "pcm_s16le", intra_only=True)
+        pixel_format = "yuva444p10le" if scene.transparent else "yuv444p10le"
+        options = {"profile": "4", "vendor": "apl0"}
+        return Encoding("mov", "prores_aw", pixel_format, options, "pcm_s16le", intra_only=True)
     # Otherwise drawing sets the pace, and more threads would only wait for each other.
     sets_pace = scene.loop or scene.hold > 1 or scene.transparent
     pixels = scene.size[0] * scene.size[1]

@@ -18,9 +18,8 @@ CORNER_STEPS = 5
 BEND_STEPS = 6
 CORE_PIXELS = 1.0  # from a display's outline to its core
 EDGE_PIXELS = 1.25  # the edge runs on under the core, so that no crack opens between them
-RUN_MARGIN = (
-    4.5  # the least from a straight run to the slab's end, and what the inner display may leave of a hinge side
-)
+# The least from a straight run to the slab's end, and what the inner display may leave in view of a hinge side.
+RUN_MARGIN = 4.5
 _OUTWARD = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # from each side, in an outline's order
 
 
