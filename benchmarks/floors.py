@@ -12,7 +12,7 @@ import av
 from benchmarks.timing import seconds
 from duofold import Film, Scene
 from duofold.graphics.context import driver
-from duofold.media.pipeline import MOST_ROOM
+from duofold.media.pipeline import Drawing
 from duofold.media.writers import plan_output
 
 
@@ -51,7 +51,7 @@ def writer(scene: Scene, output: Path) -> Callable[[], object]:
 
     def write() -> None:
         with warnings.catch_warnings(action="ignore"):
-            plan.write(frames, room=MOST_ROOM - driver().is_software)
+            plan.write(frames, None, Drawing(on_processor=driver().is_software, recording=False))
 
     write()  # which draws every scene that it asks for
     return write

@@ -12,7 +12,7 @@ from duofold.errors import DuofoldError
 from duofold.film import Film
 from duofold.graphics.stack import Pixels
 from duofold.media import scene_file
-from duofold.media.pipeline import MOST_ROOM
+from duofold.media.pipeline import Drawing
 from duofold.media.sources import pair_up
 from duofold.media.staging import check_target, staged
 from duofold.media.writers import FOLDER, KINDS, MOVING_ONLY, check_format, kind_of, plan_output
@@ -194,9 +194,10 @@ def _render_one(scene: Scene, name: str, others: list[Path], progress: Progress 
                         progress(done, total)
                     yield frame
 
-            # A recording's decoder takes the encoder's memory, and so does a driver that draws on the processor.
-            room = 1 if film.displays.duration_s or output.kind != "mp4" else MOST_ROOM - film.renderer.is_software
-            written, renderer = output.write(draw, film.displays.sound, room=room), film.renderer.name
+            if output.scene != scene:
+                film.restyle(output.scene)
+            drawing = Drawing(on_processor=film.renderer.is_software, recording=film.displays.duration_s > 0)
+            written, renderer = output.write(draw, film.displays.sound, drawing), film.renderer.name
         duration = 0.0 if film.scene.is_still else written / film.scene.fps
         return Rendered(Path(name), written, time.perf_counter() - started, duration, renderer, film.blur_stack_bytes)
 

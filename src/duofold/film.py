@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Generator, Hashable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from functools import cached_property
 from itertools import groupby, islice, pairwise
@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from duofold.errors import DuofoldError
-from duofold.graphics.boxes import PixelFormat, covering, touched
+from duofold.graphics.boxes import covering, touched
 from duofold.graphics.feed import Cue, Feed, Tiles, cue_at
 from duofold.graphics.poses import Pose
 from duofold.graphics.production import Production
@@ -21,6 +21,7 @@ from duofold.graphics.renderer import Renderer
 from duofold.graphics.spool import Spool
 from duofold.graphics.stack import Pixels
 from duofold.media.sources import fitting_of, open_displays
+from duofold.model.planes import PixelFormat
 from duofold.model.scene import Scene
 from duofold.model.timeline import SHUTTER, Moment, Timeline
 
@@ -49,6 +50,7 @@ class Film:
             self._opened = opened.pop_all()
         self._closed = False
         self._feed = Feed()
+        self._stills: dict[int, Future[list[tuple[int, int, Pixels]]]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -58,7 +60,7 @@ class Film:
 
     def close(self) -> None:
         self._opened.close()
-        self._closed = True
+        self._closed, self._stills = True, {}
         vars(self).pop("renderer", None)
 
     @property
@@ -75,34 +77,33 @@ class Film:
 
     @cached_property
     def renderer(self) -> Renderer:
-        """Started on first use. Still pictures are scaled and blurred on another thread meanwhile."""
+        """Started on first use. Still pictures are scaled and blurred on another thread until a frame needs them."""
         if self._closed:
             raise DuofoldError("this Film is closed; draw its frames inside its `with` block")
-        screens = self.production.screens
-        with ThreadPoolExecutor(1) as pool:
-            stills = {
-                index: pool.submit(lambda screen: list(screen.stack.tiles(screen.picture(0))), screen)
-                for index, screen in enumerate(screens)
-                if not screen.source.moving
-            }
-            renderer = Renderer(self.scene.size, self.production.kit, self.production.ground)
-            self._opened.callback(renderer.close)
-            for screen in screens:
-                renderer.add_stack(screen.displays, screen.stack)
-            # A driver finishes compiling a program when it first draws with it.
-            renderer.draw(self._poses(self._moments(self.timeline.frame_times()[0])[:1]), ())
-            for index, tiles in stills.items():
-                renderer.write_tiles(screens[index].displays[0], tiles.result())
+        pool = self._opened.enter_context(ThreadPoolExecutor(1, "duofold-stills"))
+        self._stills = {
+            screen.displays[0]: pool.submit(lambda one: list(one.stack.tiles(one.picture(0))), screen)
+            for screen in self.production.screens
+            if not screen.source.moving
+        }
+        pool.shutdown(wait=False)
+        renderer = Renderer(self.scene.size, self.production.kit, self.production.ground)
+        self._opened.callback(renderer.close)
+        for screen in self.production.screens:
+            renderer.add_stack(screen.displays, screen.stack)
+        # A driver finishes compiling a program when it first draws with it.
+        renderer.draw(self._poses(self._moments(self.timeline.frame_times()[0])[:1]), ())
         return renderer
 
     def unload_pictures(self) -> None:
         """Keep still pictures in the renderer alone, so that an encoder can have their memory."""
-        if self.renderer:
-            for screen in self.production.screens:
-                screen.source.unload()
+        self._write({})
+        for screen in self.production.screens:
+            screen.source.unload()
 
     def restyle(self, scene: Scene) -> None:
         """Draw `scene` from now on. The pictures and their blur stacks are kept if it shows them as the last did."""
+        wait(self._stills.values())  # they read the old pictures
         old = self.production
         refitted = fitting_of(scene) != fitting_of(old.scene)
         displays = self._opened.enter_context(open_displays(scene)) if refitted else self.displays
@@ -130,8 +131,8 @@ class Film:
     def frames(self, pixel_format: PixelFormat = "rgba", *, lent: bool = False) -> Iterator[Pixels]:
         """Every frame in turn. A frame that repeats the one before is the same array object.
 
-        "yuv420p" is one (height · 3/2, width) array, in limited-range BT.709. Frames that are `lent` are not copied
-        out of the driver's memory: they are read-only, and should be let go soon.
+        "yuv420p" is one (height · 3/2, width) array, in limited-range BT.709, and "yuva420p" has the alpha below that.
+        Frames that are `lent` are not copied out of the driver's memory: they are read-only, and should be let go soon.
         """
         if self.scene.is_still and pixel_format == "rgba":
             yield from map(self.frame, self.timeline.frame_times())
@@ -167,7 +168,7 @@ class Film:
                 for key, cue in decoded:
                     yield (key, cue.poses, feed.tiles(self.production, cue)) if cue else (key, (), {})
 
-        spool, self._feed = Spool(lambda: self._whole([], pixel_format)), Feed()
+        spool, self._feed = Spool(lambda: self._whole([], pixel_format), pixel_format), Feed()
         with closing(spool), closing(_one_ahead(blurred()) if moving else blurred()) as coming:
 
             def take() -> Pixels | None:
@@ -211,8 +212,11 @@ class Film:
         return [self.production.poser.pose(moment) for moment in moments]
 
     def _write(self, tiles: Tiles) -> None:
-        for display, some in tiles.items():
-            self.renderer.write_tiles(display, some)
+        """Write `tiles`, and the still pictures' if they are not in the renderer yet."""
+        renderer = self.renderer
+        for display, some in ({display: made.result() for display, made in self._stills.items()} | tiles).items():
+            renderer.write_tiles(display, some)
+        self._stills = {}
 
     def _whole(self, poses: Sequence[Pose], pixel_format: PixelFormat) -> Pixels:
         return self.renderer.finish(self.renderer.start(poses, (self.renderer.whole,), pixel_format)).copy()

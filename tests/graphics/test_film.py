@@ -34,7 +34,7 @@ def test_patched_frames_equal_frames_drawn_whole(text_picture, options):
             assert np.array_equal(frame, film.frame(time_s)), time_s
 
 
-@pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p"])
+@pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p", "yuva420p"])
 @pytest.mark.parametrize("width", [200, 202])
 def test_a_lent_frame_lasts_while_it_is_held(text_picture, white_picture, pixel_format, width):
     scene = Scene.of(picture=text_picture, size=(width, 150), duration=0.5, hold=0.1, loop=True)
@@ -65,6 +65,29 @@ def test_yuv_matches_ffmpegs_bt709():
                 np.abs(yuv[240:].reshape(2, 120, 161) - shrink(full[1:].transpose(1, 2, 0), 2).transpose(2, 0, 1)).max()
                 <= 1.25
             )
+
+
+@pytest.mark.parametrize("width", [320, 322])
+def test_yuva_is_straight_and_weighs_chroma_by_alpha(width):
+    with Film(Scene.of(size=(width, 240), duration=0.2, hold=0, background="transparent", loop=True)) as film:
+        for rgba, yuva in zip(list(film.frames()), list(film.frames("yuva420p")), strict=True):
+            frame = av.VideoFrame.from_ndarray(rgba, format="rgba")
+            full = frame.reformat(format="yuv444p", dst_colorspace="itu709", dst_color_range="MPEG").to_ndarray()
+            assert np.abs(yuva[:240].astype(int) - full[0]).max() <= 1
+            assert np.array_equal(yuva[360:], rgba[..., 3])
+            alpha = rgba[..., 3:] + 1e-9
+            expected = shrink(full[1:].transpose(1, 2, 0) * alpha, 2) / shrink(alpha, 2)
+            assert np.abs(yuva[240:360].reshape(2, 120, -1) - expected.transpose(2, 0, 1)).max() <= 1.25
+
+
+@pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p"])
+def test_prefetching_changes_no_pixel(text_picture, monkeypatch, pixel_format):
+    def frames(is_software):
+        monkeypatch.setattr(driver(), "is_software", is_software)
+        with Film(Scene.of(picture=text_picture, size=(400, 300), duration=0.5, hold=0)) as film:
+            return list(film.frames(pixel_format))
+
+    assert np.array_equal(frames(True), frames(False))
 
 
 @pytest.mark.parametrize(("spool_bytes", "most_draws"), [(spool.SPOOL_BYTES, 31), (0, 61)])

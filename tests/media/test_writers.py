@@ -8,12 +8,15 @@ import pytest
 from media.specimens import CORNERS, corners, error, flat, listen, numbered, quadrants, record, watch
 
 from duofold import DuofoldError, DuofoldWarning, Scene
+from duofold.media.encodings import KEY_INTERVAL
+from duofold.media.pipeline import Drawing
 from duofold.media.staging import staged
 from duofold.media.writers import plan_output
 
 FILMS = ["a.mp4", "a.mov", "a.webm", "a.gif", "a.webp", "frames"]
 WITH_ALPHA = ["a.mov", "a.webm", "a.webp", "frames"]
 POSES = [0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, *[12] * 11]
+DRAWING = Drawing(on_processor=True, recording=False)
 SCENE = Scene.of(size="96x64", fps=25)
 
 
@@ -51,12 +54,14 @@ def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture):
                 raise pose
             if pose != before:
                 pixels = draw(pose, scene)
-                pixels = (yuv420p(pixels) if output.pixel_format == "yuv420p" else pixels).view()
+                if output.pixel_format != "rgba":
+                    pixels = np.concatenate([yuv420p(pixels), *[pixels[..., 3]] * scene.transparent])
+                pixels = pixels.view()
                 pixels.flags.writeable = False
             before = pose
             yield pixels
 
-    return output.write(frames, sound)
+    return output.write(frames, sound, DRAWING)
 
 
 def names(folder):
@@ -85,10 +90,10 @@ def test_length_colour_and_order(tmp_path, name, quality):
     assert names(tmp_path) == [name]
 
 
-@pytest.mark.parametrize("name", ["a.mp4", "a.mov", "a.webm", "a.webp"])
+@pytest.mark.parametrize("name", ["a.mp4", "a.mov", "a.webm", "clear.webm", "a.webp"])
 @pytest.mark.parametrize("fps", [29.97, 1, 240])
 def test_any_rate_keeps_time(tmp_path, name, fps):
-    write(tmp_path / name, SCENE.but(fps=fps))
+    write(tmp_path / name, SCENE.but(fps=fps, background="transparent" if name == "clear.webm" else "#fff"))
     assert watch(tmp_path / name)[1] == pytest.approx(len(POSES) / fps, abs=0.002)
 
 
@@ -100,6 +105,27 @@ def test_alpha_is_straight_and_leaves_no_fringe_on_white(tmp_path, name):
     for pose, pixels in zip(POSES, frames, strict=False):
         assert np.abs(pixels[..., 3].astype(int) - picture(pose, scene)[..., 3]).mean() < 1
         assert (255 + pixels[..., 3:] / 255 * (pixels[..., :3] - 255.0)).min() >= 240 - 15
+
+
+@pytest.mark.parametrize("count", [KEY_INTERVAL, 2 * KEY_INTERVAL + 3])
+def test_a_long_webm_keeps_its_alpha_and_sound_and_plays_from_any_key_frame(tmp_path, count):
+    scene, poses = SCENE.but(background="transparent", fps=10), [index // 7 % 13 for index in range(count)]
+    sound = record(tmp_path / "in.mov", numbered(20), beep_s=0.4)
+    path = tmp_path / "a.webm"
+    assert write(path, scene, poses, sound) == count
+    assert names(tmp_path) == ["a.webm", "in.mov"]
+    assert listen(path) == pytest.approx((0.4, count / 10), abs=0.025)
+    with av.open(path) as container:
+        assert container.streams.video[0].metadata["alpha_mode"] == "1"
+        packets = [packet for packet in container.demux() if packet.size]
+        assert np.diff([packet.pts for packet in packets]).min() > -50  # ms: the sound is interleaved
+        packets = [packet for packet in packets if packet.stream.type == "video"]
+        assert [index for index, one in enumerate(packets) if one.is_keyframe] == list(range(0, count, KEY_INTERVAL))
+        for pose, packet in zip(poses, packets, strict=True):
+            if packet.is_keyframe:
+                decoder = av.CodecContext.create("libvpx-vp9", "r")
+            alpha = decoder.decode(packet)[0].to_ndarray(format="rgba")[..., 3]
+            assert np.abs(alpha.astype(int) - picture(pose, scene)[..., 3]).mean() < 1
 
 
 def test_a_transparent_gif_leaves_no_trail_and_no_shadow(tmp_path):
@@ -117,9 +143,11 @@ def test_stills(tmp_path, name):
     assert error(corners(pixels), CORNERS) <= (0 if name == "a.png" else 3)
 
 
-@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "h264"), ("a.mov", "prores"), ("a.webm", "vp9")])
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.mp4", "h264"), ("a.mov", "prores"), ("a.webm", "vp9"), ("clear.webm", "vp9")]
+)
 def test_video_is_tagged(tmp_path, name, codec):
-    write(path := tmp_path / f"take1:{name}")
+    write(path := tmp_path / f"take1:{name}", SCENE.but(background="transparent" if name == "clear.webm" else "#fff"))
     with av.open(f"file:{path}") as container:
         frame = next(container.decode(video=0))
         assert container.streams.video[0].codec_context.name == codec
@@ -240,7 +268,7 @@ def test_an_encoder_failure_is_named(tmp_path):
     output = plan_output(tmp_path / "a.mp4", SCENE, [])
     object.__setattr__(output, "scene", SCENE.but(size="97x63"))  # x264 will not start
     with pytest.raises(DuofoldError, match="encoder failed"):
-        output.write(lambda _: [yuv420p(quadrants())], None)
+        output.write(lambda _: [yuv420p(quadrants())], None, DRAWING)
     assert not names(tmp_path)
 
 

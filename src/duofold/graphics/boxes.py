@@ -1,14 +1,12 @@
 """The parts of the canvas that a frame touches. Only these are converted and copied."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from duofold.graphics.poses import Pose
 from duofold.model.stage import SHADOW_CORNERS
-
-PixelFormat = Literal["rgba", "yuv420p"]
 
 
 class Box(NamedTuple):
@@ -18,6 +16,9 @@ class Box(NamedTuple):
     y: int
     width: int
     height: int
+
+    def in_cells(self) -> "Box":
+        return Box(self.x // 4, self.y // 2, self.width // 4, self.height // 2)
 
     def joined(self, other: "Box") -> "Box":
         """The least box that holds both."""

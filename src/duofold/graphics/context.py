@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from itertools import count
 
 import moderngl
@@ -26,6 +27,8 @@ class Driver:
         self.make_current()
         self.name: str = self.gl.info["GL_RENDERER"]
         self.is_software = _is_software(self.name)
+        # Unless a query runs, llvmpipe drops all that came before an opaque tile, and its prefetch with the rest.
+        self.drawing_everything = self.gl.query(time=True) if self.is_software else nullcontext()
         self._functions: dict[str, Callable[..., int | None]] = {}
         self._programs: dict[str, moderngl.Program] = {}
 

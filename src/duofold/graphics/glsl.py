@@ -15,6 +15,7 @@ from duofold.model import device, outline, stage
 DESKTOP = "#version 330 core\n"
 WEB = "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
 BINDINGS = {"Pose": 0, "Part": 1, "Stack": 2}
+TILE = 64  # the side of the squares in which llvmpipe shades
 
 CONSTANTS: dict[str, float | int | tuple[float, ...]] = {
     "HALF_WIDTH": device.HALF_WIDTH,
@@ -31,6 +32,7 @@ CONSTANTS: dict[str, float | int | tuple[float, ...]] = {
     "STORED_LEVELS": len(stack.STORED_SIGMAS),
     "STORED_SIGMAS": stack.STORED_SIGMAS,
     "HALF_LEVEL_MIX": stack.HALF_LEVEL_MIX,
+    "TILE": TILE,
     "GLASS": 5 / 255,  # the black border's display value
 }
 
@@ -42,7 +44,7 @@ class Program(NamedTuple):
 
     @property
     def is_opaque(self) -> bool:
-        return "CORE" in self.switches
+        return "CORE" in self.switches and "PREFETCH" not in self.switches
 
 
 PROGRAMS = {
@@ -51,6 +53,8 @@ PROGRAMS = {
     "blurred": Program("display.vert", "display.frag"),
     "leaf": Program("display.vert", "display.frag", ("LEAF",)),
     "leaf core": Program("display.vert", "display.frag", ("LEAF", "CORE", "ZONED")),
+    "sharp core prefetch": Program("display.vert", "display.frag", ("SHARP", "CORE", "PREFETCH")),
+    "leaf core prefetch": Program("display.vert", "display.frag", ("LEAF", "CORE", "ZONED", "PREFETCH")),
     "glued": Program("display.vert", "display.frag", ("GLUED",)),
     "slab": Program("slab.vert", "slab.frag"),
     "run": Program("slab.vert", "slab.frag", ("RUN",)),
@@ -58,7 +62,9 @@ PROGRAMS = {
     "shadow": Program("shadow.vert", "shadow.frag"),
     "copy": Program("canvas.vert", "copy.frag"),
     "straight": Program("canvas.vert", "copy.frag", ("STRAIGHT",)),
-    "yuv": Program("canvas.vert", "yuv.frag"),
+    "yuv420p": Program("canvas.vert", "yuv.frag"),
+    "yuva420p": Program("canvas.vert", "yuv.frag", ("ALPHA",)),
+    "cells prefetch": Program("canvas.vert", "yuv.frag", ("PREFETCH",)),
 }
 
 

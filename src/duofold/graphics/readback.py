@@ -7,11 +7,13 @@ from collections.abc import Sequence
 import moderngl
 import numpy as np
 
-from duofold.graphics.boxes import Box, PixelFormat, whole_canvas
+from duofold.graphics.boxes import Box, whole_canvas
 from duofold.graphics.context import Driver
 from duofold.graphics.stack import Pixels
+from duofold.model.planes import PixelFormat, planes_of
 
-YUV_PLANES = (4, 4, 2, 2)  # bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, then Cb and Cr
+# The bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, Cb, Cr, and two rows of alpha.
+CELL_BYTES = {"yuv420p": (4, 4, 2, 2), "yuva420p": (4, 4, 2, 2, 4, 4)}
 _PACK_ROW_LENGTH, _COPY_READ_BUFFER, _STREAM_READ, _MAP_READ_BIT = 0x0D02, 0x8F36, 0x88E1, 1
 
 
@@ -22,7 +24,7 @@ class Sheet:
         self._driver, self._size, self.pixel_format = driver, size, pixel_format
         self._whole = whole_canvas(size)
         self.reach: tuple[Box, ...] = (self._whole,)
-        self._nbytes = self._whole.width * self._whole.height * (8 if pixel_format == "rgba" else 3) // 2
+        self._nbytes = self._whole.width * self._whole.height * sum(CELL_BYTES.get(pixel_format, [32])) // 8
         self._buffer = driver.gl.buffer(reserve=1)
         weakref.finalize(self, driver.discard, self._buffer)
         self._mapped = False
@@ -36,10 +38,11 @@ class Sheet:
             self._mapped = False
         _, _, width, height = self._whole
         planes = [(0, 4, 4 * width)]  # each attachment's first byte, bytes to a texel and bytes to a row
-        if self.pixel_format == "yuv420p":
+        if self.pixel_format != "rgba":
             luma = width * height
-            starts, rows = (0, width, luma, luma * 5 // 4), (2 * width, 2 * width, width // 2, width // 2)
-            planes = list(zip(starts, YUV_PLANES, rows, strict=True))
+            starts = 0, width, luma, luma * 5 // 4, luma * 3 // 2, luma * 3 // 2 + width
+            cells = zip(starts, CELL_BYTES[self.pixel_format], strict=False)
+            planes = [(start, texel, 2 * width if texel == 4 else width // 2) for start, texel in cells]
         for attachment, (start, texel, row) in enumerate(planes):
             self._driver.call("glPixelStorei", _PACK_ROW_LENGTH, row // texel)
             for box in boxes:
@@ -61,8 +64,8 @@ class Sheet:
         if self.pixel_format == "rgba":
             return np.ascontiguousarray(data.reshape(rows, stride, 4)[:height, :width])
         if width != stride:
-            luma, chroma = data[: stride * rows].reshape(rows, -1), data[stride * rows :].reshape(rows, -1)
-            data = np.concatenate([luma[:, :width].ravel(), chroma[:, : width // 2].ravel()])
+            padded = planes_of(data.reshape(-1, stride), self.pixel_format)
+            data = np.concatenate([plane[:, : width // step].ravel() for plane, step in padded])
         return data.reshape(-1, width)
 
     def _on_buffer(self, function: str, *arguments: object) -> int | None:

@@ -1,5 +1,6 @@
 """Draws poses with moderngl, and reads back the part of the canvas that they touch."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial, reduce
@@ -10,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duofold.errors import DuofoldError
-from duofold.graphics.boxes import Box, PixelFormat, covering, whole_canvas
+from duofold.graphics.boxes import Box, covering, whole_canvas
 from duofold.graphics.context import driver
-from duofold.graphics.glsl import BINDINGS, PROGRAMS, Block
+from duofold.graphics.glsl import BINDINGS, PROGRAMS, TILE, Block
 from duofold.graphics.kit import VERTEX_FORMAT, Kit
 from duofold.graphics.poses import POSE, Draw, Pose
-from duofold.graphics.readback import YUV_PLANES, Sheet
+from duofold.graphics.readback import CELL_BYTES, Sheet
 from duofold.graphics.stack import BlurStack, Pixels
+from duofold.model.planes import PixelFormat
 
 Colour = tuple[float, float, float, float]
 _STACK = Block("face.glsl", "Stack")
@@ -51,7 +53,8 @@ class Renderer:
         self._transparent = isinstance(ground, tuple) and ground[3] == 0
         self._ground: Colour | moderngl.Framebuffer = ground if isinstance(ground, tuple) else self._upload(ground)
         self._planned: tuple[object, list[Callable[[], None]]] = None, []
-        self._spare: dict[PixelFormat, list[Sheet]] = {"rgba": [], "yuv420p": []}
+        self._spare: defaultdict[PixelFormat, list[Sheet]] = defaultdict(list)
+        self._cells: dict[PixelFormat, moderngl.Framebuffer] = {}
 
     def close(self) -> None:
         for spare in self._spare.values():
@@ -94,9 +97,11 @@ class Renderer:
             boxes = [reduce(Box.joined, boxes)]
         source = self.draw(poses, boxes)
         self._driver.let_threads_run()
-        if pixel_format == "yuv420p":
-            boxes = [Box(x // 4, y // 2, width // 4, height // 2) for x, y, width, height in boxes]
-            source = self._filter("yuv", source, self._yuv, boxes)
+        if pixel_format != "rgba":
+            boxes = [box.in_cells() for box in boxes]
+            if pixel_format not in self._cells:
+                self._cells[pixel_format] = self._target(self.whole.in_cells()[2:], CELL_BYTES[pixel_format])
+            source = self._filter(pixel_format, source, self._cells[pixel_format], boxes)
         elif self._transparent or source is not self._canvas:
             source = self._filter("straight", source, self._straight, boxes)
         self._driver.let_threads_run()
@@ -113,8 +118,10 @@ class Renderer:
         if not isinstance(self._ground, tuple):
             self.gl.copy_framebuffer(canvas, self._ground)
         elif self.is_software:  # it would fill the whole canvas, or draw the box, more slowly than this copy
-            for box in boxes:
-                self._canvas_texture.write(self._plain_ground[: box.width * box.height], box)
+            for x, y, width, height in boxes:
+                for top in range(y, y + height, _BAND_ROWS):
+                    rows = min(_BAND_ROWS, y + height - top)
+                    self._canvas_texture.write(self._plain_ground[: width * rows], (x, top, width, rows))
         else:
             canvas.clear(color=self._ground)
         if pose is None:
@@ -129,11 +136,15 @@ class Renderer:
         view = (self.size[0] / 2, self.size[1] / 2, pose.camera.focal_px(self.size), -1.0)
         if self._planned[0] != (pose.draws, view):
             self._planned = (pose.draws, view), self._plan(pose.draws, view)
-        for step in self._planned[1]:
-            step()
+        with self._driver.drawing_everything:
+            for step in self._planned[1]:
+                step()
 
     def _plan(self, draws: tuple[Draw, ...], view: tuple[float, ...]) -> list[Callable[[], None]]:
         """The calls that make `draws`, without those that would change nothing. Many frames in a row share them."""
+        faces = [Draw(f"{draw.program} prefetch", draw.part) for draw in draws if "face" in draw.part]
+        ahead = [draw for draw in faces if self.is_software and draw.program in PROGRAMS]
+        draws = (*ahead, *draws)
         packed = np.array(view, np.float32).tobytes()
         views = (self._driver.program(name)["view"] for name in {draw.program for draw in draws})
         steps: list[Callable[[], None]] = [partial(uniform.write, packed) for uniform in views]  # type: ignore[union-attr]
@@ -146,7 +157,7 @@ class Renderer:
             if display != (display := self.kit.parts[part].display):
                 texture, block = self._stacks[display]
                 steps += [texture.use, partial(block.bind_to_uniform_block, BINDINGS["Stack"])]
-            steps.append(self._call(draw))
+            steps.append(self._call(draw, -(-self.size[1] // TILE) if draw in ahead else 1))
         return steps
 
     def _filter(
@@ -162,31 +173,30 @@ class Renderer:
         self.gl.enable_only(moderngl.BLEND if weight < 1 else 0)
         self.gl.blend_func = moderngl.ONE, moderngl.ONE
         source.color_attachments[0].use()  # type: ignore[union-attr]
-        if program != "yuv":
+        if program not in CELL_BYTES:
             self._driver.program(program)["weight"] = weight
         for box in boxes:
             target.viewport = box
+            if self.is_software and program in CELL_BYTES:
+                self._driver.program("cells prefetch")["rows"] = box.y, box.height
+                self._call(Draw("cells prefetch", "square"), box.height // TILE + 2)()
             self._call(Draw(program, "square"))()
         return target
 
-    def _call(self, draw: Draw) -> Callable[[], None]:
+    def _call(self, draw: Draw, instances: int = 1) -> Callable[[], None]:
         if draw.program not in self._arrays:
             program = self._driver.program(draw.program)
             names = [name for name, _ in VERTEX_FORMAT if program.get(name, None)]
             layout = " ".join(f"{size}{'f' if name in names else 'x4'}" for name, size in VERTEX_FORMAT)
             self._arrays[draw.program] = self._own(self.gl.vertex_array(program, [(self._vertices, layout, *names)]))
         part = self.kit.parts[draw.part]
-        return partial(self._arrays[draw.program].render, moderngl.TRIANGLES, part.count, part.first, 1)
+        return partial(self._arrays[draw.program].render, moderngl.TRIANGLES, part.count, part.first, instances)
 
     @cached_property
     def _plain_ground(self) -> NDArray[np.uint32]:
         assert isinstance(self._ground, tuple)
         pixel = np.rint(np.multiply(self._ground, 255)).astype(np.uint8).view(np.uint32)
-        return np.full(self.whole.width * self.whole.height, pixel)
-
-    @cached_property
-    def _yuv(self) -> moderngl.Framebuffer:
-        return self._target((self.whole.width // 4, self.whole.height // 2), YUV_PLANES)
+        return np.full(self.whole.width * _BAND_ROWS, pixel)
 
     @cached_property
     def _straight(self) -> moderngl.Framebuffer:

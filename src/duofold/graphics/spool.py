@@ -8,6 +8,7 @@ import numpy as np
 
 from duofold.graphics.boxes import Box
 from duofold.graphics.stack import Pixels
+from duofold.model.planes import PixelFormat, planes_of
 
 SPOOL_BYTES = 2 << 30
 
@@ -15,8 +16,8 @@ SPOOL_BYTES = 2 << 30
 class Spool:
     """Only the boxes in which a frame differs from the empty ground are stored. `blank` draws that ground."""
 
-    def __init__(self, blank: Callable[[], Pixels]) -> None:
-        self._blank = cache(blank)
+    def __init__(self, blank: Callable[[], Pixels], pixel_format: PixelFormat) -> None:
+        self._blank, self._pixel_format = cache(blank), pixel_format
         self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._places: dict[Hashable, tuple[Sequence[Box], int, int]] = {}
         self._end = 0
@@ -29,7 +30,7 @@ class Spool:
 
     def keep(self, key: Hashable, frame: Pixels, boxes: Sequence[Box]) -> None:
         """A frame that does not fit, in the spool or on the disk, is simply drawn again later."""
-        patches = _patches(frame, boxes)
+        patches = self._patches(frame, boxes)
         length = sum(patch.size for patch in patches)
         if self._end + length > SPOOL_BYTES:
             return
@@ -46,19 +47,13 @@ class Spool:
         boxes, start, length = self._places[key]
         self._file.seek(start)
         frame, rest = self._blank().copy(), np.frombuffer(self._file.read(length), np.uint8)
-        for patch in _patches(frame, boxes):
+        for patch in self._patches(frame, boxes):
             patch[:], rest = rest[: patch.size].reshape(patch.shape), rest[patch.size :]
         return frame
 
-
-def _patches(frame: Pixels, boxes: Sequence[Box]) -> list[Pixels]:
-    """Views of each box: its RGBA, or its luma and then its Cb and Cr."""
-    planes = [(frame[None], 1)]
-    if frame.ndim == 2:
-        rows = len(frame) * 2 // 3
-        planes = [(frame[None, :rows], 1), (frame[rows:].reshape(2, rows // 2, -1), 2)]
-    return [
-        plane[:, y // step : (y + height) // step, x // step : (x + width) // step]
-        for x, y, width, height in boxes
-        for plane, step in planes
-    ]
+    def _patches(self, frame: Pixels, boxes: Sequence[Box]) -> list[Pixels]:
+        return [
+            plane[y // step : (y + height) // step, x // step : (x + width) // step]
+            for plane, step in planes_of(frame, self._pixel_format)
+            for x, y, width, height in boxes
+        ]

@@ -16,8 +16,14 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 QUEUE = 4  # frames that may wait for an encoder
-MOST_ROOM = 6  # frame threads, at 20 MB each, that x264 can have within 500 MB at 1080p
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Drawing(NamedTuple):
+    """What takes memory that an encoder could have: a driver that draws on the processor, and a recording's decoder."""
+
+    on_processor: bool
+    recording: bool
 
 
 class Run(NamedTuple):

@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media import stills
-from duofold.media.pipeline import MOST_ROOM, Frames
+from duofold.media.pipeline import Drawing, Frames
 from duofold.media.staging import check_target, staged
+from duofold.model.planes import PixelFormat
 from duofold.model.scene import Scene
 from duofold.model.stance import stance_of
 from duofold.model.timeline import Timeline
@@ -36,15 +36,15 @@ class Output:
         return self.scene.is_still
 
     @property
-    def pixel_format(self) -> Literal["yuv420p", "rgba"]:
-        """(h·3/2, w) in limited-range BT.709, or (h, w, 4) with straight alpha."""
-        return "yuv420p" if self.kind in ("mp4", "webm") and not self.scene.transparent else "rgba"
+    def pixel_format(self) -> PixelFormat:
+        if self.kind not in ("mp4", "webm"):
+            return "rgba"
+        return "yuva420p" if self.scene.transparent else "yuv420p"
 
-    def write(self, frames: Frames, sound: Path | None = None, *, room: int = MOST_ROOM - 1) -> int:
+    def write(self, frames: Frames, sound: Path | None, drawing: Drawing) -> int:
         """Encode `frames(scene)`, and return how many frames of the film that was.
 
-        `frames` is called on this thread, and more than once for a GIF. Its arrays may be read-only. `room` is
-        how many frame threads fit in the memory that making them leaves.
+        `frames` is called on this thread, and more than once for a GIF. Its arrays may be read-only.
         """
         scene = self.scene
         with staged(self.path, replaces=stills.FRAME_NAME) as draft:
@@ -64,7 +64,7 @@ class Output:
                 return write_gif(draft, scene, frames, self.length_s)
             from duofold.media.video import write_video
 
-            return write_video(draft, self.kind, scene, frames, sound, room=room)
+            return write_video(draft, self.kind, scene, frames, sound, drawing)
 
 
 def plan_output(path: Path | str, scene: Scene, inputs: Sequence[Path], frame_count: int | None = None) -> Output:

@@ -20,6 +20,22 @@ vec3 slanted(vec2 uv, float sigma) {
 }
 #endif
 
+#ifdef PREFETCH
+#include prefetch.glsl
+
+// Eight pixels span less than a cache line of texels, and two rows of them span four of level 0 at most.
+void main() {
+    vec3 pixel = vec3(gl_FragCoord.x, standsFor(ivec2(gl_FragCoord.xy), 8), 1.0);
+    vec2 uv = picturePoint(pixel), size = vec2(textureSize(atlas, 0));
+#ifdef SHARP
+    colour = vec4(touch(atlas, ivec2(inAtlas(firstLevel, uv) * size), 4));
+#else
+    Pair pair = levelsAround(focusSigma(focusDistance(pixel)));
+    colour = vec4(touch(atlas, ivec2(inAtlas(pair.lower, uv) * size), 4) +
+                  touch(atlas, ivec2(inAtlas(pair.upper, uv) * size), 3));
+#endif
+}
+#else
 void main() {
     vec3 pixel = vec3(gl_FragCoord.xy, 1.0);
     vec2 uv = picturePoint(pixel);
@@ -58,3 +74,4 @@ void main() {
 #endif
     colour = vec4(picture, 1.0) * covered;
 }
+#endif

@@ -1,6 +1,9 @@
 #define PASS out
 #include pose.glsl
 #include face.glsl
+#ifdef PREFETCH
+#include prefetch.glsl
+#endif
 
 // One piece of a display: model/parts.py's Face, and where it is mounted.
 layout(std140) uniform Part {
@@ -58,6 +61,9 @@ void main() {
     if (display == 0 && extra.x == 0.0) local.x = max(local.x, onLeaf ? facesFrom : max(facesFrom, hiddenTo));
     vec3 point = extra.x > 0.0 ? bent(vec2(position.x, local.y)) : (deviceFromMount[int(mount)] * vec4(local, 1.0)).xyz;
     gl_Position = clipPosition(point);
+#ifdef PREFETCH
+    gl_Position.y = stripEdge(gl_InstanceID, position.y < 0.0, vec2(0.0, 2.0 * view.y)) * gl_Position.w;
+#endif
 
     // The reflection is linear in the point, so it interpolates exactly. It starts where the bend ends.
     vec3 mirrored = reflect(point - eye, deviceFromMount[1][2].xyz) / length(eye);

@@ -8,8 +8,12 @@ vec2 picturePoint(vec3 pixel) {
     return q.xy * (1.0 / (q.z - 1e-20));
 }
 
+vec2 inAtlas(vec4 place, vec2 uv) {
+    return clamp(uv, pictureUnits.xy, 1.0 - pictureUnits.xy) * place.xy + place.zw;
+}
+
 vec4 level(vec4 place, vec2 uv) {
-    return textureLod(atlas, clamp(uv, pictureUnits.xy, 1.0 - pictureUnits.xy) * place.xy + place.zw, 0.0);
+    return textureLod(atlas, inAtlas(place, uv), 0.0);
 }
 
 // The CDF at x of a normal distribution, within 0.008.
@@ -64,21 +68,20 @@ float leafGain(float d) {
     return (1.0 - focus.z * d) * (1.0 - focus.w * ease(1.22 * d - 0.12));
 }
 
-// `share` of the way from one stored level to the next.
-vec3 between(vec4 lower, vec4 upper, vec2 uv, float share, bool fromSharp) {
-    vec4 a = level(lower, uv), b = level(upper, uv);
-    // The level σ = 0.5 is a mix of its neighbours plus a remainder, which level 0 carries in its alpha.
-    float halfway = fromSharp ? 1.0 - abs(2.0 * share - 1.0) : 0.0;
-    return mix(a.rgb, b.rgb, share + halfway * (HALF_LEVEL_MIX - 0.5)) + halfway * (a.a - 128.0 / 255.0);
-}
+// The stored levels on either side of a σ, which lies `share` of the way from one to the other.
+struct Pair {
+    vec4 lower;
+    vec4 upper;
+    float share;
+    bool fromSharp;
+};
 
 #ifdef ZONED
-// The blend of the two levels on either side of σ, which are among the zone's three.
-vec3 blurred(vec2 uv, float sigma) {
+Pair levelsAround(float sigma) {
     bool first = sigma < zoneSteps.z;
     vec2 stride = first ? zoneSteps.xy : zoneSteps.zw;
-    return between(first ? zoneLevels[0] : zoneLevels[1], first ? zoneLevels[1] : zoneLevels[2], uv,
-                   (sigma - stride.x) * stride.y, stride.x == 0.0);
+    return Pair(first ? zoneLevels[0] : zoneLevels[1], first ? zoneLevels[1] : zoneLevels[2],
+                (sigma - stride.x) * stride.y, stride.x == 0.0);
 }
 #else
 // At σ, the four lines through the stored levels from `first` on, each from one level's index to the next one's.
@@ -89,13 +92,21 @@ vec4 indexLines(float sigma, int first) {
     return sigma * slope + (vec4(0.0, 1.0, 2.0, 3.0) + float(first) - from * slope);
 }
 
-// The blend of the two levels on either side of σ.
-vec3 blurred(vec2 uv, float sigma) {
+Pair levelsAround(float sigma) {
     // The levels' spacing only grows, so the fractional index is the lowest of the lines through each pair.
     vec4 lines = min(min(indexLines(sigma, 0), indexLines(sigma, 4)), indexLines(sigma, 8));
     float index = min(min(lines.x, lines.y), min(lines.z, lines.w));
     int lower = min(int(index), STORED_LEVELS - 2);
-    return between(levels[lower], levels[lower + 1], uv, index - float(lower), lower == 0);
+    return Pair(levels[lower], levels[lower + 1], index - float(lower), lower == 0);
 }
 #endif
+
+// The blend of the two levels on either side of σ.
+vec3 blurred(vec2 uv, float sigma) {
+    Pair pair = levelsAround(sigma);
+    vec4 a = level(pair.lower, uv), b = level(pair.upper, uv);
+    // The level σ = 0.5 is a mix of its neighbours plus a remainder, which level 0 carries in its alpha.
+    float halfway = pair.fromSharp ? 1.0 - abs(2.0 * pair.share - 1.0) : 0.0;
+    return mix(a.rgb, b.rgb, pair.share + halfway * (HALF_LEVEL_MIX - 0.5)) + halfway * (a.a - 128.0 / 255.0);
+}
 #endif

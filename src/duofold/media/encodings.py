@@ -1,0 +1,51 @@
+"""Each video format's codec and options, and the threads that it can have within 500 MB at 1080p."""
+
+from typing import NamedTuple
+
+from duofold.media.pipeline import CORES, Drawing
+from duofold.model.scene import Scene
+
+KEY_INTERVAL = 240  # frames from one of a WebM's key frames to the next
+_MOST_THREADS = 6  # x264's frame threads take 20 MB each
+_PIXELS_IN_THREADS = 7 * 3840 * 2160
+
+
+class Encoding(NamedTuple):
+    muxer: str
+    codec: str
+    pixel_format: str
+    options: dict[str, str]
+    sound_codec: str
+    threads: int = 1
+    sliced: bool = False
+
+
+def encoding_for(kind: str, scene: Scene, drawing: Drawing) -> Encoding:
+    """`kind` is mp4, mov or webm."""
+    grade = ("draft", "standard", "high").index(scene.quality)
+    if kind == "mov":  # each further thread would hold 45 MB at 1080p
+        pixel_format = "yuva444p10le" if scene.transparent else "yuv444p10le"
+        return Encoding("mov", "prores_aw", pixel_format, {"profile": "4", "vendor": "apl0"}, "pcm_s16le")
+    # Otherwise drawing sets the pace, and more threads would only wait for each other.
+    sets_pace = scene.loop or scene.hold > 1 or scene.transparent
+    options = {"chroma_sample_location": "center"}
+    if kind == "webm":
+        options |= {"crf": ("34", "22", "14")[grade], "cpu-used": ("8", "7", "5")[grade], "b": "0"}
+        options |= {"deadline": "realtime", "row-mt": "1", "lag-in-frames": "0", "g": str(KEY_INTERVAL)}
+        if scene.transparent:  # so that colour and alpha have the same key frames
+            options["keyint_min"] = str(KEY_INTERVAL)
+        threads = min(CORES if sets_pace else (CORES + 1) // 2, _MOST_THREADS)
+        return Encoding("webm", "libvpx-vp9", "yuv420p", options, "libopus", threads)
+
+    # Frame threads compress better than slices, and are quicker, but each holds frames. Each frame of lookahead takes
+    # 10 MB at 1080p, and only a busy encoder needs it on threads of its own.
+    room, pixels = 1 if drawing.recording else _MOST_THREADS - drawing.on_processor, scene.size[0] * scene.size[1]
+    ahead, threads, sliced = f"sync-lookahead={2 * (sets_pace and room > 1)}", min(CORES, 16), room < CORES
+    if min(CORES, room) >= _MOST_THREADS:
+        ahead, sliced = "sync-lookahead=2:lookahead-threads=8", False
+        threads = min(CORES, _MOST_THREADS if pixels <= 1920 * 1080 else 7)  # 4K may take three times the memory
+    if not sliced:
+        threads = min(threads, max(_PIXELS_IN_THREADS // pixels, 2))
+    options |= {"preset": ("ultrafast", "veryfast", "fast")[grade], "crf": ("23", "18", "14")[grade]}
+    options |= {"x264-params": f"{ahead}:rc-lookahead={(0, 6, 8)[grade]}"}
+    return Encoding("mp4", "libx264", "yuv420p", options, "aac", threads, sliced)
