@@ -6,9 +6,10 @@ from PIL import Image
 import duofold
 from duofold.analysis import poses
 from duofold.analysis.clips import Viewer
+from duofold.analysis.footprint import traced_mask
 from duofold.analysis.masks import to_planes
 from duofold.analysis.metrics import iou
-from duofold.analysis.tracing import trace, traced_mask
+from duofold.analysis.tracing import trace
 from duofold.analysis.trajectory import choose_roles, fit_trajectory
 from duofold.media.recording import Recording
 from duofold.media.scene_file import load_scene

@@ -3,11 +3,12 @@ import pytest
 
 import duofold
 from duofold.analysis.bodies import Shape
+from duofold.analysis.footprint import traced_mask
 from duofold.analysis.keyframes import choose_keys, sample, steady
 from duofold.analysis.masks import rim_of, to_planes
 from duofold.analysis.metrics import iou
 from duofold.analysis.silhouette import POSE, Rig, Silhouettes
-from duofold.analysis.tracing import Reading, outlines, trace, traced_mask
+from duofold.analysis.tracing import Reading, outlines, trace
 from duofold.model.camera import orbit
 
 SIZE, FOCAL_PX, DISTANCE = (960, 540), 900.0, 320.0
@@ -70,6 +71,18 @@ def test_a_gradient_a_soft_shadow_and_a_caption_are_not_traced():
     pixels[60:280, 240:400] = 20
     pixels[330:345, 100:560] = 0
     assert iou(traced_mask(to_planes(pixels)), (y >= 60) & (y < 280) & (x >= 240) & (x < 400)) > 0.995
+
+
+@pytest.mark.parametrize("hidden", [np.s_[:, 397:], np.s_[277:], np.s_[100:200, :243]], ids=["side", "foot", "stretch"])
+def test_a_frame_of_the_ground_s_colour_is_as_wide_as_the_rest(hidden):
+    pixels, device = np.full((360, 640, 3), 128, np.uint8), np.zeros((360, 640), bool)
+    device[60:280, 240:400] = True
+    pixels[device] = 190
+    pixels[hidden] = 128
+    pixels[63:277, 243:397] = 0
+    assert (
+        np.count_nonzero(traced_mask(to_planes(pixels)) != device) <= 18
+    )  # at most the two corners, which come out round
 
 
 def test_a_few_keys_reproduce_a_curve_within_the_tolerance():

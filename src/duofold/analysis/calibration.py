@@ -12,11 +12,12 @@ import numpy as np
 
 from duofold.analysis.appearance import View, fit_screen, read_stage
 from duofold.analysis.clips import Progress, Span, Viewer, files_among, open_video, tell
+from duofold.analysis.footprint import traced_mask
 from duofold.analysis.masks import Planes, fit_within
 from duofold.analysis.metrics import iou
 from duofold.analysis.poses import GOOD_COST
 from duofold.analysis.silhouette import FOLD, ZOOM, Rig, Silhouettes
-from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines, shows_outline, trace, traced_mask
+from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines, shows_outline, trace
 from duofold.analysis.trajectory import Indices, Roles, Trajectory, choose_roles, fit_trajectory
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.files import read_start

@@ -9,7 +9,6 @@ from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from duofold.analysis.masks import Box, Mask, Planes, ground_of
@@ -20,17 +19,25 @@ Tones = NDArray[np.int16]  # (3, ...): brightness, then two colour differences
 SCAN_LINES = 32  # rows, and as many columns; each gives two points
 STEP = 10  # levels within a few pixels that make an edge
 EDGE_LEVEL = 20  # an edge lies at half its height or at this level, so that a pale frame is not lost beside black glass
-SMEAR, COLOUR_STEP = 3, 8  # colour is smeared over this many times as many pixels, and needs this step
-COLOUR_SHIFT = 1  # colour counts half as much as brightness, since video smears it
 DEEPEST_SHADE = 0.42  # of the ground's brightness
 BLACK = 40
 WIDEST_FRAME = 0.06  # of the device's height
-WIDEST_NOTCH = 0.03  # of the same: the outline has none so narrow, so it is a few lines that missed the frame
-RIPPLE_LINES = 7
 WIDEST_GAP = 8  # thumbnail columns, in which a thin dark frame may slip between the samples
 SHADED_STRIDE = 4
 SMALLEST_DEVICE_PX = 32
 THUMBNAIL_PX = 120
+
+
+class Keenness(NamedTuple):
+    """The least steps that make an edge. Video smears colour, which is therefore read over `smear` times the pixels."""
+
+    step: int
+    colour_step: int
+    smear: int
+    colour_shift: int  # 1 halves the colour differences
+
+
+FOR_FITTING = Keenness(STEP, colour_step=8, smear=3, colour_shift=1)
 
 
 class Reading(Enum):
@@ -68,39 +75,12 @@ def trace(planes: Planes) -> Trace:
         return Trace(np.full((9, SCAN_LINES, 2), np.nan, np.float32), False)
     shares = (np.arange(SCAN_LINES) + 0.5) / SCAN_LINES
     rows, columns = (box.top + shares * box.size[1]).astype(int), (box.left + shares * box.size[0]).astype(int)
-    across, down = _scan(planes, box, rows, columns)
+    across, down = scan(planes, box, rows, columns, FOR_FITTING)
     x, y = np.array([*across, *[columns + 0.5] * 5]), np.array([*[rows + 0.5] * 4, *down])
     cut = (x <= 0) | (x >= width) | (y <= 0) | (y >= height)
     points = np.stack([x - width / 2, height / 2 - y], axis=2).astype(np.float32)
     points[cut | np.isnan(x + y)] = np.nan
     return Trace(points, bool(cut.any()))
-
-
-def traced_mask(planes: Planes, reading: Reading = Reading.PLAIN) -> Mask:
-    """The pixels that lie between the outermost edges of both their row and their column.
-
-    Colour counts in full here: a smeared edge misleads a fit, but a frame that is missed costs an area more.
-    """
-    mask = np.zeros(planes.shape[1:], bool)
-    if box := locate(planes):
-        rows, columns = np.arange(box.top, box.bottom), np.arange(box.left, box.right)
-        edges = [edge.astype(np.float32) for ends in _scan(planes, box, rows, columns, 0) for edge in ends]
-        width = 2 * int(WIDEST_NOTCH * box.size[1] / 2) + 1
-        left, right, top, bottom = (
-            outward * _mended(outward * edges[index], width)
-            for outward, index in zip((-1, 1, -1, 1), reading.value, strict=True)
-        )
-        x, y = (columns + 0.5).astype(np.float32), (rows + 0.5).astype(np.float32)[:, None]
-        box.of(mask)[:] = (x >= left[:, None]) & (x <= right[:, None]) & (y >= top) & (y <= bottom)
-    return mask
-
-
-def _mended(reach: Singles, width: int) -> Singles:
-    """How far out one side reaches on each line, less compression's ripples, and notches narrower than `width`."""
-    reach = np.nan_to_num(reach, nan=-np.inf)
-    for choose, lines in ((np.median, RIPPLE_LINES), (np.max, width), (np.min, width)):
-        reach = choose(sliding_window_view(np.pad(reach, lines // 2, constant_values=-np.inf), lines), axis=1)
-    return reach
 
 
 def locate(planes: Planes) -> Box | None:
@@ -123,18 +103,20 @@ def locate(planes: Planes) -> Box | None:
     )
 
 
-def _scan(
-    planes: Planes, box: Box, rows: np.ndarray, columns: np.ndarray, colour_shift: int = COLOUR_SHIFT
+def scan(
+    planes: Planes, box: Box, rows: np.ndarray, columns: np.ndarray, keenness: Keenness
 ) -> tuple[np.ndarray, np.ndarray]:
     """The edges that a `Reading` numbers: those found along rows (4, rows), then along columns (5, columns)."""
     _, height, width = planes.shape
-    span = _step_px(planes)
+    span, colour_shift = _step_px(planes), keenness.colour_shift
     across = _tones(planes[:, rows, box.left : box.right], colour_shift)
     down = _tones(planes[:, box.top : box.bottom].take(columns, axis=2).swapaxes(1, 2), colour_shift)
     floor = float(_tones(planes[:, box.bottom - 1, [0, -1]])[0].max())
-    sides = box.left + np.vstack([_outermost_edges(across, span), _outermost_black(across[0], span, floor)])
+    in_rows, in_columns = (
+        [_outermost_edges(lines, span, keenness), _outermost_black(lines[0], span, floor)] for lines in (across, down)
+    )
     shaded = box.size[1] - _past_shade(down[0, :, ::-1], span, floor)
-    ends = box.top + np.vstack([_outermost_edges(down, span), _outermost_black(down[0], span, floor), shaded])
+    sides, ends = box.left + np.vstack(in_rows), box.top + np.vstack([*in_columns, shaded])
     ends[:, ends[1] - ends[0] < box.size[1] / 8] = np.nan  # only the shadow's tip, beside the device
     for edges in (sides, ends):  # black so far in is on the screen, behind a bezel too thin to see
         edges[2:4][np.abs(edges[2:4] - edges[:2]) > WIDEST_FRAME * box.size[1]] = np.nan
@@ -150,12 +132,13 @@ def _scan(
     return sides, ends
 
 
-def _outermost_edges(lines: Tones, span: int) -> np.ndarray:
+def _outermost_edges(lines: Tones, span: int, keenness: Keenness) -> np.ndarray:
     """Where each of `lines` (3, n, length) first and last steps, (2, n), to a fraction of a pixel.
 
     Video smears colour, so a step in brightness is believed unless the colour has clearly changed before it.
     """
-    bright, colour = _steps(lines[:1], span, STEP, EDGE_LEVEL), _steps(lines[1:], SMEAR * span, COLOUR_STEP, np.inf)
+    bright = _steps(lines[:1], span, keenness.step, EDGE_LEVEL)
+    colour = _steps(lines[1:], keenness.smear * span, keenness.colour_step, np.inf)
     sooner = np.array([[1], [-1]]) * (bright - colour)
     return np.where((sooner > 0.6 * span) | np.isnan(bright), colour, bright)
 
@@ -213,7 +196,7 @@ def _step_px(planes: Planes) -> int:
     return max(2, round(min(planes.shape[1:]) / 300))
 
 
-def _tones(planes: np.ndarray, colour_shift: int = COLOUR_SHIFT) -> Tones:
+def _tones(planes: np.ndarray, colour_shift: int = FOR_FITTING.colour_shift) -> Tones:
     tones = planes.astype(np.int16, order="C")
     red, green, blue = tones
     brightness = (7 * red + 23 * green + 2 * blue) >> 5
