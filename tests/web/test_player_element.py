@@ -136,10 +136,14 @@ def test_without_webgl2_it_shows_a_still(new_page, quick, text_picture, scripts)
     assert error(seen, still(text_picture, seen.shape, fold=50)) < 2
 
 
-def test_after_a_resize_it_is_as_if_it_had_opened_so(new_page, quick):
+@pytest.mark.parametrize("draws_first", [False, True])
+def test_after_a_resize_it_is_as_if_it_had_opened_so(new_page, quick, draws_first):
     wanted = canvas(show(new_page((300, 500)), quick, "fold=20"))
     page = show(new_page(), quick, "fold=20")
-    page.set_viewport_size({"width": 300, "height": 500})
+    if draws_first:  # as a playing film does, since observers are told after a frame's callbacks
+        player(page, "player.style.cssText = 'width: 300px; height: 500px'; player.draw()")
+    else:
+        page.set_viewport_size({"width": 300, "height": 500})
     for _ in range(100):
         if np.array_equal(canvas(page), wanted):
             return

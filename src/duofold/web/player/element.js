@@ -29,6 +29,7 @@ class DuoFold extends HTMLElement {
   #loads = 0;
   #visible = false;
   #devicePixels = null;
+  #noticedSize = ""; // not the canvas's own, which a frame may change before an observer is told
   #request = 0;
   #settling = 0;
   #lastTick = null;
@@ -228,8 +229,8 @@ class DuoFold extends HTMLElement {
 
   /** The old atlases serve until the size has settled. */
   #resize() {
-    const { width, height } = this.#controls.canvas;
-    if (String(this.#pixels()) === String([width, height])) return;
+    if (String(this.#pixels()) === this.#noticedSize) return;
+    this.#noticedSize = String(this.#pixels());
     this.#invalidate();
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => this.#prepare(), SETTLE_MS);
@@ -271,6 +272,7 @@ class DuoFold extends HTMLElement {
     if (!stage?.gl || !take || !this.#visible) return;
     const turn = ++this.#preparations;
     try {
+      this.#noticedSize = String(this.#pixels());
       const fits = take.fits(...this.#pixels());
       const fitKeys = fits.map(({ key }) => key).join();
       await stage.prepare(this.#reel.kit, take.atlases, fits, this.#pose().draws);
