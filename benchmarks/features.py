@@ -74,8 +74,10 @@ def _batch(work: Path) -> list[dict]:
 def _recording(work: Path, picture: Path) -> list[dict]:
     clip, long = (inputs.recording(work / f"recording-{frames}.mp4", picture, frames) for frames in (136, 1360))
     job = ("render", "-o", work / "film.mp4", "--hold", 0, "--duration", DURATION_S)
-    taken, mp4 = in_turn(lambda: command(*job, clip), lambda: command(*job, picture), rounds=5)
-    floor = 2 * mp4 + floors.decode(clip)
+    taken, mp4, decoding = in_turn(
+        lambda: command(*job, clip), lambda: command(*job, picture), floors.decode(clip), rounds=5
+    )
+    floor = 2 * mp4 + decoding
     short_mb, long_mb = peak_megabytes(*job, clip), peak_megabytes(*job, long, "--duration", 10 * DURATION_S)
     return [
         row("A 2852 × 2006 recording", taken, "twice the MP4, plus decoding", floor, "at most 1×"),

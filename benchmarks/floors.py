@@ -9,7 +9,6 @@ from pathlib import Path
 
 import av
 
-from benchmarks.timing import seconds
 from duofold import Film, Scene
 from duofold.graphics.context import driver
 from duofold.media.pipeline import Drawing
@@ -57,8 +56,8 @@ def writer(scene: Scene, output: Path) -> Callable[[], object]:
     return write
 
 
-def decode(*videos: Path) -> float:
-    """Every frame to RGB with PyAV, on all cores."""
+def decode(*videos: Path) -> Callable[[], None]:
+    """A job: every frame to RGB with PyAV, on all cores."""
 
     def run() -> None:
         for video in videos:
@@ -67,4 +66,4 @@ def decode(*videos: Path) -> float:
                 for frame in container.decode(video=0):
                     frame.to_ndarray(format="rgb24")
 
-    return seconds(run)
+    return run

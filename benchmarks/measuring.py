@@ -5,7 +5,7 @@ from pathlib import Path
 
 import duofold
 from benchmarks.floors import decode
-from benchmarks.timing import command, peak_megabytes, row, seconds
+from benchmarks.timing import command, in_turn, peak_megabytes, row
 
 
 def run(work: Path) -> list[dict]:
@@ -14,11 +14,10 @@ def run(work: Path) -> list[dict]:
     duofold.render(None, clip, hold=0)
     duofold.render(None, other, hold=0, camera="telephoto")
     duofold.render(None, long, hold=0, duration=9, speed=0.2)
-    one, both = decode(clip), decode(clip, other)
 
     def timed(name: str, job: Callable[[], object], *, videos: int, target: str = "") -> dict:
-        floor, floor_seconds = (("decode it to RGB", one), ("decode both to RGB", both))[videos - 1]
-        return row(name, seconds(job), floor, floor_seconds, target)
+        taken, floor = in_turn(job, decode(*(clip, other)[:videos]), rounds=5)
+        return row(name, taken, ("decode it to RGB", "decode both to RGB")[videos - 1], floor, target)
 
     five, three = "at most 5×", "at most 3×"
     rows = [

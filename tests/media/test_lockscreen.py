@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from duofold.errors import DuofoldError
+from duofold import DuofoldError, Scene
 from duofold.media.lockscreen import landscape, overlay
 from duofold.media.lockscreen.field import dithered
 from duofold.media.lockscreen.mountains import _seen_from_the_lake
+from duofold.media.sources import open_displays
 
 INNER_SIZE = (1400, 985)
 TEXTS = {"clock": "9:41", "date": "Tuesday, 14 October"}
@@ -108,6 +109,19 @@ def test_a_shadow_sets_the_clock_off_from_white():
     white = Image.new("RGBA", INNER_SIZE, "white")
     clock = levels(Image.alpha_composite(white, overlay(INNER_SIZE, **TEXTS)).convert("L"))[170:380, 400:1000]
     assert clock.min() < 225
+
+
+@pytest.mark.parametrize("top", ["white", "black"])
+def test_each_mark_takes_the_ink_that_shows_on_its_part_of_the_wallpaper(tmp_path, top):
+    wallpaper = Image.new("L", (1420, 1000), "black" if top == "white" else "white")
+    wallpaper.paste(top, (0, 0, 1420, 500))
+    wallpaper.save(tmp_path / "a.png")
+    with open_displays(Scene.of(picture=tmp_path / "a.png", lock_screen=True)) as displays:
+        for source in (displays.inner, displays.cover):
+            change = np.abs(source.picture(0, wallpaper.size)[..., 1] - levels(wallpaper))
+            assert change[:100].max() > 200  # the status symbols
+            assert change[200:400].max() > 200  # the clock
+            assert change[970:].max() > 200  # the home indicator
 
 
 @pytest.mark.parametrize("date", ["Środa, 1 października", "Τρίτη 14 Οκτωβρίου", "Вторник, 14 октября", "Thứ Tư · 9–5"])

@@ -35,21 +35,24 @@ class Source:
         turns: int = 0,
         window: tuple[float, float] = _FULL_WIDTH,
         lid: bool = False,
-        overlay: Callable[[Size], Image.Image] | None = None,
+        overlay: Callable[..., Image.Image] | None = None,
     ) -> None:
         self._footage, self._turns = footage, turns
-        self._overlay = overlay and lru_cache(maxsize=2)(overlay)
         aspect = 1 / display.aspect if turns % 2 else display.aspect
         self._lay_out = partial(fitting.lay_out, display_aspect=aspect, fit=fit, window=window, lid=lid)
         self._shown: tuple[object, Size, Pixels] | None = None
         self.moving = footage.duration_s > 0
 
-        _, (width, height) = footage.at(0.0)
+        first, (width, height) = footage.at(0.0)
         crop, place, _ = self._lay_out(width / height)
         upright_width = width * (crop[2] - crop[0]) / (place[2] - place[0])
         self.native_width = max(1, round(upright_width / aspect if turns % 2 else upright_width))
+        self._overlay = None
         if overlay:  # the clock is as sharp as the display, however small the wallpaper
             self.native_width = max(self.native_width, display.screenshot[0])
+            # A recording's first frame chooses the ink, so that it never flickers. The built-in wallpaper suits white.
+            behind = None if isinstance(footage, Drawing) else Image.fromarray(footage.scale(first, crop, (64, 64)))
+            self._overlay = lru_cache(maxsize=2)(partial(overlay, behind=behind))
 
     def picture(self, time_s: float, size: Size) -> Pixels:
         """sRGB, (h, w, 4), top row first, maybe padded. It is one array while the frame and `size` stay the same."""
