@@ -36,6 +36,16 @@ def test_a_video_is_sampled_at_the_reference_s_timestamps_and_weighted_by_time(p
     assert result.candidates[0].worst[0].error_map.max() == 16
 
 
+def test_a_true_fit_is_not_moved_for_a_frame_that_melts_into_the_ground(write_video, tmp_path):
+    """The reference's two-pixel frame is 15 levels from the ground, and the candidate's is 25."""
+    frames = [card(235, 2), card(225, 2)]
+    for frame in frames:
+        frame[22:98, 32:148] = 40 + 160 * (np.arange(116) // 4 % 2)[:, None]
+    reference, candidate = (write_video(tmp_path / f"{i}.mkv", [frame] * 2) for i, frame in enumerate(frames))
+    result, inside = duofold.compare(reference, candidate), 76 * 116 / (80 * 120)
+    assert (result.iou, result.mae, result.mae_overlap) == pytest.approx((inside, 10 * (1 - inside), 0), abs=1e-5)
+
+
 def test_start_and_end_leave_frames_out(pair):
     assert duofold.compare(*pair, start=0.1).mae == 12
     assert duofold.compare(*pair, end=0.1).mae == 4

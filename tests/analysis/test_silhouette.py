@@ -73,16 +73,15 @@ def test_a_gradient_a_soft_shadow_and_a_caption_are_not_traced():
     assert iou(traced_mask(to_planes(pixels)), (y >= 60) & (y < 280) & (x >= 240) & (x < 400)) > 0.995
 
 
-@pytest.mark.parametrize("hidden", [np.s_[:, 397:], np.s_[277:], np.s_[100:200, :243]], ids=["side", "foot", "stretch"])
+@pytest.mark.parametrize("hidden", [np.s_[:, 398:], np.s_[278:], np.s_[100:200, :242]], ids=["side", "foot", "stretch"])
 def test_a_frame_of_the_ground_s_colour_is_as_wide_as_the_rest(hidden):
     pixels, device = np.full((360, 640, 3), 128, np.uint8), np.zeros((360, 640), bool)
     device[60:280, 240:400] = True
     pixels[device] = 190
     pixels[hidden] = 128
-    pixels[63:277, 243:397] = 0
-    assert (
-        np.count_nonzero(traced_mask(to_planes(pixels)) != device) <= 18
-    )  # at most the two corners, which come out round
+    pixels[62:278, 242:398] = 0
+    wrong = traced_mask(to_planes(pixels)) != device
+    assert wrong.sum() <= 2 * 2**2  # at most two corners, which come out round
 
 
 def test_a_few_keys_reproduce_a_curve_within_the_tolerance():

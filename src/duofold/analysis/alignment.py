@@ -39,9 +39,9 @@ def align(reference: Cutout, candidate: Cutout) -> Alignment:
     return Alignment(scale, x - scale * own_x, y - scale * own_y)
 
 
-def overlay(reference: Cutout, candidate: Cutout, margin: int = 0) -> Overlay:
+def overlay(reference: Cutout, candidate: Cutout, margin: int = 0, alignment: Alignment | None = None) -> Overlay:
     """Resample the candidate onto the reference's pixels: bilinear for colours, nearest for the mask."""
-    scale, shift_x, shift_y = alignment = align(reference, candidate)
+    scale, shift_x, shift_y = alignment = alignment or align(reference, candidate)
     height, width = reference.mask.shape
     boxes: list[tuple[float, ...]] = [reference.box] if reference.box else []
     if candidate.box:
@@ -57,6 +57,10 @@ def overlay(reference: Cutout, candidate: Cutout, margin: int = 0) -> Overlay:
     ys = (np.arange(box.top, box.bottom) + 0.5 - shift_y) / scale - 0.5
     source = Box(floor(xs[0]), floor(ys[0]), floor(xs[-1]) + 2, floor(ys[-1]) + 2)
     planes, mask = _crop(candidate, source)
+    if alignment == Alignment():
+        return Overlay(
+            box, alignment, box.of(reference.planes), planes[:, :-1, :-1], box.of(reference.mask), mask[:-1, :-1]
+        )
     for axis, places in ((-2, ys - source.top), (-1, xs - source.left)):
         before = places.astype(int)
         weight = np.round((places - before) * 256).astype(np.uint16).reshape(-1, *[1] * (-1 - axis))

@@ -13,8 +13,8 @@ import numpy as np
 from duofold.analysis.alignment import Alignment, Overlay, overlay
 from duofold.analysis.candidates import Source, is_scene, open_candidate
 from duofold.analysis.clips import Progress, Span, Viewer, files_among, open_video, tell
-from duofold.analysis.masks import THRESHOLD, WORKING_SIZE, Planes, cut_out, fit_within, ground_of
-from duofold.analysis.metrics import Scores, difference, score, time_weights
+from duofold.analysis.masks import THRESHOLD, WORKING_SIZE, Cutout, Planes, cut_out, fit_within, ground_of
+from duofold.analysis.metrics import Scores, difference, iou, score, time_weights
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.pipeline import overlap
@@ -24,6 +24,7 @@ MOST_CANDIDATES = 8
 WORST_FRAMES = 3
 WORST_APART = 0.05  # of the span, so that the worst frames are not one moment three times
 WIPE_FRAMES = 13
+IN_PLACE_IOU = 0.9  # a candidate that overlaps its reference so far is also tried where it is
 FULL_FRAME = 0.95  # a mask that covers this much has found no ground
 
 
@@ -161,10 +162,20 @@ def _measure(time_s: float, reference: Planes, candidates: list[Planes]) -> tupl
     """The share of the reference that its mask covers, and each candidate laid over it."""
     cutout, exhibits = cut_out(reference), []
     for planes in candidates:
-        laid = overlay(cutout, cut_out(planes), margin=6)
-        scores = score(laid.reference, laid.candidate, laid.reference_mask, laid.candidate_mask)
-        exhibits.append(Exhibit(time_s, scores, laid))
+        candidate = cut_out(planes)
+        exhibit = _exhibit(time_s, cutout, candidate)
+        # Where a frame melts into the ground the masks lose different parts, and matching them would spoil a true fit.
+        if planes.shape == reference.shape and iou(cutout.mask, candidate.mask) > IN_PLACE_IOU:
+            unmoved = _exhibit(time_s, cutout, candidate, Alignment())
+            if unmoved.scores.mae < exhibit.scores.mae and unmoved.scores.mae_overlap < exhibit.scores.mae_overlap:
+                exhibit = unmoved
+        exhibits.append(exhibit)
     return float(np.count_nonzero(cutout.mask) / cutout.mask.size), exhibits
+
+
+def _exhibit(time_s: float, reference: Cutout, candidate: Cutout, alignment: Alignment | None = None) -> Exhibit:
+    laid = overlay(reference, candidate, 6, alignment)
+    return Exhibit(time_s, score(laid.reference, laid.candidate, laid.reference_mask, laid.candidate_mask), laid)
 
 
 def _check_options(

@@ -11,6 +11,8 @@ PLAIN = Keenness(step=10, colour_step=14, smear=4, colour_shift=0)
 KEEN = PLAIN._replace(step=6)  # for a pale frame; beside a dark one it would trace compression's ringing
 PALE = 0.6  # of the ground's brightness
 THINNEST_FRAME_PX = 0.8
+WIDEST_LIP = 0.012  # of the device's height; what is wider is the leaf's wall
+LEAST_SEEN = 0.1  # the share of lines on which the frame must show
 # For each side, as a share of the device's height: the outline has no notch so narrow, so lines there missed the frame.
 WIDEST_NOTCHES = (0.1, 0.1, 0.03, 0.03)
 RIPPLE_LINES = 7
@@ -23,7 +25,7 @@ def traced_mask(planes: Planes, reading: Reading = Reading.PLAIN) -> Mask:
     if box := locate(planes):
         reaches, glasses = _reaches(planes, box, reading, PLAIN)
         if _frame_is_pale(planes, box, reaches, glasses):
-            reaches = _with_lip(*_reaches(planes, box, reading, KEEN))
+            reaches = _with_lip(*_reaches(planes, box, reading, KEEN), WIDEST_LIP * box.size[1])
         left, right, top, bottom = (
             outward * _mended(reach, 2 * int(notch * box.size[1] / 2) + 1)
             for outward, reach, notch in zip(_OUTWARD, reaches, WIDEST_NOTCHES, strict=True)
@@ -53,14 +55,14 @@ def _frame_is_pale(planes: Planes, box: Box, reaches: list[Singles], glasses: li
         middles = (np.abs(reach + glass)[lines] / 2).astype(int)
         tones.append(green[box.top + lines, middles] if side < 2 else green[middles, box.left + lines])
     seen = np.concatenate(tones)
-    return len(seen) > 0.1 * sum(map(len, reaches)) and bool(np.median(seen) > PALE * ground_of(planes)[1])
+    return len(seen) > LEAST_SEEN * sum(map(len, reaches)) and bool(np.median(seen) > PALE * ground_of(planes)[1])
 
 
-def _with_lip(reaches: list[Singles], glasses: list[Singles]) -> list[Singles]:
+def _with_lip(reaches: list[Singles], glasses: list[Singles], widest: float) -> list[Singles]:
     """Where the frame has the ground's very colour, it is as wide as its narrower parts that do show."""
     widths = np.concatenate(reaches) - np.concatenate(glasses)
-    seen = widths[widths > THINNEST_FRAME_PX]
-    lip = float(np.percentile(seen, 25)) if len(seen) else 0.0
+    seen = widths[(widths > THINNEST_FRAME_PX) & (widths < widest)]
+    lip = float(np.percentile(seen, 25)) if len(seen) > LEAST_SEEN * len(widths) else 0.0
     lines = int(lip + 0.5)
     disc = np.sqrt(np.maximum(lip**2 - np.arange(-lines, lines + 1) ** 2, 0))
     nearby = (sliding_window_view(np.pad(glass, lines, constant_values=np.nan), len(disc)) for glass in glasses)

@@ -28,6 +28,7 @@ ORBIT_SPEED_WEIGHT = 30.0
 ORBIT_BEND_WEIGHT = 30.0
 GENTLE_ORBIT = 1.5  # the penalty at which it begins to level off
 STOP_WEIGHT, STOP_REACH = 0.3, np.radians(3)
+SETTLING_WEIGHT = 1.2  # that weight once a fit is chosen; in the search it would drown the differences between fits
 SHAPE_WEIGHT = 5.0
 LARGEST_SHAPE_MM = 0.9
 BATCH = 64
@@ -99,6 +100,11 @@ def fit_poses(traces: Singles, clock: Floats) -> dict[Reading, PoseFit]:
         if best()[1].cost < GOOD_COST:
             break
     return fits
+
+
+def settle(points: Singles, clock: Floats, fit: PoseFit) -> PoseFit:
+    """Draw folds that are nearly flat or shut to their stops, as far as the orbit can take up the difference."""
+    return _adjust(points, clock, fit.rig, fit.poses, settling=True)._replace(cost=fit.cost)
 
 
 def refine(points: Singles, rig: Rig, poses: Floats, outer: Singles | None = None) -> Refinement:
@@ -212,9 +218,9 @@ def _choose_folds(points: Singles, rig: Rig, orbits: Floats) -> Floats:
     return np.asarray(poses[np.arange(count) * trials + path[::-1]])
 
 
-def _adjust(points: Singles, clock: Floats, rig: Rig, poses: Floats) -> PoseFit:
+def _adjust(points: Singles, clock: Floats, rig: Rig, poses: Floats, *, settling: bool = False) -> PoseFit:
     """Levenberg-Marquardt over all poses and the lens together."""
-    count = len(poses)
+    count, stop_weight = len(poses), SETTLING_WEIGHT if settling else STOP_WEIGHT
     orbit_prior = _orbit_prior(clock)
     shape_prior = np.append(np.zeros(count * POSE + 1), [SHAPE_WEIGHT] * (RIG - 1))
     own = np.column_stack([np.arange(count * POSE).reshape(count, POSE), np.tile(np.arange(-RIG, 0), (count, 1))])
@@ -230,15 +236,15 @@ def _adjust(points: Singles, clock: Floats, rig: Rig, poses: Floats) -> PoseFit:
         # A phone spends much of its time exactly flat or shut, which settles the orbit where the outline cannot.
         gaps = poses[:, FOLD] - np.pi * (poses[:, FOLD] > np.pi / 2)
         spread = gaps**2 + STOP_REACH**2
-        pull = STOP_WEIGHT * STOP_REACH**2 / spread**2
-        cost += STOP_WEIGHT * (gaps**2 / spread).sum()
+        pull = stop_weight * STOP_REACH**2 / spread**2
+        cost += stop_weight * (gaps**2 / spread).sum()
         residuals.gradient[:, FOLD] += pull * gaps
         residuals.curvature[:, FOLD, FOLD] += pull
         np.add.at(gradient, own, residuals.gradient)
         np.add.at(curvature, (own[:, :, None], own[:, None]), residuals.curvature)
         return cost, gradient, curvature
 
-    for tolerance, settled in ((2.0, 1e-2), (TOLERANCE_MM, 2e-4)):
+    for tolerance, settled in ((2.0, 1e-2), (TOLERANCE_MM, 2e-4))[settling:]:
         damping = 1e-4
         cost, gradient, curvature = system(rig, poses, tolerance)
         for _ in range(25):

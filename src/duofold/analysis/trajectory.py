@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from duofold.analysis.keyframes import between, choose_keys, sample, steady
-from duofold.analysis.poses import Refinement, fit_poses, refine, reframe
+from duofold.analysis.poses import Refinement, fit_poses, refine, reframe, settle
 from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, Rig, X, Y
 from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines
 from duofold.model.camera import orbit
@@ -67,7 +67,8 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
     fits = fit_poses(traces[roles.fit], clock[fitted])
     ranked = sorted(fits, key=lambda reading: fits[reading].cost * HANDICAPS[reading])
     outer = next(reading for reading in ranked if reading is not Reading.GLASS)
-    fit, points, rim = fits[ranked[0]], outlines(traces, ranked[0]), outlines(traces, outer)
+    points, rim = outlines(traces, ranked[0]), outlines(traces, outer)
+    fit = settle(points[roles.fit], clock[fitted], fits[ranked[0]])
 
     guess = between(clock, fitted, fit.poses)
     poses, misses_mm, fold_doubt = _refine_all(times[used], points[used], rim[used], fit.rig, guess)
