@@ -8,9 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import av
+import numpy as np
 
 from duofold import Film, Scene
 from duofold.graphics.context import driver
+from duofold.media.encodings import X264
 from duofold.media.pipeline import Drawing
 from duofold.media.writers import plan_output
 
@@ -21,21 +23,29 @@ def baseline(picture: Path, output: Path, *flags: object) -> float:
     return json.loads(subprocess.check_output([sys.executable, script, picture, output, *map(str, flags)]))["seconds"]
 
 
-def x264(scene: Scene, output: Path) -> Callable[[], None]:
-    """A job: the baseline's encoder settings on duofold's own frames, ready in memory."""
+def x264(scene: Scene, output: Path, options: dict[str, str] = X264["standard"]) -> Callable[[], None]:
+    """A job: x264 with its own choice of threads, on duofold's frames, ready in memory."""
     with Film(scene) as film:
         frames = [av.VideoFrame.from_numpy_buffer(frame, "yuv420p") for frame in film.frames("yuv420p")]
 
     def encode() -> None:
         with av.open(str(output), "w") as video:
-            options = {"preset": "veryfast", "crf": "18", "threads": "auto", "thread_type": "frame"}
-            stream = video.add_stream("libx264", 30, options, width=scene.size[0], height=scene.size[1])
+            threads = {"threads": "auto", "thread_type": "frame"}
+            stream = video.add_stream("libx264", 30, options | threads, width=scene.size[0], height=scene.size[1])
             for index, frame in enumerate(frames):
                 frame.pts = index
                 video.mux(stream.encode(frame))
             video.mux(stream.encode())
 
     return encode
+
+
+def quality(scene: Scene, video: Path) -> str:
+    """A file's size, and the PSNR of its planes against the frames as drawn."""
+    with Film(scene) as film, av.open(str(video)) as container:
+        pairs = zip(film.frames("yuv420p", lent=True), container.decode(video=0), strict=True)
+        error = np.mean([np.square(frame.to_ndarray() - drawn.astype(np.float32)).mean() for drawn, frame in pairs])
+    return f"{10 * np.log10(255**2 / error):.2f} dB in {video.stat().st_size / 1e6:.2f} MB"
 
 
 def writer(scene: Scene, output: Path) -> Callable[[], object]:

@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 from media.specimens import BLUE, RED, error, flat, listen, number_of, numbered, quadrants, record, save, watch
@@ -65,6 +66,23 @@ def test_a_transparent_render_laid_on_white_has_no_dark_fringe(tmp_path, screen,
     assert (on_white(pixels) - expected)[edge].mean() > -3
     premultiplied = pixels * np.dstack([pixels[..., 3] / 255] * 3 + [np.ones((320, 480))])
     assert (on_white(premultiplied) - expected)[edge].mean() < -15
+
+
+def test_an_mp4_is_as_faithful_as_x264_s_plain_preset(tmp_path, text_picture):
+    scene = duofold.Scene.of(picture=text_picture, size=(640, 360), duration=3, hold=0)
+    with duofold.Film(scene) as film:
+        drawn = list(film.frames("yuv420p"))
+    duofold.render(scene=scene, output=tmp_path / "ours.mp4")
+    with av.open(tmp_path / "plain.mp4", "w") as video:
+        stream = video.add_stream("libx264", 30, {"preset": "veryfast", "crf": "18"}, width=640, height=360)
+        for frame in [*(av.VideoFrame.from_ndarray(planes, "yuv420p") for planes in drawn), None]:
+            video.mux(stream.encode(frame))
+
+    def squared_error(name):
+        with av.open(tmp_path / name) as video:
+            return np.square(np.subtract([frame.to_ndarray() for frame in video.decode()], drawn, dtype="f4")).mean()
+
+    assert squared_error("ours.mp4") <= squared_error("plain.mp4")
 
 
 def test_the_app_runs_on_the_cover_and_then_inside(tmp_path):

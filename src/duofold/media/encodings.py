@@ -6,6 +6,17 @@ from duofold.media.pipeline import CORES, Drawing
 from duofold.model.scene import Scene
 
 KEY_INTERVAL = 240  # frames from one of a WebM's key frames to the next
+# Each frame of lookahead takes 10 MB at 1080p, so these look less far than their presets. The standard grade makes up
+# for that with `qcomp`, and spends no time on choosing each frame's type, since the motion is smooth and never cuts.
+X264 = {
+    "draft": {"preset": "ultrafast", "crf": "23", "x264-params": "rc-lookahead=0"},
+    "standard": {
+        "preset": "veryfast",
+        "crf": "18",
+        "x264-params": "rc-lookahead=6:qcomp=0.7:b-adapt=0:scenecut=0:weightp=0",
+    },
+    "high": {"preset": "fast", "crf": "14", "x264-params": "rc-lookahead=8"},
+}
 _MOST_THREADS = 6  # x264's frame threads take 20 MB each
 _PIXELS_IN_THREADS = 7 * 3840 * 2160
 
@@ -37,15 +48,17 @@ def encoding_for(kind: str, scene: Scene, drawing: Drawing) -> Encoding:
         threads = min(CORES if sets_pace else (CORES + 1) // 2, _MOST_THREADS)
         return Encoding("webm", "libvpx-vp9", "yuv420p", options, "libopus", threads)
 
-    # Frame threads compress better than slices, and are quicker, but each holds frames. Each frame of lookahead takes
-    # 10 MB at 1080p, and only a busy encoder needs it on threads of its own.
+    # Frame threads compress better than slices, and are quicker, but each holds frames. Only a busy encoder needs its
+    # lookahead on threads of its own.
     room, pixels = 1 if drawing.recording else _MOST_THREADS - drawing.on_processor, scene.size[0] * scene.size[1]
-    ahead, threads, sliced = f"sync-lookahead={2 * (sets_pace and room > 1)}", min(CORES, 16), room < CORES
+    busy = sets_pace or scene.quality == "high" or not (drawing.on_processor or drawing.recording)
+    threads = min(CORES if busy else (CORES + 1) // 2, 16)
+    ahead, sliced = f"sync-lookahead={2 * (sets_pace and room > 1)}", room < threads
     if min(CORES, room) >= _MOST_THREADS:
         ahead, sliced = "sync-lookahead=2:lookahead-threads=8", False
         threads = min(CORES, _MOST_THREADS if pixels <= 1920 * 1080 else 7)  # 4K may take three times the memory
     if not sliced:
         threads = min(threads, max(_PIXELS_IN_THREADS // pixels, 2))
-    options |= {"preset": ("ultrafast", "veryfast", "fast")[grade], "crf": ("23", "18", "14")[grade]}
-    options |= {"x264-params": f"{ahead}:rc-lookahead={(0, 6, 8)[grade]}"}
+    options |= X264[scene.quality]
+    options["x264-params"] += f":{ahead}"
     return Encoding("mp4", "libx264", "yuv420p", options, "aac", threads, sliced)
