@@ -17,8 +17,8 @@ X264 = {
     },
     "high": {"preset": "fast", "crf": "14", "x264-params": "rc-lookahead=8"},
 }
-_MOST_THREADS = 6  # x264's frame threads take 20 MB each
-_PIXELS_IN_THREADS = 7 * 3840 * 2160
+_MOST_THREADS = 7  # x264's frame threads take 20 MB each
+_PIXELS_IN_THREADS = 8 * 3840 * 2160
 
 
 class Encoding(NamedTuple):
@@ -50,13 +50,13 @@ def encoding_for(kind: str, scene: Scene, drawing: Drawing) -> Encoding:
 
     # Frame threads compress better than slices, and are quicker, but each holds frames. Only a busy encoder needs its
     # lookahead on threads of its own.
-    room, pixels = 1 if drawing.recording else _MOST_THREADS - drawing.on_processor, scene.size[0] * scene.size[1]
+    room, pixels = 1 if drawing.recording else 5 if drawing.on_processor else _MOST_THREADS, scene.size[0] * scene.size[1]
     busy = sets_pace or scene.quality == "high" or not (drawing.on_processor or drawing.recording)
     threads = min(CORES if busy else (CORES + 1) // 2, 16)
     ahead, sliced = f"sync-lookahead={2 * (sets_pace and room > 1)}", room < threads
     if min(CORES, room) >= _MOST_THREADS:
         ahead, sliced = "sync-lookahead=2:lookahead-threads=8", False
-        threads = min(CORES, _MOST_THREADS if pixels <= 1920 * 1080 else 7)  # 4K may take three times the memory
+        threads = min(CORES, room + (pixels > 1920 * 1080))  # 4K may take three times the memory
     if not sliced:
         threads = min(threads, max(_PIXELS_IN_THREADS // pixels, 2))
     options |= X264[scene.quality]
