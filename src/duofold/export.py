@@ -15,7 +15,7 @@ from duofold.media import scene_file
 from duofold.media.pipeline import Drawing
 from duofold.media.sources import pair_up
 from duofold.media.staging import check_target, staged
-from duofold.media.writers import FOLDER, KINDS, MOVING_ONLY, check_format, kind_of, plan_output
+from duofold.media.writers import FOLDER, KINDS, MOVING_ONLY, VIDEOS, check_format, kind_of, plan_output
 from duofold.model.scene import Scene
 
 PathLike = str | os.PathLike[str]
@@ -194,9 +194,9 @@ def _render_one(scene: Scene, name: str, others: list[Path], progress: Progress 
                         progress(done, total)
                     yield frame
 
-            if output.scene != scene:
-                film.restyle(output.scene)
-            drawing = Drawing(on_processor=film.renderer.is_software, recording=film.displays.duration_s > 0)
+            # Starting a video's renderer now lets its pictures be blurred while the encoder loads.
+            on_processor = output.kind not in VIDEOS or film.renderer.is_software
+            drawing = Drawing(on_processor, recording=film.displays.duration_s > 0)
             written, renderer = output.write(draw, film.displays.sound, drawing), film.renderer.name
         duration = 0.0 if film.scene.is_still else written / film.scene.fps
         return Rendered(Path(name), written, time.perf_counter() - started, duration, renderer, film.blur_stack_bytes)

@@ -80,11 +80,13 @@ def test_yuva_is_straight_and_weighs_chroma_by_alpha(width):
             assert np.abs(yuva[240:360].reshape(2, 120, -1) - expected.transpose(2, 0, 1)).max() <= 1.25
 
 
-@pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p"])
+@pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p", "yuva420p"])
 def test_prefetching_changes_no_pixel(text_picture, monkeypatch, pixel_format):
     def frames(is_software):
         monkeypatch.setattr(driver(), "is_software", is_software)
-        with Film(Scene.of(picture=text_picture, size=(400, 300), duration=0.5, hold=0)) as film:
+        with Film(
+            Scene.of(picture=text_picture, size=(400, 300), duration=0.5, hold=0, background="transparent")
+        ) as film:
             return list(film.frames(pixel_format))
 
     assert np.array_equal(frames(True), frames(False))

@@ -64,7 +64,8 @@ PROGRAMS = {
     "straight": Program("canvas.vert", "copy.frag", ("STRAIGHT",)),
     "yuv420p": Program("canvas.vert", "yuv.frag"),
     "yuva420p": Program("canvas.vert", "yuv.frag", ("ALPHA",)),
-    "cells prefetch": Program("canvas.vert", "yuv.frag", ("PREFETCH",)),
+    "cells prefetch": Program("canvas.vert", "prefetch.frag", ("PREFETCH", "CELLS")),
+    "pixels prefetch": Program("canvas.vert", "prefetch.frag", ("PREFETCH",)),
 }
 
 

@@ -175,12 +175,14 @@ class Renderer:
         source.color_attachments[0].use()  # type: ignore[union-attr]
         if program not in CELL_BYTES:
             self._driver.program(program)["weight"] = weight
-        for box in boxes:
-            target.viewport = box
-            if self.is_software and program in CELL_BYTES:
-                self._driver.program("cells prefetch")["rows"] = box.y, box.height
-                self._call(Draw("cells prefetch", "square"), box.height // TILE + 2)()
-            self._call(Draw(program, "square"))()
+        prefetch = "cells prefetch" if program in CELL_BYTES else "pixels prefetch"
+        with self._driver.drawing_everything:
+            for box in boxes:
+                target.viewport = box
+                if self.is_software and program != "copy":  # which adds to its target, and would keep the strips
+                    self._driver.program(prefetch)["rows"] = box.y, box.height
+                    self._call(Draw(prefetch, "square"), box.height // TILE + 2)()
+                self._call(Draw(program, "square"))()
         return target
 
     def _call(self, draw: Draw, instances: int = 1) -> Callable[[], None]:

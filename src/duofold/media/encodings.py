@@ -50,7 +50,10 @@ def encoding_for(kind: str, scene: Scene, drawing: Drawing) -> Encoding:
 
     # Frame threads compress better than slices, and are quicker, but each holds frames. Only a busy encoder needs its
     # lookahead on threads of its own.
-    room, pixels = 1 if drawing.recording else 5 if drawing.on_processor else _MOST_THREADS, scene.size[0] * scene.size[1]
+    room, pixels = (
+        1 if drawing.recording else 5 if drawing.on_processor else _MOST_THREADS,
+        scene.size[0] * scene.size[1],
+    )
     busy = sets_pace or scene.quality == "high" or not (drawing.on_processor or drawing.recording)
     threads = min(CORES if busy else (CORES + 1) // 2, 16)
     ahead, sliced = f"sync-lookahead={2 * (sets_pace and room > 1)}", room < threads

@@ -17,7 +17,8 @@ from duofold.model.timeline import Timeline
 
 KINDS = {name: name[1:] for name in (".mp4", ".mov", ".webm", ".gif", ".webp", ".png", ".jpg")} | {".jpeg": "jpg"}
 FOLDER = "folder"
-MOVING_ONLY = ("mp4", "mov", "webm", "gif")
+VIDEOS = ("mp4", "mov", "webm")
+MOVING_ONLY = (*VIDEOS, "gif")
 STILL_FOLD_DEG = 50.0  # for a still that names no angle: open enough to read, folded enough to show the effect
 _STILL_ENCODERS = {"png": stills.png, "jpg": stills.jpeg, "webp": stills.webp}
 

@@ -19,17 +19,6 @@ mat4 row(ivec2 at) {
                 texelFetch(source, at + ivec2(2, 0), 0), texelFetch(source, at + ivec2(3, 0), 0));
 }
 
-#ifdef PREFETCH
-#include prefetch.glsl
-
-flat in int lastRow;
-
-// Four fragments span a cache line.
-void main() {
-    ivec2 at = ivec2(gl_FragCoord.x, min(standsFor(ivec2(gl_FragCoord.xy), 4), lastRow));
-    upper = vec4(touch(source, at * ivec2(4, 2), 2 * TILE / (4 * STRIP)));
-}
-#else
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy) * ivec2(4, 2);
     mat4 a = row(at), b = row(at + ivec2(0, 1));
@@ -54,4 +43,3 @@ void main() {
     blue += 128.0 / 255.0;
     red += 128.0 / 255.0;
 }
-#endif
