@@ -18,7 +18,7 @@ X264 = {
     "high": {"preset": "fast", "crf": "14", "x264-params": "rc-lookahead=8"},
 }
 _MOST_THREADS = 7  # x264's frame threads take 20 MB each
-_PIXELS_IN_THREADS = 8 * 3840 * 2160
+_PIXELS_IN_THREADS = 9 * 3840 * 2160
 
 
 class Encoding(NamedTuple):
@@ -59,7 +59,7 @@ def encoding_for(kind: str, scene: Scene, drawing: Drawing) -> Encoding:
     ahead, sliced = f"sync-lookahead={2 * (sets_pace and room > 1)}", room < threads
     if min(CORES, room) >= _MOST_THREADS:
         ahead, sliced = "sync-lookahead=2:lookahead-threads=8", False
-        threads = min(CORES, room + (pixels > 1920 * 1080))  # 4K may take three times the memory
+        threads = min(CORES, room + 2 * (pixels > 1920 * 1080))  # 4K may take three times the memory
     if not sliced:
         threads = min(threads, max(_PIXELS_IN_THREADS // pixels, 2))
     options |= X264[scene.quality]
