@@ -136,7 +136,7 @@ def measure(clip: Path, shot: Shot, folds: np.ndarray, poses: list[dict], pictur
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=6)
+    parser.add_argument("--seed", type=int, default=10)
     parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "duofold-calibration")
     args = parser.parse_args()
     args.cache.mkdir(parents=True, exist_ok=True)
