@@ -28,6 +28,7 @@ def run(work: Path) -> list[dict]:
     )
     quality = f"Quality: {floors.quality(scene, film)}; with the plain preset, {floors.quality(scene, plain)}"
     still = seconds(lambda: command("render", picture, "-o", work / "still.png", "--fold", 60), 5)
+    small, beside = in_turn(lambda: command(*job, "--size", "640x360"), lambda: command(*job))
     name = "1080p, 271 frames, command"
     return [
         row(name, whole, "three.js", three, "at most 0.1×"),
@@ -37,9 +38,7 @@ def run(work: Path) -> list[dict]:
         row("The same, with no shader cache", first, "three.js", three),
         row("The same, Python", seconds(lambda: duofold.render(picture, film, hold=0)), "x264 alone", x264),
         row("4K, command", once(lambda: command(*job, "--size", "4k")), "1080p", whole, "at most 4×"),
-        row(
-            "640 × 360, command", seconds(lambda: command(*job, "--size", "640x360")), "1080p", whole, "at most 0.333×"
-        ),
+        row("640 × 360, command", small, "1080p", beside, "at most 0.333×"),
         row("One 1080p still, command", still, "three.js, two frames", two_frames, "at most 0.2×"),
         row("--help", seconds(lambda: command("--help"), 5)),
         row(quality, None),
