@@ -13,7 +13,7 @@ import numpy as np
 from duofold import Film, Scene
 from duofold.graphics.context import driver
 from duofold.media.encodings import X264
-from duofold.media.pipeline import Drawing
+from duofold.media.pipeline import Load
 from duofold.media.writers import plan_output
 
 
@@ -60,7 +60,7 @@ def writer(scene: Scene, output: Path) -> Callable[[], object]:
 
     def write() -> None:
         with warnings.catch_warnings(action="ignore"):
-            plan.write(frames, None, Drawing(on_processor=driver().is_software, recording=False))
+            plan.write(frames, None, Load(on_processor=driver().is_software, recording=False))
 
     write()  # which draws every scene that it asks for
     return write

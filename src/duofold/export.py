@@ -12,7 +12,7 @@ from duofold.errors import DuofoldError
 from duofold.film import Film
 from duofold.graphics.stack import Pixels
 from duofold.media import scene_file
-from duofold.media.pipeline import Drawing
+from duofold.media.pipeline import Load
 from duofold.media.sources import pair_up
 from duofold.media.staging import check_target, staged
 from duofold.media.writers import FOLDER, KINDS, MOVING_ONLY, VIDEOS, check_format, kind_of, plan_output
@@ -196,8 +196,8 @@ def _render_one(scene: Scene, name: str, others: list[Path], progress: Progress 
 
             # Starting a video's renderer now lets its pictures be blurred while the encoder loads.
             on_processor = output.kind not in VIDEOS or film.renderer.is_software
-            drawing = Drawing(on_processor, recording=film.displays.duration_s > 0)
-            written, renderer = output.write(draw, film.displays.sound, drawing), film.renderer.name
+            load = Load(on_processor, recording=film.displays.duration_s > 0)
+            written, renderer = output.write(draw, film.displays.sound, load), film.renderer.name
         duration = 0.0 if film.scene.is_still else written / film.scene.fps
         return Rendered(Path(name), written, time.perf_counter() - started, duration, renderer, film.blur_stack_bytes)
 

@@ -214,9 +214,11 @@ class Film:
     def _write(self, tiles: Tiles) -> None:
         """Write `tiles`, and the still pictures' if they are not in the renderer yet."""
         renderer = self.renderer
-        for display, some in ({display: made.result() for display, made in self._stills.items()} | tiles).items():
-            renderer.write_tiles(display, some)
+        for display, made in self._stills.items():
+            renderer.write_tiles(display, made.result())
         self._stills = {}
+        for display, some in tiles.items():
+            renderer.write_tiles(display, some)
 
     def _whole(self, poses: Sequence[Pose], pixel_format: PixelFormat) -> Pixels:
         return self.renderer.finish(self.renderer.start(poses, (self.renderer.whole,), pixel_format)).copy()

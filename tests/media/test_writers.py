@@ -9,14 +9,14 @@ from media.specimens import CORNERS, corners, error, flat, listen, numbered, qua
 
 from duofold import DuofoldError, DuofoldWarning, Scene
 from duofold.media.encodings import KEY_INTERVAL
-from duofold.media.pipeline import Drawing
+from duofold.media.pipeline import Load
 from duofold.media.staging import staged
 from duofold.media.writers import plan_output
 
 FILMS = ["a.mp4", "a.mov", "a.webm", "a.gif", "a.webp", "frames"]
 WITH_ALPHA = ["a.mov", "a.webm", "a.webp", "frames"]
 POSES = [0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, *[12] * 11]
-DRAWING = Drawing(on_processor=True, recording=False)
+LOAD = Load(on_processor=True, recording=False)
 SCENE = Scene.of(size="96x64", fps=25)
 
 
@@ -61,7 +61,7 @@ def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture):
             before = pose
             yield pixels
 
-    return output.write(frames, sound, DRAWING)
+    return output.write(frames, sound, LOAD)
 
 
 def names(folder):
@@ -268,7 +268,7 @@ def test_an_encoder_failure_is_named(tmp_path):
     output = plan_output(tmp_path / "a.mp4", SCENE, [])
     object.__setattr__(output, "scene", SCENE.but(size="97x63"))  # x264 will not start
     with pytest.raises(DuofoldError, match="encoder failed"):
-        output.write(lambda _: [yuv420p(quadrants())], None, DRAWING)
+        output.write(lambda _: [yuv420p(quadrants())], None, LOAD)
     assert not names(tmp_path)
 
 

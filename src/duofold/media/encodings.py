@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from duofold.media.pipeline import CORES, Drawing
+from duofold.media.pipeline import CORES, Load
 from duofold.model.scene import Scene
 
 KEY_INTERVAL = 240  # frames from one of a WebM's key frames to the next
 # Each frame of lookahead takes 10 MB at 1080p, so these look less far than their presets. The standard grade makes up
-# for that with `qcomp`, and spends no time on choosing each frame's type, since the motion is smooth and never cuts.
+# for that with `qcomp`, and spends no time on choosing each frame's type, since the device moves smoothly.
 X264 = {
     "draft": {"preset": "ultrafast", "crf": "23", "x264-params": "rc-lookahead=0"},
     "standard": {
@@ -18,6 +18,7 @@ X264 = {
     "high": {"preset": "fast", "crf": "14", "x264-params": "rc-lookahead=8"},
 }
 _MOST_THREADS = 7  # x264's frame threads take 20 MB each
+_THREADS_BESIDE_LLVMPIPE = 5
 _PIXELS_IN_THREADS = 9 * 3840 * 2160
 
 
@@ -31,7 +32,7 @@ class Encoding(NamedTuple):
     sliced: bool = False
 
 
-def encoding_for(kind: str, scene: Scene, drawing: Drawing) -> Encoding:
+def encoding_for(kind: str, scene: Scene, load: Load) -> Encoding:
     """`kind` is mp4, mov or webm."""
     grade = ("draft", "standard", "high").index(scene.quality)
     if kind == "mov":  # each further thread would hold 45 MB at 1080p
@@ -50,11 +51,9 @@ def encoding_for(kind: str, scene: Scene, drawing: Drawing) -> Encoding:
 
     # Frame threads compress better than slices, and are quicker, but each holds frames. Only a busy encoder needs its
     # lookahead on threads of its own.
-    room, pixels = (
-        1 if drawing.recording else 5 if drawing.on_processor else _MOST_THREADS,
-        scene.size[0] * scene.size[1],
-    )
-    busy = sets_pace or scene.quality == "high" or not (drawing.on_processor or drawing.recording)
+    room = 1 if load.recording else _THREADS_BESIDE_LLVMPIPE if load.on_processor else _MOST_THREADS
+    pixels = scene.size[0] * scene.size[1]
+    busy = sets_pace or scene.quality == "high" or not (load.on_processor or load.recording)
     threads = min(CORES if busy else (CORES + 1) // 2, 16)
     ahead, sliced = f"sync-lookahead={2 * (sets_pace and room > 1)}", room < threads
     if min(CORES, room) >= _MOST_THREADS:

@@ -19,7 +19,7 @@ QUEUE = 4  # frames that may wait for an encoder
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Drawing(NamedTuple):
+class Load(NamedTuple):
     """What takes memory that an encoder could have: a driver that draws on the processor, and a recording's decoder."""
 
     on_processor: bool

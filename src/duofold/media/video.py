@@ -10,7 +10,7 @@ from av.container import OutputContainer
 
 from duofold.errors import DuofoldError
 from duofold.media.encodings import encoding_for
-from duofold.media.pipeline import Drawing, Frames, Run, overlap, runs
+from duofold.media.pipeline import Frames, Load, Run, overlap, runs
 from duofold.media.sound import Soundtrack
 from duofold.media.tracks import LayeredTrack, ProResTrack, Track
 from duofold.model.scene import Scene
@@ -38,9 +38,9 @@ def muxing(path: Path, muxer: str, **options: str) -> Iterator[OutputContainer]:
         ) from None
 
 
-def write_video(path: Path, kind: str, scene: Scene, frames: Frames, sound: Path | None, drawing: Drawing) -> int:
+def write_video(path: Path, kind: str, scene: Scene, frames: Frames, sound: Path | None, load: Load) -> int:
     """`kind` is mp4, mov or webm. `path` is in a folder of its own."""
-    encoding = encoding_for(kind, scene, drawing)
+    encoding = encoding_for(kind, scene, load)
     # A layered track comes a stretch at a time, and the sound must wait for it however long that is.
     options = {"max_interleave_delta": "0"} if kind == "webm" else {"movflags": "+faststart+write_colr"}
     with muxing(path, encoding.muxer, **options) as container, ExitStack() as stack:

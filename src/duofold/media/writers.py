@@ -8,7 +8,7 @@ from pathlib import Path
 
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media import stills
-from duofold.media.pipeline import Drawing, Frames
+from duofold.media.pipeline import Frames, Load
 from duofold.media.staging import check_target, staged
 from duofold.model.planes import PixelFormat
 from duofold.model.scene import Scene
@@ -42,7 +42,7 @@ class Output:
             return "rgba"
         return "yuva420p" if self.scene.transparent else "yuv420p"
 
-    def write(self, frames: Frames, sound: Path | None, drawing: Drawing) -> int:
+    def write(self, frames: Frames, sound: Path | None, load: Load) -> int:
         """Encode `frames(scene)`, and return how many frames of the film that was.
 
         `frames` is called on this thread, and more than once for a GIF. Its arrays may be read-only.
@@ -65,7 +65,7 @@ class Output:
                 return write_gif(draft, scene, frames, self.length_s)
             from duofold.media.video import write_video
 
-            return write_video(draft, self.kind, scene, frames, sound, drawing)
+            return write_video(draft, self.kind, scene, frames, sound, load)
 
 
 def plan_output(path: Path | str, scene: Scene, inputs: Sequence[Path], frame_count: int | None = None) -> Output:
