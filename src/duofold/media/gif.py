@@ -93,7 +93,7 @@ def _encode(path: Path, scene: Scene, frames: Iterable[Pixels], palette: Palette
         assert isinstance(stream, av.VideoStream)
 
         def encode(run: Run) -> int:
-            frame = av.VideoFrame.from_ndarray((dither(run.pixels), table), "pal8")  # type: ignore[arg-type]
+            frame = av.VideoFrame.from_ndarray((dither(run.pixels), table), "pal8")
             frame.pts, frame.time_base = run.start * delay, tick
             for packet in stream.encode(frame):
                 packet.duration = run.length * delay

@@ -124,7 +124,7 @@ class Recording:
                 container.seek(int((self.origin_s + start_s) / _tick_s(stream)), stream=stream)
             time_s = next_s = 0.0
             for frame in container.decode(stream):
-                time_s = max(time_s, next_s if frame.pts is None else frame.time - self.origin_s)
+                time_s = max(time_s, next_s if frame.time is None else frame.time - self.origin_s)
                 next_s = time_s + (frame.duration or 0) * _tick_s(stream)
                 yield time_s, frame
 
@@ -157,7 +157,7 @@ class Recording:
         last_s, end_s, file_end_s = -math.inf, self.origin_s, 0.0
         for packet in container.demux():
             stamp = packet.dts if packet.pts is None else packet.pts
-            if stamp is None or packet.is_discard:
+            if stamp is None or packet.stream is None or packet.is_discard:
                 continue
             begins_s, ends_s = (ticks * _tick_s(packet.stream) for ticks in (stamp, stamp + (packet.duration or 0)))
             file_end_s = max(file_end_s, ends_s)
