@@ -1,18 +1,21 @@
+import warnings
+
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
 import duofold
-from duofold.analysis import poses
+from duofold.analysis import search
 from duofold.analysis.clips import Viewer
-from duofold.analysis.footprint import traced_mask
+from duofold.analysis.footprint import outline_of, traced_mask
 from duofold.analysis.masks import to_planes
 from duofold.analysis.metrics import iou
 from duofold.analysis.tracing import trace
-from duofold.analysis.trajectory import choose_roles, fit_trajectory
+from duofold.analysis.trajectory import choose_roles, find_start, fit_trajectory
 from duofold.media.recording import Recording
 from duofold.media.scene_file import load_scene
+from duofold.model.camera import orbit
 from duofold.model.timeline import Timeline
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")
@@ -27,6 +30,21 @@ def assert_recovers(found, fov_deg, folds_deg):
 
 def keys(*pairs):
     return [{"time": time, "fold": fold} for time, fold in pairs]
+
+
+@pytest.fixture
+def traced(opening):
+    """The opening's traces and roles, and a function that fits them as they then are."""
+    planes, times = [to_planes(frame) for frame in opening[0]], np.arange(61) / 30
+    traces = np.array([trace(frame).points for frame in planes])
+    roles = choose_roles(times, traces, np.arange(61), 19)
+
+    def fit():
+        start = find_start(times, traces, roles)
+        footprints = np.array([outline_of(traced_mask(planes[i], start.outer)) for i in roles.fit])
+        return fit_trajectory(times, traces, roles, start, footprints)
+
+    return traces, roles, fit
 
 
 def test_the_scene_replays_the_footage(opening, opening_video, text_picture, tmp_path):
@@ -66,6 +84,36 @@ def test_a_drifting_camera_over_a_fold_that_waits_opens_rests_and_closes(shoot, 
     assert (found.scene.finish, found.scene.shadow) == ("night", False)
 
 
+@pytest.mark.parametrize(("first", "last"), [(30, 16), (-16, 24), (-30, -8)])
+def test_a_phone_shut_and_seen_from_one_side_is_not_one_ajar_seen_from_the_other(
+    shoot, write_video, tmp_path, first, last
+):
+    target = np.array([20.0, 0, 0])
+    frames, folds = shoot(
+        np.arange(64) / 30,
+        size=(960, 540),
+        checkpoints=keys((0.6, 180), (1.2, 80), (1.9, 0), (2.1, 0)),
+        camera_keys=[
+            {"time": time, "eye": orbit(target, 520, azimuth, 10).tolist(), "target": target.tolist()}
+            for time, azimuth in ((0, first), (2.1, last))
+        ],
+        fov=21,
+        background="#2f7a55",
+    )
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert_recovers(duofold.calibrate(write_video(tmp_path / "aside.mp4", frames)), 21, folds)
+    assert any("camera circles" in str(warning.message) for warning in caught) == (abs(last - first) > 15)
+
+
+def test_a_camera_that_circles_in_step_with_the_fold(shoot, write_video, tmp_path):
+    frames, folds = shoot(np.arange(61) / 30, duration=2, camera="orbit", fov=34, size=(960, 540))
+    with pytest.warns(duofold.DuofoldWarning, match="camera circles by 5[789]°"):
+        found = duofold.calibrate(write_video(tmp_path / "orbit.mp4", frames))
+    assert_recovers(found, 34, folds)
+    assert found.held_out.iou > 0.99
+
+
 @pytest.mark.parametrize("ground", ["white", "#a0a0a0", "#ffd9c0..#6a70d0"])
 def test_a_pale_frame_and_its_shadow_on_grounds_of_its_own_colour(shoot, write_video, tmp_path, ground):
     frames, folds = shoot(np.arange(37) / 30, motion="natural", background=ground)
@@ -85,25 +133,23 @@ def test_a_dark_app_in_a_dark_frame_on_a_dark_ground(shoot, write_video, text_pi
     assert found.held_out.iou > 0.99
 
 
-def test_a_frame_that_fits_a_sudden_other_fold_is_left_out(opening):
-    times, traces = np.arange(61) / 30, np.array([trace(to_planes(frame)).points for frame in opening[0]])
-    roles = choose_roles(times, traces, np.arange(61), 19)
+def test_a_frame_that_fits_a_sudden_other_fold_is_left_out(opening, traced):
+    traces, roles, fit = traced
     odd = roles.fit[14]
     traces[odd] = traces[30]
-    found = fit_trajectory(times, traces, roles)
+    found = fit()
     assert odd in found.unexplained
     assert np.degrees(found.poses[odd, 0]) == pytest.approx(opening[1][odd], abs=2)
 
 
-def test_silhouettes_that_start_in_the_wrong_valley_are_brought_back(opening, monkeypatch):
-    def misled(*arguments, choose=poses._choose_folds):
+def test_silhouettes_that_start_in_the_wrong_valley_are_brought_back(opening, traced, monkeypatch):
+    def misled(*arguments, choose=search._choose_folds):
         start = choose(*arguments)
         start[4:7] = start[0]
         return start
 
-    monkeypatch.setattr(poses, "_choose_folds", misled)
-    times, traces = np.arange(61) / 30, np.array([trace(to_planes(frame)).points for frame in opening[0]])
-    found = fit_trajectory(times, traces, choose_roles(times, traces, np.arange(61), 19))
+    monkeypatch.setattr(search, "_choose_folds", misled)
+    found = traced[2]()
     assert not len(found.unexplained)
     assert np.degrees(found.poses[:, 0]) == pytest.approx(opening[1], abs=2)
 
@@ -150,15 +196,14 @@ def test_a_rotation_tag_is_honoured(opening, write_video, tmp_path):
     assert_recovers(duofold.calibrate(video), 32.33, opening[1])
 
 
-def test_held_out_frames_have_no_say(opening):
-    times, traces = np.arange(61) / 30, np.array([trace(to_planes(frame)).points for frame in opening[0]])
-    roles = choose_roles(times, traces, np.arange(61), 19)
+def test_held_out_frames_have_no_say(traced):
+    traces, roles, fit = traced
     assert sorted([*roles.fit, *roles.refining, *roles.held_out]) == list(range(61))
-    fitted = fit_trajectory(times, traces, roles).poses
+    fitted = fit().poses
     traces[roles.held_out] *= 1.003
-    assert np.array_equal(fit_trajectory(times, traces, roles).poses, fitted)
+    assert np.array_equal(fit().poses, fitted)
     traces[roles.refining] *= 1.003
-    assert not np.array_equal(fit_trajectory(times, traces, roles).poses, fitted)
+    assert not np.array_equal(fit().poses, fitted)
 
 
 def test_a_picture_gives_back_the_screen_model(shoot, write_video, text_picture, tmp_path):

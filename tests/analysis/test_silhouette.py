@@ -3,7 +3,7 @@ import pytest
 
 import duofold
 from duofold.analysis.bodies import Shape
-from duofold.analysis.footprint import traced_mask
+from duofold.analysis.footprint import outline_of, traced_mask
 from duofold.analysis.keyframes import choose_keys, sample, steady
 from duofold.analysis.masks import rim_of, to_planes
 from duofold.analysis.metrics import iou
@@ -41,7 +41,7 @@ def test_the_closed_form_silhouette_is_what_the_renderer_draws(white_picture, fo
 @pytest.mark.parametrize("glass", [False, True])
 @pytest.mark.parametrize("fold", [50, 140])
 def test_derivatives_match_finite_differences(fold, glass):
-    values = np.array([*pose(fold, 12, 9)[0], np.log(FOCAL_PX), 0.1, 0.2, -0.1, 0.1, 0.2, 0.3])
+    values = np.array([*pose(fold, 12, 9)[0], np.log(FOCAL_PX), 0.1, 0.2, -0.1, 0.1, 0.2, 0.3, 0.2])
 
     def model(values):
         return Silhouettes(values[None, :POSE], Rig(np.exp(values[POSE]), Shape(*values[POSE + 1 :]), glass))
@@ -82,6 +82,23 @@ def test_a_frame_of_the_ground_s_colour_is_as_wide_as_the_rest(hidden):
     pixels[62:278, 242:398] = 0
     wrong = traced_mask(to_planes(pixels)) != device
     assert wrong.sum() <= 2 * 2**2  # at most two corners, which come out round
+
+
+@pytest.mark.parametrize("reading", [Reading.PLAIN, Reading.SHADED])
+@pytest.mark.parametrize("scale", [1, 2])
+def test_a_leaning_side_is_traced_to_its_tip(reading, scale):
+    y, x = (np.mgrid[: 360 * scale, : 640 * scale] + 0.5) / scale
+    device = (y > 40) & (y < 320) & (x < 420) & (x > 200 + y / 8)
+    pixels = np.dstack([np.where(device, 20, 230).astype(np.uint8)] * 3)
+    assert iou(traced_mask(to_planes(pixels), reading), device) > 0.997
+
+
+def test_the_outline_of_a_mask_lies_on_its_edges():
+    mask = np.zeros((200, 300), bool)
+    mask[50:170, 100:220] = True
+    left, right, top, bottom = outline_of(mask).reshape(4, -1, 2)
+    assert [set(side) for side in (left[:, 0], right[:, 0], top[:, 1], bottom[:, 1])] == [{-50}, {70}, {50}, {-70}]
+    assert np.isnan(outline_of(np.zeros_like(mask))).all()
 
 
 def test_a_few_keys_reproduce_a_curve_within_the_tolerance():

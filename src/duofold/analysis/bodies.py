@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from duofold.analysis.masks import Mask
 from duofold.model import device, hinge
 from duofold.model.curve import Floats
 from duofold.model.outline import half_outline
@@ -24,6 +25,7 @@ class Shape(NamedTuple):
     cover_glass: float = 0.0  # and on the cover
     lift: float = 0.0  # how much higher its pivot stands
     proud: float = 0.0  # how much farther out its spine stands
+    buttons: float = 0.0  # and how far its buttons do
 
 
 class Body(NamedTuple):
@@ -42,6 +44,13 @@ class Body(NamedTuple):
     placement: Callable[[float], Floats]
     rate: float
     glass: bool = False
+
+
+def beside_a_button(x: Floats, y: Floats) -> Mask:
+    """Whether each point of the still half's outline has a button standing on it."""
+    first, second = (np.abs(x - centre) < device.VOLUME_BUTTON_LENGTH / 2 for centre in device.VOLUME_BUTTON_XS)
+    on_side = (np.abs(y - device.SIDE_BUTTON_Y) < device.SIDE_BUTTON_LENGTH / 2) & (x > device.HALF_WIDTH / 2)
+    return np.asarray((first | second) & (y > 0) | on_side)
 
 
 def _half() -> Body:

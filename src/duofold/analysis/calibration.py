@@ -12,13 +12,13 @@ import numpy as np
 
 from duofold.analysis.appearance import View, fit_screen, read_stage
 from duofold.analysis.clips import Progress, Span, Viewer, files_among, open_video, tell
-from duofold.analysis.footprint import traced_mask
-from duofold.analysis.masks import Planes, fit_within
+from duofold.analysis.footprint import outline_of, traced_mask
+from duofold.analysis.masks import Mask, Planes, fit_within
 from duofold.analysis.metrics import iou
-from duofold.analysis.poses import GOOD_COST
-from duofold.analysis.silhouette import FOLD, ZOOM, Rig, Silhouettes
+from duofold.analysis.search import GOOD_COST
+from duofold.analysis.silhouette import AZIMUTH, FOLD, ZOOM, Rig, Silhouettes
 from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines, shows_outline, trace
-from duofold.analysis.trajectory import Indices, Roles, Trajectory, choose_roles, fit_trajectory
+from duofold.analysis.trajectory import Indices, Roles, Trajectory, choose_roles, find_start, fit_trajectory
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.files import read_start
 from duofold.media.recording import Recording
@@ -34,6 +34,7 @@ SHOWN_FOLDS = (172, 150, 128, 105, 70, 45, 22, 0)  # the fit frames nearest thes
 LEAST_IOU = 0.96
 MOST_UNEXPLAINED = 0.1  # of the frames
 MOST_FOCAL_DOUBT = 0.1
+WIDE_ORBIT_DEG = 15
 MOST_SCREEN_MAE = 20.0
 
 
@@ -131,11 +132,14 @@ def calibrate(
         traces = _trace_all(recording, span, progress)
         usable = _usable(traces)
         roles = choose_roles(traces.times, traces.points, usable, silhouettes)
-        with ThreadPoolExecutor(1) as beside:  # the fit leaves a core idle, which the second decoding can use
-            fitting = beside.submit(fit_trajectory, traces.times, traces.points, roles)
+        with ThreadPoolExecutor(1) as beside:  # the search leaves a core idle, which the second decoding can use
+            searching = beside.submit(find_start, traces.times, traces.points, roles)
             frames = _read_again(recording, span, np.union1d(roles.fit, roles.held_out), progress)
-            trajectory = fitting.result()
-    ious, views = _score(frames, traces, roles, trajectory)
+            begun = searching.result()
+    masks = {i: traced_mask(planes, begun.outer) for i, planes in frames.items()}
+    footprints = np.array([outline_of(masks[i]) * (traces.size[1] / len(masks[i])) for i in roles.fit])
+    trajectory = fit_trajectory(traces.times, traces.points, roles, begun, footprints)
+    ious, views = _score(frames, masks, traces, roles, trajectory)
 
     times = traces.times
     fit, held_out = (
@@ -212,7 +216,7 @@ def _read_again(recording: Recording, span: Span, wanted: Indices, progress: Pro
 
 
 def _score(
-    frames: dict[int, Planes], traces: Traces, roles: Roles, trajectory: Trajectory
+    frames: dict[int, Planes], traced: dict[int, Mask], traces: Traces, roles: Roles, trajectory: Trajectory
 ) -> tuple[dict[int, float], dict[int, View]]:
     """The IoU of each fit and held-out frame, and a few of those frames, the worst among them, to look at."""
     _, height, width = frames[roles.fit[0]].shape
@@ -221,7 +225,7 @@ def _score(
     poses[:, ZOOM] += np.log(shrinking)
     solid, glass = (Silhouettes(poses, Rig(trajectory.focal_px * shrinking, glass=glass)) for glass in (False, True))
     masks = {i: solid.mask(row, (width, height)) for row, i in enumerate(frames)}
-    ious = {i: iou(traced_mask(planes, trajectory.outer), masks[i]) for i, planes in frames.items()}
+    ious = {i: iou(traced[i], masks[i]) for i in frames}
     folds = np.degrees(trajectory.poses[:, FOLD])
     shown = {roles.fit[np.abs(folds[roles.fit] - fold).argmin()] for fold in SHOWN_FOLDS}
     shown |= {roles.held_out[len(roles.held_out) * eighths // 8] for eighths in (1, 4, 6)}
@@ -260,6 +264,8 @@ def _judge(
         _warn(f"no device was found in {blank} frames, so the motion there is interpolated")
     if trajectory.cost > GOOD_COST:
         _warn("the outline is ragged or too like the ground in colour, so the angles may be several degrees out")
+    if (circled := degrees(np.ptp(trajectory.poses[:, AZIMUTH]))) > WIDE_ORBIT_DEG:
+        _warn(f"the camera circles by {circled:.0f}°, much as the leaf turns, so the fold may be several degrees out")
     return None
 
 

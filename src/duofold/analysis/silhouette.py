@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duofold.analysis.bodies import GLASSES, LEAF, SHEET, SOLIDS, SPINE, Body, Shape
+from duofold.analysis.bodies import GLASSES, LEAF, SHEET, SOLIDS, SPINE, Body, Shape, beside_a_button
 from duofold.analysis.masks import Mask
 from duofold.model import device
 from duofold.model.curve import Floats
@@ -53,7 +53,7 @@ class Silhouettes:
         """A row for each edge of each outline, (n, k, 14).
 
         It holds the line as a·x + b·y + c, positive outside; both ends as seen from the eye; and how far the line moves
-        out, in millimetres, with each term of the shape after the bleed.
+        out, in millimetres, with each term of the shape between the bleed and the buttons.
         """
         shape, turn = self.rig.shape, device_from_body[:, :3, :3]
         forward = turn[:, :, 2]
@@ -147,6 +147,9 @@ class Silhouettes:
         scale, lean = self.rig.focal_px / depth, (a * x + b * y) / depth
         distance = self.distance[:, None]
         z = distance - depth
+        place = np.stack([x, y, z], axis=2) @ self.axes[..., :2] + self.target[:, None, :2]
+        button = beside_a_button(place[..., 0], place[..., 1]) * (rate == 0) * float(not self.rig.glass)
+        miss = miss - self.rig.shape.buttons * button * scale
 
         # Moving that point by a vector v in view changes the miss by −scale · (a, b, lean) · v.
         def toward(axis: int) -> Floats:
@@ -158,7 +161,7 @@ class Silhouettes:
         by_x, by_y, by_z = toward(0), toward(1), toward(2)
         about_hinge = swing - by_x * (device.PIVOT_Z + self.rig.shape.lift) - by_z * self.target[:, :1]
         slopes = [-rate * about_hinge, by_x, by_y, -lean * distance, swing, b * z - lean * y]
-        slopes += [lean * z, -np.ones_like(a), *(-slope for slope in by_shape)]
+        slopes += [lean * z, -np.ones_like(a), *(-slope for slope in by_shape), -button]
         return miss.astype(float), np.stack(slopes, axis=2) * scale[..., None]
 
     def mask(self, frame: int, size: tuple[int, int]) -> Mask:

@@ -23,7 +23,8 @@ DEEPEST_SHADE = 0.42  # of the ground's brightness
 BLACK = 40
 WIDEST_FRAME = 0.06  # of the device's height
 WIDEST_GAP = 8  # thumbnail columns, in which a thin dark frame may slip between the samples
-SHADED_STRIDE = 4
+SHADED_STRIDE = 2
+SHADED_ROWS = 8  # the lowest, which cross the shadow before they reach the device
 SMALLEST_DEVICE_PX = 32
 THUMBNAIL_PX = 120
 
@@ -60,6 +61,7 @@ def outlines(traces: Singles, reading: Reading) -> Singles:
     points = traces[:, reading.value]
     if reading is Reading.SHADED:  # that edge is less sure than the others, so it gets fewer votes
         points[:, 3, np.arange(SCAN_LINES) % SHADED_STRIDE > 0] = np.nan
+        points[:, :2, -SHADED_ROWS:] = np.nan
     return points.reshape(len(points), -1, 2)
 
 
@@ -171,7 +173,6 @@ def _past_shade(lines: Tones, span: int, floor: float) -> np.ndarray:
 
     That is to step up, to step down after it has brightened, or to grow darker than any shade.
     """
-    lines = lines[:, : lines.shape[1] // 2]
     before, after = lines[:, :-span], lines[:, span:]
     left_shade = before > np.minimum.accumulate(before, axis=1) + STEP // 2
     steps = (after > before + STEP) | (left_shade & (after < before - STEP)) | (after < int(DEEPEST_SHADE * floor))
@@ -183,13 +184,15 @@ def _past_shade(lines: Tones, span: int, floor: float) -> np.ndarray:
 
 def _crossing(rise: Tones, highest: float = EDGE_LEVEL) -> np.ndarray:
     """How many pixels along its last axis `rise` reaches the level of its edge."""
-    level = np.minimum(rise.max(axis=-1, keepdims=True) / 2, highest)
+    length = rise.shape[-1]
+    lines = rise.reshape(-1, length)
+    every, level = np.arange(len(lines)), np.minimum(lines.max(axis=1) / 2, highest)
     # Where the pixel after that is far higher, the edge is steep, and lies half way up to it.
-    beyond = np.minimum((rise >= level).argmax(axis=-1)[..., None] + 1, rise.shape[-1] - 1)
-    level = np.maximum(level, np.take_along_axis(rise, beyond, -1) / 2)
-    after = np.maximum((rise >= level).argmax(axis=-1)[..., None], 1)
-    low, high = np.take_along_axis(rise, after - 1, -1), np.take_along_axis(rise, after, -1)
-    return np.asarray(after - 1 + (level - low) / np.maximum(high - low, 1))[..., 0]
+    beyond = np.minimum((lines >= level[:, None]).argmax(axis=1) + 1, length - 1)
+    level = np.maximum(level, lines[every, beyond] / 2)
+    after = np.maximum((lines >= level[:, None]).argmax(axis=1), 1)
+    low, high = lines[every, after - 1], lines[every, after]
+    return np.reshape(after - 1 + (level - low) / np.maximum(high - low, 1), rise.shape[:-1])
 
 
 def _step_px(planes: Planes) -> int:

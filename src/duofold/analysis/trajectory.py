@@ -7,9 +7,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from duofold.analysis.adjustment import SETTLING, PoseFit, Sighting, adjust
 from duofold.analysis.keyframes import between, choose_keys, sample, steady
-from duofold.analysis.poses import Refinement, fit_poses, refine, reframe, settle
-from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, Rig, X, Y
+from duofold.analysis.orbits import Pace
+from duofold.analysis.refinement import nudge, refine, reframe
+from duofold.analysis.search import fit_poses
+from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, Silhouettes, X, Y
 from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines
 from duofold.model.camera import orbit
 from duofold.model.curve import Floats
@@ -20,6 +23,8 @@ Indices = NDArray[np.intp]
 STILL_SHARE = 0.004  # of the outline's size: a smaller change is noise
 TIME_SHARE = 0.25  # how much the passing of time counts, beside movement, in spreading the silhouettes
 HANDICAPS = {Reading.PLAIN: 1.0, Reading.SHADED: 1.4, Reading.GLASS: 1.7}  # another reading must win clearly
+FOOTPRINT_WEIGHT = 0.15  # of one of its points: it has twice as many, and is made for area rather than for angles
+SHADE_MM = 0.5
 UNEXPLAINED_MM = 1.6
 SUDDEN_TURN = np.radians(15)  # there and back within two frames
 OUTLINE_NOISE_MM = 0.25  # neighbouring points err together, so this is more than any one of them does
@@ -33,6 +38,15 @@ class Roles(NamedTuple):
     fit: Indices
     refining: Indices
     held_out: Indices
+
+
+class Start(NamedTuple):
+    """The fit of the best `reading` on the fit frames alone. `outer` is the reading that shows the whole device."""
+
+    fit: PoseFit
+    reading: Reading
+    outer: Reading
+    pace: Pace  # of all frames that are not held out
 
 
 @dataclass(frozen=True)
@@ -60,18 +74,26 @@ def choose_roles(times: Floats, traces: Singles, usable: Indices, silhouettes: i
     return Roles(picks[::2], np.setdiff1d(usable, picks), picks[1::2])
 
 
-def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
+def find_start(times: Floats, traces: Singles, roles: Roles) -> Start:
     """The outlines of the held-out frames are never read."""
     used = np.union1d(roles.fit, roles.refining)
-    clock, fitted = _clock(times[used], outlines(traces[used], Reading.PLAIN)), np.isin(used, roles.fit)
-    fits = fit_poses(traces[roles.fit], clock[fitted])
-    ranked = sorted(fits, key=lambda reading: fits[reading].cost * HANDICAPS[reading])
-    outer = next(reading for reading in ranked if reading is not Reading.GLASS)
-    points, rim = outlines(traces, ranked[0]), outlines(traces, outer)
-    fit = settle(points[roles.fit], clock[fitted], fits[ranked[0]])
+    at, fitted = times[used], np.isin(used, roles.fit)
+    pace = Pace((at - at[0]) / np.ptp(at), _clock(at, outlines(traces[used], Reading.PLAIN)))
+    fits = fit_poses(traces[roles.fit], pace.of(fitted))
+    reading, fit = min(fits.items(), key=lambda item: item[1].cost * HANDICAPS[item[0]])
+    return Start(fit, reading, _outer_reading(traces[roles.fit], fit), pace)
+
+
+def fit_trajectory(times: Floats, traces: Singles, roles: Roles, start: Start, footprints: Singles) -> Trajectory:
+    """`footprints` are the fit frames' whole outlines. Again, the held-out frames have no say."""
+    used = np.union1d(roles.fit, roles.refining)
+    clock, fitted, outer = start.pace.clock, np.isin(used, roles.fit), start.outer
+    points, rim = outlines(traces, start.reading), outlines(traces, outer)
+    sightings = [Sighting(points[roles.fit], start.fit.rig.glass), Sighting(footprints, weight=FOOTPRINT_WEIGHT)]
+    fit = adjust(sightings, start.pace.of(fitted), start.fit.rig, start.fit.poses, SETTLING)
 
     guess = between(clock, fitted, fit.poses)
-    poses, misses_mm, fold_doubt = _refine_all(times[used], points[used], rim[used], fit.rig, guess)
+    poses, misses_mm, fold_doubt = refine(times[used], points[used], rim[used], fit.rig, guess)
 
     # A dark screen can hide part of the outline, and leave one that fits another fold well. No leaf turns so suddenly.
     nearby = sliding_window_view(np.pad(poses[:, FOLD], 2, "edge"), 5)
@@ -80,13 +102,14 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
     at, poses, doubt = times[used[kept]], poses[kept], OUTLINE_NOISE_MM * fold_doubt[kept, None]
     poses[:, :X] = steady(at, poses[:, :X], doubt).clip(0, np.pi)
     poses = reframe(rim[used[kept]], fit.rig, poses)
+    poses = nudge(footprints[kept[fitted]], fit.rig.focal_px, poses, clock[kept], fitted[kept])
     folds, cameras = poses[:, :X], steady(at, poses[:, X:], CAMERA_TOLERANCE)
     fold_keys = choose_keys(at, folds, np.maximum(FOLD_TOLERANCE, doubt))
     camera_keys = choose_keys(at, cameras, CAMERA_TOLERANCE)
     return Trajectory(
         fit.rig.focal_px,
         fit.focal_doubt,
-        fit.cost,
+        start.fit.cost,
         outer,
         tuple(Checkpoint(time=round(float(at[i]), 6), fold=round(np.degrees(poses[i, FOLD]), 3)) for i in fold_keys),
         tuple(_camera_key(float(at[i]), np.append(0, cameras[i]), fit.rig.focal_px) for i in camera_keys),
@@ -97,24 +120,11 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles) -> Trajectory:
     )
 
 
-def _refine_all(times: Floats, points: Singles, rim: Singles, rig: Rig, guess: Floats) -> Refinement:
-    """Refine every frame on `points`. Those that go astray start again from their neighbours, then try the `rim`."""
-    found = refine(points, rig, guess, rim)
-    limit = 2 * np.median(found.misses_mm)
-    # Near edge-on, the glass beside the hinge is too thin to see, and without that side the fold is a guess.
-    blind = rig.glass & (np.isfinite(points[:, :SCAN_LINES, 0]).mean(axis=1) < 0.5)
-    found.misses_mm[blind] = np.inf
-    attempts = [(points, rig, ~blind), *[(rim, rig._replace(glass=False), np.True_)] * rig.glass]
-    for outline, its_rig, allowed in attempts:
-        sound = found.misses_mm <= limit
-        astray = np.flatnonzero(~sound & allowed)
-        if len(astray) and sound.any():
-            start = np.hstack([between(times, sound, found.poses[sound, :AZIMUTH]), guess[:, AZIMUTH:]])[astray]
-            again = refine(outline[astray], its_rig, start, None if outline is points else rim[astray])
-            better = again.misses_mm < found.misses_mm[astray]
-            for values, new in zip(found, again, strict=True):
-                values[astray[better]] = new[better]
-    return found
+def _outer_reading(traces: Singles, fit: PoseFit) -> Reading:
+    """The first step from below is a contact shadow's if it lies well outside the device that the fit implies."""
+    bottom = outlines(traces, Reading.PLAIN)[:, -SCAN_LINES:]
+    misses, _ = Silhouettes(fit.poses, fit.rig._replace(glass=False)).misses(bottom)
+    return Reading.SHADED if np.nanmedian(misses / np.exp(fit.poses[:, ZOOM, None])) > SHADE_MM else Reading.PLAIN
 
 
 def _camera_key(time_s: float, pose: Floats, focal_px: float) -> CameraKey:
