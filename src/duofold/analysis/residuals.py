@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, Rig, Silhouettes
+from duofold.analysis.silhouette import ELEVATION, FOLD, POSE, ZOOM, Rig, Silhouettes
 from duofold.analysis.tracing import Singles
 from duofold.model.curve import Floats
 
@@ -12,7 +12,6 @@ NEAREST_MM, FARTHEST_MM = 110.0, 6000.0
 TOLERANCE_MM = 0.3  # a point much farther than this from the outline counts for little
 INSIDE_TRUST = 0.45  # a point may lie inside because the frame melted into the ground, so it says less than one outside
 HELD = 1e9  # a damping under which a value does not move
-FREE = AZIMUTH + 1  # the columns of a pose that a frame can fit on its own
 
 
 class Residuals(NamedTuple):
@@ -25,15 +24,15 @@ class Residuals(NamedTuple):
 
 
 class Step(NamedTuple):
-    """The tolerance of one step's loss, and how hard the fold and the azimuth are to move, in mm² a radian²."""
+    """The tolerance of one step's loss, and how hard the fold and the orbit are to move, in mm² a radian²."""
 
     tolerance_mm: float = TOLERANCE_MM
     fold_damping: float = 0.0
-    azimuth_damping: float = HELD
+    orbit_damping: float = HELD
 
     def damped(self, residuals: Residuals) -> Floats:
-        damping = [20 + self.fold_damping, 0.01, 0.01, 10, self.azimuth_damping]
-        return residuals.curvature[:, :FREE, :FREE] + np.diag(damping)
+        damping = [20 + self.fold_damping, 0.01, 0.01, 10, self.orbit_damping, self.orbit_damping]
+        return residuals.curvature[:, :POSE, :POSE] + np.diag(damping)
 
 
 def measure(
@@ -60,8 +59,7 @@ def descend(
     """Gauss-Newton steps for every frame on its own. The residuals are those from before the last step."""
     for step in steps:
         residuals = measure(points, rig, poses, step.tolerance_mm, wanted)
-        move = np.zeros_like(poses)
-        move[:, :FREE] = -np.linalg.solve(step.damped(residuals), residuals.gradient[:, :FREE, None])[..., 0]
+        move = -np.linalg.solve(step.damped(residuals), residuals.gradient[:, :POSE, None])[..., 0]
         poses = moved(poses, move, rig)
     return poses, residuals
 

@@ -18,7 +18,7 @@ TRIAL_ORBITS = np.radians([(0, 0), (-22, 10), (22, 10)])
 CLEAN_COST = 0.008  # mm² a point: no other reading is tried after a fit as good as this
 GOOD_COST = 0.03  # mm² a point: no other starting guess is tried after a fit as good as this
 TURN_COST = 0.15  # mm² a point for each radian² that the fold turns between silhouettes
-JUMP_COSTS = np.array([2, 0.003, 0, 400, 40, 0])  # mm² a frame, for the square of each change of pose between them
+JUMP_COSTS = np.array([2, 0.003, 0, 400, 40, 40])  # mm² a frame, for the square of each change of pose between them
 TELLING_FOLDS = np.radians([26, 112])  # as the eye sees them: both halves show, and at an angle to each other
 ASTRAY_LOSS = 2.5  # times that of the median frame
 NEAR_TRIALS = 9
@@ -103,7 +103,7 @@ def _regrow(points: Singles, outer: Singles, fit: PoseFit) -> Floats:
     Nearly shut or flat, the phone seen from one side looks much like another fold seen from the other side.
     """
     poses, solid = fit.poses.copy(), fit.rig._replace(glass=False)
-    losses = measure(points, fit.rig, poses).loss
+    losses = measure(outer, solid, poses, ROUGH.tolerance_mm).loss  # a fine loss would forgive a whole corner
     telling = np.digitize(poses[:, FOLD] - poses[:, AZIMUTH], TELLING_FOLDS) == 1
     known = telling & (losses <= ASTRAY_LOSS * np.median(losses))
     while known.any() and not known.all():
@@ -115,7 +115,7 @@ def _regrow(points: Singles, outer: Singles, fit: PoseFit) -> Floats:
         tried, rim = beside.copy(), outer[rows]
         tried[:, FOLD] = TRIAL_FOLDS[nearest].ravel()
         tried, _ = descend(rim[:, ::2], solid, tried, Step(20, HELD), Step(5, 3e3, 1e3), Step(2, 3e3, 1e3))
-        tried, residuals = descend(rim, solid, tried, Step(1, 0, 1e3), *[Step(azimuth_damping=100)] * 3)
+        tried, residuals = descend(rim, solid, tried, Step(1, 0, 1e3), *[Step(orbit_damping=100)] * 3)
         costs = residuals.loss + (tried - beside) ** 2 @ JUMP_COSTS
         if fit.rig.glass:
             costs += measure(points[rows], fit.rig, tried).loss
