@@ -21,6 +21,7 @@ STEP = 10  # levels within a few pixels that make an edge
 EDGE_LEVEL = 20  # an edge lies at half its height or at this level, so that a pale frame is not lost beside black glass
 DEEPEST_SHADE = 0.42  # of the ground's brightness
 BLACK = 40
+BLACK_RANGE = 14  # above the darkest that most lines hold, so that a dark frame does not pass for the glass
 WIDEST_FRAME = 0.06  # of the device's height
 WIDEST_GAP = 8  # thumbnail columns, in which a thin dark frame may slip between the samples
 SHADED_STRIDE = 2
@@ -159,7 +160,7 @@ def _steps(lines: Tones, span: int, least: int, highest: float) -> np.ndarray:
 def _outermost_black(lines: Tones, span: int, floor: float) -> np.ndarray:
     """Where each line of brightness (n, length) is first and last half way to black, (2, n)."""
     length = lines.shape[1]
-    black = lines < min(BLACK, int(DEEPEST_SHADE * floor))
+    black = lines < min(BLACK, int(DEEPEST_SHADE * floor), int(np.median(lines.min(axis=1))) + BLACK_RANGE)
     inward = np.array([[1], [-1]])
     outside = np.stack([black.argmax(axis=1), length - 1 - black[:, ::-1].argmax(axis=1)]) - inward * span
     places = (outside[..., None] + inward[..., None] * np.arange(span + 2)).clip(0, length - 1)
