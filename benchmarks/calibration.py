@@ -1,6 +1,6 @@
 """How accurately `calibrate` recovers shots that another renderer drew.
 
-Usage: python -m benchmarks.calibration [--seed N] [--cache DIR]
+Usage: python -m benchmarks.calibration [--seed N] [--orbit DEG] [--cache DIR]
 
 The three.js baseline draws eight clips. Their lenses, grounds, finishes, sizes, speeds, bit rates and camera drifts
 are dealt from the seed, so a new seed gives clips that nobody has tuned to. They are drawn once and cached.
@@ -54,7 +54,7 @@ def deal(seed: int) -> list[Shot]:
     return [Shot(*row) for row in zip(LENSES, *(dice.sample(column, len(LENSES)) for column in columns), strict=True)]
 
 
-def truth(shot: Shot, seed: int) -> tuple[np.ndarray, np.ndarray, list[dict]]:
+def truth(shot: Shot, seed: int, orbit_deg: float) -> tuple[np.ndarray, np.ndarray, list[dict]]:
     """Frame numbers, their folds in degrees, and their poses for the baseline."""
     dice = np.random.default_rng([seed, int(shot.fov)])
     times, degrees = MOTIONS[shot.motion]
@@ -64,7 +64,7 @@ def truth(shot: Shot, seed: int) -> tuple[np.ndarray, np.ndarray, list[dict]]:
     half_height = np.tan(np.radians(shot.fov) / 2)
     distance = max(70 + 68 / half_height, 20 + 100 * shot.size[1] / shot.size[0] / half_height)
     # Pan in x and y (mm), distance (share), azimuth and elevation (degrees), at the start and at the end.
-    ends = dice.uniform(-1, 1, (2, 5)) * [6, 4, 0.05, 6, 5] * shot.drifts
+    ends = dice.uniform(-1, 1, (2, 5)) * [6, 4, 0.05, orbit_deg, 5] * shot.drifts
     poses = []
     for share, theta in zip(numbers / numbers[-1], np.radians(folds), strict=True):
         x, y, farther, *angles = ends[0] + (ends[1] - ends[0]) * share
@@ -136,7 +136,8 @@ def measure(clip: Path, shot: Shot, folds: np.ndarray, poses: list[dict], pictur
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=10)
+    parser.add_argument("--seed", type=int, default=12)
+    parser.add_argument("--orbit", type=float, default=6, help="how far to either side a drifting camera may stand")
     parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "duofold-calibration")
     args = parser.parse_args()
     args.cache.mkdir(parents=True, exist_ok=True)
@@ -145,8 +146,8 @@ def main() -> None:
     print("| Ground, frame | Size, CRF | Motion | Lens | Found | Fold, mean | worst | IoU, traced | true | MAE |")
     print("|---" * 10 + "|")
     for shot in deal(args.seed):
-        numbers, folds, poses = truth(shot, args.seed)
-        clip = args.cache / f"seed{args.seed}-lens{shot.fov}.mp4"
+        numbers, folds, poses = truth(shot, args.seed, args.orbit)
+        clip = args.cache / f"seed{args.seed}-orbit{args.orbit:g}-lens{shot.fov}.mp4"
         if not clip.exists():
             draw_clip(shot, numbers, poses, picture, clip)
         scores = measure(clip, shot, folds, poses, picture)

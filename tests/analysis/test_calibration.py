@@ -191,6 +191,22 @@ def test_odd_sizes_a_logo_and_a_blank_lead_in(opening, write_video, tmp_path):
     assert found.scene.fps == pytest.approx(30, abs=0.02)
 
 
+def test_one_frame_that_the_fit_does_not_cover_is_named(opening, opening_video, write_video, tmp_path):
+    odd = round(30 * duofold.calibrate(opening_video).held_out.times_s[3])
+    frames = list(opening[0])
+    frames[odd] = np.roll(frames[odd], 5, axis=1)
+    with pytest.warns(duofold.DuofoldWarning, match=f"badly at {odd / 30:.2f} s"):
+        duofold.calibrate(write_video(tmp_path / "jolt.mp4", frames))
+
+
+def test_a_dark_frame_over_its_contact_shadow_on_a_middling_ground(shoot, write_video, tmp_path):
+    options = {"size": (960, 540), "finish": "night", "background": "#2f7a55", "eye": (20, 45, 330), "fov": 34}
+    frames, folds = shoot(np.arange(46) / 30, duration=1.5, **options)
+    found = duofold.calibrate(write_video(tmp_path / "night.mp4", frames))
+    assert_recovers(found, 34, folds)
+    assert found.held_out.iou > 0.99
+
+
 def test_a_rotation_tag_is_honoured(opening, write_video, tmp_path):
     video = write_video(tmp_path / "turned.mp4", [np.rot90(frame, -1) for frame in opening[0]], rotation=90)
     assert_recovers(duofold.calibrate(video), 32.33, opening[1])

@@ -158,6 +158,11 @@ def calibrate(
             draw_sheet(evidence)
         raise PoorFitError(fault[0], fault[1] + (f"\nThe nearest fit is drawn in {evidence}" if evidence else ""))
 
+    if ious[worst := min(ious, key=ious.__getitem__)] < LEAST_IOU:
+        _warn(
+            f"the fit covers the outline badly at {times[worst]:.2f} s (IoU {ious[worst]:.3f}); look at that frame", 3
+        )
+
     fit_views = [view for i, view in views.items() if i in roles.fit]
     scene = Scene.of(
         size=[side + side % 2 for side in fit_within(recording.size, (LARGEST_SIDE, LARGEST_SIDE))],
@@ -294,5 +299,5 @@ def _frame_rate(times: Floats) -> float:
     return float(np.clip(round(fps) if abs(fps / max(round(fps), 1) - 1) < 5e-4 else round(fps, 3), 1, FASTEST_FPS))
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, DuofoldWarning, stacklevel=4)
+def _warn(message: str, depth: int = 4) -> None:
+    warnings.warn(message, DuofoldWarning, stacklevel=depth)

@@ -11,6 +11,7 @@ from duofold.analysis.adjustment import SETTLING, PoseFit, Sighting, adjust
 from duofold.analysis.keyframes import between, choose_keys, sample, steady
 from duofold.analysis.orbits import Pace
 from duofold.analysis.refinement import nudge, refine, reframe
+from duofold.analysis.residuals import measure
 from duofold.analysis.search import fit_poses
 from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, Silhouettes, X, Y
 from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines
@@ -24,6 +25,7 @@ STILL_SHARE = 0.004  # of the outline's size: a smaller change is noise
 TIME_SHARE = 0.25  # how much the passing of time counts, beside movement, in spreading the silhouettes
 HANDICAPS = {Reading.PLAIN: 1.0, Reading.SHADED: 1.4, Reading.GLASS: 1.7}  # another reading must win clearly
 FOOTPRINT_WEIGHT = 0.15  # of one of its points: it has twice as many, and is made for area rather than for angles
+CLEARLY = 1.3  # times the loss
 SHADE_MM = 0.5
 UNEXPLAINED_MM = 1.6
 SUDDEN_TURN = np.radians(15)  # there and back within two frames
@@ -94,6 +96,11 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles, start: Start, f
 
     guess = between(clock, fitted, fit.poses)
     poses, misses_mm, fold_doubt = refine(times[used], points[used], rim[used], fit.rig, guess)
+    # Edge-on, a few points can take one face of a pale leaf for the other. A fit frame's footprint says who is right.
+    solid = fit.rig._replace(glass=False)
+    joint, alone = (measure(footprints, solid, each, 1.0).loss for each in (fit.poses, poses[fitted]))
+    better = np.flatnonzero(fitted)[CLEARLY * joint < alone]
+    poses[better], misses_mm[better] = guess[better], 0.0
 
     # A dark screen can hide part of the outline, and leave one that fits another fold well. No leaf turns so suddenly.
     nearby = sliding_window_view(np.pad(poses[:, FOLD], 2, "edge"), 5)
