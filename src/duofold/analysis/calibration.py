@@ -1,6 +1,5 @@
 """`calibrate`: the lens, camera path and fold of a video of the phone, as a scene that replays it."""
 
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
@@ -15,11 +14,11 @@ from duofold.analysis.clips import Progress, Span, Viewer, files_among, open_vid
 from duofold.analysis.footprint import outline_of, traced_mask
 from duofold.analysis.masks import Mask, Planes, fit_within
 from duofold.analysis.metrics import iou
-from duofold.analysis.search import GOOD_COST
-from duofold.analysis.silhouette import AZIMUTH, FOLD, ZOOM, Rig, Silhouettes
-from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines, shows_outline, trace
+from duofold.analysis.silhouette import FOLD, ZOOM, Rig, Silhouettes
+from duofold.analysis.tracing import SCAN_LINES, Traces, trace
 from duofold.analysis.trajectory import Indices, Roles, Trajectory, choose_roles, find_start, fit_trajectory
-from duofold.errors import DuofoldError, DuofoldWarning
+from duofold.analysis.verdict import fault_of, warn_of_doubts
+from duofold.errors import DuofoldError
 from duofold.media.files import read_start
 from duofold.media.recording import Recording
 from duofold.media.scene_file import save_scene
@@ -31,10 +30,6 @@ from duofold.model.values import LARGEST_SIDE
 TRACING_SIZE = (1920, 1920)
 FEWEST_SILHOUETTES, MOST_SILHOUETTES = 3, 60
 SHOWN_FOLDS = (172, 150, 128, 105, 70, 45, 22, 0)  # the fit frames nearest these are kept to look at
-LEAST_IOU = 0.96
-MOST_UNEXPLAINED = 0.1  # of the frames
-MOST_FOCAL_DOUBT = 0.1
-WIDE_ORBIT_DEG = 15
 MOST_SCREEN_MAE = 20.0
 
 
@@ -84,20 +79,6 @@ class Calibration:
             "screen": self.screen,
             "frames": [{"time": time, "fold_deg": fold} for time, fold in frames],
         }
-
-
-class Traces(NamedTuple):
-    """Every frame's time and traced points at `size`, and whether the frame's edge cuts the device."""
-
-    size: tuple[int, int]
-    times: Floats
-    points: Singles
-    cropped: np.ndarray
-
-    @property
-    def seen(self) -> np.ndarray:
-        """Whether each frame shows enough of an outline to fit."""
-        return shows_outline(outlines(self.points, Reading.PLAIN))
 
 
 def calibrate(
@@ -153,15 +134,12 @@ def calibrate(
         write_sheet(path, list(views.values()), notes)
 
     fov_deg = round(degrees(2 * atan(traces.size[1] / 2 / trajectory.focal_px)), 3)
-    if fault := _judge(traces, usable, trajectory, min(fit.iou, held_out.iou), fov_deg):
+    if fault := fault_of(traces, usable, trajectory, min(fit.iou, held_out.iou), fov_deg):
         if evidence:
             draw_sheet(evidence)
         raise PoorFitError(fault[0], fault[1] + (f"\nThe nearest fit is drawn in {evidence}" if evidence else ""))
 
-    if ious[worst := min(ious, key=ious.__getitem__)] < LEAST_IOU:
-        _warn(
-            f"the fit covers the outline badly at {times[worst]:.2f} s (IoU {ious[worst]:.3f}); look at that frame", 3
-        )
+    warn_of_doubts(traces, trajectory, ious)
 
     fit_views = [view for i, view in views.items() if i in roles.fit]
     scene = Scene.of(
@@ -243,37 +221,6 @@ def _score(
     }
 
 
-def _judge(
-    traces: Traces, usable: Indices, trajectory: Trajectory, least_iou: float, fov_deg: float
-) -> tuple[str, str] | None:
-    """The reason and remedy if the fit cannot be trusted. Lesser doubts become warnings."""
-    times, lost = traces.times, trajectory.unexplained
-    where = f"{len(lost)} frames between {times[lost[0]]:.2f} s and {times[lost[-1]]:.2f} s" if len(lost) else ""
-    if least_iou < LEAST_IOU or len(lost) > MOST_UNEXPLAINED * len(usable):
-        if traces.cropped.mean() > 0.25:
-            return "the outline runs off the edge of the frame", "it needs the whole device over a plain ground"
-        return (
-            f"the outline is not that of the phone, upright and hinged on its left{where and ', in '}{where} "
-            f"(IoU {least_iou:.3f})",
-            "choose one shot of it over a plain ground with --start and --end",
-        )
-    if trajectory.focal_doubt > MOST_FOCAL_DOUBT or not 1 <= fov_deg <= 120:
-        low, high = np.degrees([bound(trajectory.poses[:, FOLD]) for bound in (np.min, np.max)])
-        return (
-            f"with the fold between {low:.0f}° and {high:.0f}°, there is too little perspective to measure the lens",
-            "include the part where the leaf swings toward the camera",
-        )
-    if len(lost):
-        _warn(f"the outline did not fit in {where}, so the motion there is interpolated")
-    if blank := np.count_nonzero(~traces.seen):
-        _warn(f"no device was found in {blank} frames, so the motion there is interpolated")
-    if trajectory.cost > GOOD_COST:
-        _warn("the outline is ragged or too like the ground in colour, so the angles may be several degrees out")
-    if (circled := degrees(np.ptp(trajectory.poses[:, AZIMUTH]))) > WIDE_ORBIT_DEG:
-        _warn(f"the camera circles by {circled:.0f}°, much as the leaf turns, so the fold may be several degrees out")
-    return None
-
-
 def _fit_picture(scene: Scene, picture: Path, views: list[View]) -> dict[str, Any]:
     screen, mae = fit_screen(scene.but(picture=picture), views)
     if mae > MOST_SCREEN_MAE:
@@ -297,7 +244,3 @@ def _frame_rate(times: Floats) -> float:
     typical = np.sort(gaps)[len(gaps) // 2]
     fps = 1 / gaps[np.abs(gaps / typical - 1) < 0.25].mean()
     return float(np.clip(round(fps) if abs(fps / max(round(fps), 1) - 1) < 5e-4 else round(fps, 3), 1, FASTEST_FPS))
-
-
-def _warn(message: str, depth: int = 4) -> None:
-    warnings.warn(message, DuofoldWarning, stacklevel=depth)

@@ -60,7 +60,7 @@ def descend(
     for step in steps:
         residuals = measure(points, rig, poses, step.tolerance_mm, wanted)
         move = -np.linalg.solve(step.damped(residuals), residuals.gradient[:, :POSE, None])[..., 0]
-        poses = moved(poses, move, rig)
+        poses = moved(poses, np.asarray(move, float), rig)
     return poses, residuals
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duofold.analysis.masks import Box, Mask, Planes, ground_of
+from duofold.model.curve import Floats
 
 Singles = NDArray[np.float32]
 Tones = NDArray[np.int16]  # (3, ...): brightness, then two colour differences
@@ -55,6 +56,20 @@ class Trace(NamedTuple):
 
     points: Singles
     cropped: bool
+
+
+class Traces(NamedTuple):
+    """Every frame's time and traced points at `size`, and whether the frame's edge cuts the device."""
+
+    size: tuple[int, int]
+    times: Floats
+    points: Singles
+    cropped: np.ndarray
+
+    @property
+    def seen(self) -> np.ndarray:
+        """Whether each frame shows enough of an outline to fit."""
+        return shows_outline(outlines(self.points, Reading.PLAIN))
 
 
 def outlines(traces: Singles, reading: Reading) -> Singles:

@@ -25,7 +25,7 @@ STILL_SHARE = 0.004  # of the outline's size: a smaller change is noise
 TIME_SHARE = 0.25  # how much the passing of time counts, beside movement, in spreading the silhouettes
 HANDICAPS = {Reading.PLAIN: 1.0, Reading.SHADED: 1.4, Reading.GLASS: 1.7}  # another reading must win clearly
 FOOTPRINT_WEIGHT = 0.15  # of one of its points: it has twice as many, and is made for area rather than for angles
-CLEARLY = 1.3  # times the loss
+CLEARLY = 1.3  # times the other loss
 SHADE_MM = 0.5
 UNEXPLAINED_MM = 1.6
 SUDDEN_TURN = np.radians(15)  # there and back within two frames
@@ -58,7 +58,6 @@ class Trajectory:
     focal_px: float
     focal_doubt: float
     cost: float
-    outer: Reading
     checkpoints: tuple[Checkpoint, ...]
     camera_keys: tuple[CameraKey, ...]
     poses: Floats
@@ -89,8 +88,8 @@ def find_start(times: Floats, traces: Singles, roles: Roles) -> Start:
 def fit_trajectory(times: Floats, traces: Singles, roles: Roles, start: Start, footprints: Singles) -> Trajectory:
     """`footprints` are the fit frames' whole outlines. Again, the held-out frames have no say."""
     used = np.union1d(roles.fit, roles.refining)
-    clock, fitted, outer = start.pace.clock, np.isin(used, roles.fit), start.outer
-    points, rim = outlines(traces, start.reading), outlines(traces, outer)
+    clock, fitted = start.pace.clock, np.isin(used, roles.fit)
+    points, rim = outlines(traces, start.reading), outlines(traces, start.outer)
     sightings = [Sighting(points[roles.fit], start.fit.rig.glass), Sighting(footprints, weight=FOOTPRINT_WEIGHT)]
     fit = adjust(sightings, start.pace.of(fitted), start.fit.rig, start.fit.poses, SETTLING)
 
@@ -117,7 +116,6 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles, start: Start, f
         fit.rig.focal_px,
         fit.focal_doubt,
         start.fit.cost,
-        outer,
         tuple(Checkpoint(time=round(float(at[i]), 6), fold=round(np.degrees(poses[i, FOLD]), 3)) for i in fold_keys),
         tuple(_camera_key(float(at[i]), np.append(0, cameras[i]), fit.rig.focal_px) for i in camera_keys),
         np.hstack(
@@ -131,7 +129,8 @@ def _outer_reading(traces: Singles, fit: PoseFit) -> Reading:
     """The first step from below is a contact shadow's if it lies well outside the device that the fit implies."""
     bottom = outlines(traces, Reading.PLAIN)[:, -SCAN_LINES:]
     misses, _ = Silhouettes(fit.poses, fit.rig._replace(glass=False)).misses(bottom)
-    return Reading.SHADED if np.nanmedian(misses / np.exp(fit.poses[:, ZOOM, None])) > SHADE_MM else Reading.PLAIN
+    outside = np.count_nonzero(misses > SHADE_MM * np.exp(fit.poses[:, ZOOM, None]))
+    return Reading.SHADED if outside > np.count_nonzero(np.isfinite(misses)) / 2 else Reading.PLAIN
 
 
 def _camera_key(time_s: float, pose: Floats, focal_px: float) -> CameraKey:
