@@ -1,5 +1,6 @@
 """`calibrate`: the lens, camera path and fold of a video of the phone, as a scene that replays it."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
@@ -113,11 +114,12 @@ def calibrate(
         traces = _trace_all(recording, span, progress)
         usable = _usable(traces)
         roles = choose_roles(traces.times, traces.points, usable, silhouettes)
-        with ThreadPoolExecutor(1) as beside:  # the search leaves a core idle, which the second decoding can use
-            searching = beside.submit(find_start, traces.times, traces.points, roles)
-            frames = _read_again(recording, span, np.union1d(roles.fit, roles.held_out), progress)
-            begun = searching.result()
-    masks = {i: traced_mask(planes, begun.outer) for i, planes in frames.items()}
+        with ThreadPoolExecutor(1) as beside:  # searches, then traces the frames that the second decoding has reached
+            searching, frames, tracing = beside.submit(find_start, traces.times, traces.points, roles), {}, {}
+            for i, planes in _read_again(recording, span, np.union1d(roles.fit, roles.held_out), progress):
+                frames[i] = planes
+                tracing[i] = beside.submit(lambda planes: traced_mask(planes, searching.result().outer), planes)
+    begun, masks = searching.result(), {i: mask.result() for i, mask in tracing.items()}
     footprints = np.array([outline_of(masks[i]) * (traces.size[1] / len(masks[i])) for i in roles.fit])
     trajectory = fit_trajectory(traces.times, traces.points, roles, begun, footprints)
     ious, views = _score(frames, masks, traces, roles, trajectory)
@@ -189,13 +191,12 @@ def _usable(traces: Traces) -> Indices:
     return usable
 
 
-def _read_again(recording: Recording, span: Span, wanted: Indices, progress: Progress) -> dict[int, Planes]:
-    viewer, frames = Viewer(recording, fit_within(recording.size)), {}
+def _read_again(recording: Recording, span: Span, wanted: Indices, progress: Progress) -> Iterator[tuple[int, Planes]]:
+    viewer = Viewer(recording, fit_within(recording.size))
     for index, (_, frame) in enumerate(islice(span.frames(recording), wanted[-1] + 1)):
         if index in wanted:
-            frames[index] = viewer(frame)
-            tell(progress, 0.6 + 0.3 * len(frames) / len(wanted))
-    return frames
+            yield index, viewer(frame)
+            tell(progress, 0.6 + 0.3 * (index + 1) / (int(wanted[-1]) + 1))
 
 
 def _score(

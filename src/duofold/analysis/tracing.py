@@ -128,7 +128,7 @@ def scan(
     _, height, width = planes.shape
     span, colour_shift = _step_px(planes), keenness.colour_shift
     across = _tones(planes[:, rows, box.left : box.right], colour_shift)
-    down = _tones(planes[:, box.top : box.bottom].take(columns, axis=2).swapaxes(1, 2), colour_shift)
+    down = _tones(planes[:, box.top : box.bottom, columns].swapaxes(1, 2), colour_shift)
     floor = float(_tones(planes[:, box.bottom - 1, [0, -1]])[0].max())
     in_rows, in_columns = (
         [_outermost_edges(lines, span, keenness), _outermost_black(lines[0], span, floor)] for lines in (across, down)
