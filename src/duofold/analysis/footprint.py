@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from duofold.analysis.masks import Box, Mask, Planes, box_of
-from duofold.analysis.tracing import Keenness, Reading, Singles, locate, scan
+from duofold.analysis.tracing import Keenness, Reading, Singles, from_centre, lines_through, locate, scan
 
 # A smeared edge misleads a fit, but a frame that is missed costs an area more. So colour counts in full here.
 KEEN = Keenness(step=6, colour_step=14, smear=4, colour_shift=0)
@@ -40,13 +40,11 @@ def traced_mask(planes: Planes, reading: Reading = Reading.PLAIN) -> Mask:
 def outline_of(mask: Mask) -> Singles:
     """Where `OUTLINE_LINES` rows and as many columns enter and leave `mask`, in pixels from its centre with y up."""
     height, width = mask.shape
-    box = box_of(mask) or Box(0, 0, width, height)
-    shares = (np.arange(OUTLINE_LINES) + 0.5) / OUTLINE_LINES
-    rows, columns = (box.top + shares * box.size[1]).astype(int), (box.left + shares * box.size[0]).astype(int)
+    rows, columns = lines_through(box_of(mask) or Box(0, 0, width, height), OUTLINE_LINES)
     across, down = mask[rows], mask[:, columns].T
     x = np.array([across.argmax(axis=1), width - across[:, ::-1].argmax(axis=1), *[columns + 0.5] * 2])
     y = np.array([*[rows + 0.5] * 2, down.argmax(axis=1), height - down[:, ::-1].argmax(axis=1)])
-    points = np.stack([x - width / 2, height / 2 - y], axis=2).astype(np.float32)
+    points = from_centre(x, y, (width, height))
     points[~np.repeat([across.any(axis=1), down.any(axis=1)], 2, axis=0)] = np.nan
     return points.reshape(-1, 2)
 

@@ -91,14 +91,24 @@ def trace(planes: Planes) -> Trace:
     box = locate(planes)
     if box is None:
         return Trace(np.full((9, SCAN_LINES, 2), np.nan, np.float32), False)
-    shares = (np.arange(SCAN_LINES) + 0.5) / SCAN_LINES
-    rows, columns = (box.top + shares * box.size[1]).astype(int), (box.left + shares * box.size[0]).astype(int)
+    rows, columns = lines_through(box, SCAN_LINES)
     across, down = scan(planes, box, rows, columns, FOR_FITTING)
     x, y = np.array([*across, *[columns + 0.5] * 5]), np.array([*[rows + 0.5] * 4, *down])
     cut = (x <= 0) | (x >= width) | (y <= 0) | (y >= height)
-    points = np.stack([x - width / 2, height / 2 - y], axis=2).astype(np.float32)
+    points = from_centre(x, y, (width, height))
     points[cut | np.isnan(x + y)] = np.nan
     return Trace(points, bool(cut.any()))
+
+
+def lines_through(box: Box, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """`count` rows and as many columns, spread evenly over `box`."""
+    shares = (np.arange(count) + 0.5) / count
+    return (box.top + shares * box.size[1]).astype(int), (box.left + shares * box.size[0]).astype(int)
+
+
+def from_centre(x: np.ndarray, y: np.ndarray, size: tuple[int, int]) -> Singles:
+    """Points (..., 2) from the centre of a frame of `size` with y up, given their places from its top left."""
+    return np.stack([x - size[0] / 2, size[1] / 2 - y], axis=-1).astype(np.float32)
 
 
 def locate(planes: Planes) -> Box | None:

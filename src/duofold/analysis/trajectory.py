@@ -13,7 +13,7 @@ from duofold.analysis.orbits import Pace
 from duofold.analysis.refinement import nudge, refine, reframe
 from duofold.analysis.residuals import measure
 from duofold.analysis.search import fit_poses
-from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, Silhouettes, X, Y
+from duofold.analysis.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM, X, Y
 from duofold.analysis.tracing import SCAN_LINES, Reading, Singles, outlines
 from duofold.model.camera import orbit
 from duofold.model.curve import Floats
@@ -128,9 +128,8 @@ def fit_trajectory(times: Floats, traces: Singles, roles: Roles, start: Start, f
 def _outer_reading(traces: Singles, fit: PoseFit) -> Reading:
     """The first step from below is a contact shadow's if it lies well outside the device that the fit implies."""
     bottom = outlines(traces, Reading.PLAIN)[:, -SCAN_LINES:]
-    misses, _ = Silhouettes(fit.poses, fit.rig._replace(glass=False)).misses(bottom)
-    outside = np.count_nonzero(misses > SHADE_MM * np.exp(fit.poses[:, ZOOM, None]))
-    return Reading.SHADED if outside > np.count_nonzero(np.isfinite(misses)) / 2 else Reading.PLAIN
+    outside = np.count_nonzero(measure(bottom, fit.rig._replace(glass=False), fit.poses).misses > SHADE_MM)
+    return Reading.SHADED if outside > np.count_nonzero(np.isfinite(bottom[..., 0])) / 2 else Reading.PLAIN
 
 
 def _camera_key(time_s: float, pose: Floats, focal_px: float) -> CameraKey:
