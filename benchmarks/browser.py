@@ -127,7 +127,7 @@ def _measure_baseline(browser: Browser, home: str, poses: list[dict]) -> tuple[f
 
 
 def _studio_row(work: Path, picture: Path) -> dict:
-    from duofold.web.server import Studio
+    from duofold.web.studio.server import Studio
 
     with Studio(port=0) as studio, httpx.Client(base_url=studio.url, timeout=600, trust_env=False) as client:
         upload = client.post("/api/uploads", params={"name": picture.name}, content=picture.read_bytes()).json()

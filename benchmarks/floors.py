@@ -12,9 +12,9 @@ import numpy as np
 
 from duofold import Film, Scene
 from duofold.graphics.context import driver
-from duofold.media.encodings import X264
-from duofold.media.pipeline import Load
-from duofold.media.writers import plan_output
+from duofold.media.outputs.encodings import X264
+from duofold.media.outputs.pipeline import Load
+from duofold.media.outputs.writers import plan_output
 
 
 def baseline(picture: Path, output: Path, *flags: object) -> float:

@@ -6,31 +6,31 @@ from typing import TYPE_CHECKING, Any
 from duofold.errors import DuofoldError, DuofoldWarning
 
 if TYPE_CHECKING:
-    from duofold.analysis.calibration import PoorFitError, calibrate
-    from duofold.analysis.comparison import compare
-    from duofold.analysis.extraction import extract
-    from duofold.analysis.recovery import recover
-    from duofold.export import Batch, Rendered, frames, render
+    from duofold.analysis.calibrate.calibration import PoorFitError, calibrate
+    from duofold.analysis.compare.comparison import compare
+    from duofold.analysis.extract import extract
+    from duofold.analysis.recover import recover
+    from duofold.api import Batch, Rendered, frames, render
     from duofold.film import Film
     from duofold.health.checkup import check
-    from duofold.model.scene import Scene
-    from duofold.web.server import studio
+    from duofold.scene.scene import Scene
+    from duofold.web.studio.server import studio
 
 # Each name is imported on first use, so that `duofold --help` loads no numerical library.
 _HOMES = {
     "check": "duofold.health.checkup",
-    "calibrate": "duofold.analysis.calibration",
-    "compare": "duofold.analysis.comparison",
-    "extract": "duofold.analysis.extraction",
-    "PoorFitError": "duofold.analysis.calibration",
-    "recover": "duofold.analysis.recovery",
-    "Batch": "duofold.export",
+    "calibrate": "duofold.analysis.calibrate.calibration",
+    "compare": "duofold.analysis.compare.comparison",
+    "extract": "duofold.analysis.extract",
+    "PoorFitError": "duofold.analysis.calibrate.calibration",
+    "recover": "duofold.analysis.recover",
+    "Batch": "duofold.api",
     "Film": "duofold.film",
-    "Rendered": "duofold.export",
-    "frames": "duofold.export",
-    "render": "duofold.export",
-    "Scene": "duofold.model.scene",
-    "studio": "duofold.web.server",
+    "Rendered": "duofold.api",
+    "frames": "duofold.api",
+    "render": "duofold.api",
+    "Scene": "duofold.scene.scene",
+    "studio": "duofold.web.studio.server",
 }
 
 __all__ = [

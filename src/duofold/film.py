@@ -12,18 +12,17 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from duofold.errors import DuofoldError
-from duofold.graphics.boxes import covering, touched
-from duofold.graphics.feed import Cue, Feed, Tiles, cue_at
-from duofold.graphics.poses import Pose
-from duofold.graphics.production import Production
+from duofold.graphics.frame_state import Pose
 from duofold.graphics.readback import Sheet
+from duofold.graphics.regions import covering, touched
 from duofold.graphics.renderer import Renderer
-from duofold.graphics.spool import Spool
-from duofold.graphics.stack import Pixels
-from duofold.media.sources import fitting_of, open_displays
-from duofold.model.planes import PixelFormat
-from duofold.model.scene import Scene
+from duofold.media.inputs.sources import fitting_of, open_displays
 from duofold.model.timeline import SHUTTER, Moment, Timeline
+from duofold.pixels import PixelFormat, Pixels
+from duofold.playback.frame_cache import Spool
+from duofold.playback.prepared_scene import Production
+from duofold.playback.video_textures import Cue, Feed, Tiles, cue_at
+from duofold.scene.scene import Scene
 
 BLUR_STEP_PX = 1.0  # the most that any part moves between two samples of an exposure
 MOST_BLUR_SAMPLES = 48

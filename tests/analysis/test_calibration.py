@@ -6,14 +6,14 @@ import pytest
 from PIL import Image
 
 import duofold
-from duofold.analysis import search
+from duofold.analysis.calibrate import search
+from duofold.analysis.calibrate.footprint import outline_of, traced_mask
+from duofold.analysis.calibrate.tracing import trace
+from duofold.analysis.calibrate.trajectory import choose_roles, find_start, fit_trajectory
 from duofold.analysis.clips import Viewer
-from duofold.analysis.footprint import outline_of, traced_mask
 from duofold.analysis.masks import to_planes
 from duofold.analysis.metrics import iou
-from duofold.analysis.tracing import trace
-from duofold.analysis.trajectory import choose_roles, find_start, fit_trajectory
-from duofold.media.recording import Recording
+from duofold.media.inputs.recording import Recording
 from duofold.media.scene_file import load_scene
 from duofold.model.camera import orbit
 from duofold.model.timeline import Timeline

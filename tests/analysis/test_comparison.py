@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import duofold
-from duofold.analysis.candidates import open_candidate
 from duofold.analysis.clips import Viewer
+from duofold.analysis.compare.candidates import open_candidate
 from duofold.analysis.masks import to_planes
-from duofold.media.recording import Recording
+from duofold.media.inputs.recording import Recording
 
 
 def card(level, scale=1, left=30):

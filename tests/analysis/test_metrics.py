@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import integrate, ndimage
 from skimage import metrics
 
-from duofold.analysis.alignment import overlay
+from duofold.analysis.compare.alignment import overlay
 from duofold.analysis.masks import cut_out, fill_holes, fit_within, to_planes
 from duofold.analysis.metrics import HIGHEST_PSNR, iou, score, time_weights
 

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import duofold
-from duofold.analysis.bodies import Shape
-from duofold.analysis.footprint import outline_of, traced_mask
-from duofold.analysis.keyframes import choose_keys, sample, steady
+from duofold.analysis.calibrate.bodies import Shape
+from duofold.analysis.calibrate.footprint import outline_of, traced_mask
+from duofold.analysis.calibrate.keyframes import choose_keys, sample, steady
+from duofold.analysis.calibrate.silhouette import POSE, Rig, Silhouettes
+from duofold.analysis.calibrate.tracing import Reading, outlines, trace
 from duofold.analysis.masks import rim_of, to_planes
 from duofold.analysis.metrics import iou
-from duofold.analysis.silhouette import POSE, Rig, Silhouettes
-from duofold.analysis.tracing import Reading, outlines, trace
 from duofold.model.camera import orbit
 
 SIZE, FOCAL_PX, DISTANCE = (960, 540), 900.0, 320.0

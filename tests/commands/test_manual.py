@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from duofold.model.options import OPTIONS
+from duofold.scene.options import OPTIONS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,10 +9,10 @@ from PIL import Image
 
 import duofold
 from duofold import Film, Scene
-from duofold.graphics import spool
-from duofold.graphics.boxes import touched
+from duofold.effect.pyramid import EVERYTHING, BlurPyramid
 from duofold.graphics.context import driver
-from duofold.graphics.stack import EVERYTHING, BlurStack
+from duofold.graphics.regions import touched
+from duofold.playback import frame_cache as spool
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_a_recording_gets_every_blurred_texel_that_it_shows(tmp_path, monkeypatc
         {"size": (400, 300), "fps": 25, "duration": 1.5, "hold": 0} | options | {"cover": options.get("cover") and path}
     )
     partial = np.array(list(duofold.frames(path, **options)), int)
-    monkeypatch.setattr("duofold.graphics.feed.demand_of", lambda *_: EVERYTHING)
+    monkeypatch.setattr("duofold.playback.video_textures.demand_of", lambda *_: EVERYTHING)
     assert np.abs(partial - list(duofold.frames(path, **options))).max() <= 1
 
 
@@ -150,7 +150,7 @@ def test_a_restyled_film_equals_a_fresh_one(text_picture, change):
 def test_a_recordings_last_frame_is_not_blurred_again_for_every_pose(tmp_path, monkeypatch):
     first, second = (Image.new("RGB", (142, 100), colour) for colour in ("red", "blue"))
     first.save(path := tmp_path / "short.gif", save_all=True, append_images=[second], duration=40)
-    builds, tiles = [], BlurStack.tiles
-    monkeypatch.setattr(BlurStack, "tiles", lambda *arguments: builds.append(1) or tiles(*arguments))
+    builds, tiles = [], BlurPyramid.tiles
+    monkeypatch.setattr(BlurPyramid, "tiles", lambda *arguments: builds.append(1) or tiles(*arguments))
     assert len(list(duofold.frames(path, size=(96, 64), duration=2, hold=0))) == 61
     assert len(builds) <= 6

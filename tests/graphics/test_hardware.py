@@ -8,11 +8,11 @@ from drawing import pixel_of, shrink, still
 from scipy.ndimage import binary_erosion, binary_fill_holes
 
 from duofold import Film, Scene
-from duofold.graphics.poses import POSE, Draw
+from duofold.graphics.frame_state import POSE, Draw
 from duofold.model.camera import orbit
 from duofold.model.hinge import device_from_leaf, transform
-from duofold.model.order import View
 from duofold.model.outline import half_outline
+from duofold.model.visibility import View
 
 CLEAR = {"background": "transparent", "shadow": False}
 SHOTS = [{"camera": name} for name in ("calibrated", "telephoto", "push-in", "orbit", "hero")] + [

@@ -7,9 +7,10 @@ from drawing import pixel_of, still
 from PIL import Image
 
 from duofold import Film, Scene
+from duofold.effect import oracle
 from duofold.graphics import glsl
-from duofold.graphics.poses import Draw, Poser
-from duofold.health import invariants, oracle
+from duofold.graphics.frame_state import Draw, Poser
+from duofold.health import invariants
 
 
 @pytest.mark.parametrize(

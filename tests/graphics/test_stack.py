@@ -6,15 +6,15 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter1d
 
 from duofold import Film, Scene
-from duofold.graphics.stack import BlurStack
-from duofold.health import oracle
+from duofold.effect import oracle
+from duofold.effect.pyramid import BlurPyramid
 from duofold.health.specimen import text_page
 
 
 @pytest.mark.parametrize("text_px", [13, 22, 40])
 def test_every_level_is_within_1_2_of_a_true_gaussian(text_px):
     page = np.asarray(text_page((1400, 986), text_px))
-    stack = BlurStack((1400, 986), shown_width=1400)
+    stack = BlurPyramid((1400, 986), shown_width=1400)
     sample = oracle.stored_levels(stack, stack.atlas(page))
     rows, columns = (axis.ravel() for axis in np.mgrid[0:986:7, 0:1400:3])
     for level, sigma in enumerate(oracle.LEVELS):
@@ -33,7 +33,7 @@ def test_a_1400_wide_picture_takes_at_most_14_mb(text_picture, size):
 def test_edges_are_extended_before_blurring():
     picture = np.zeros((493, 700, 4), np.uint8)
     picture[:, 0] = 255  # extended, this one column is a half-plane of white
-    stack = BlurStack((700, 493), shown_width=700)
+    stack = BlurPyramid((700, 493), shown_width=700)
     edge = oracle.stored_levels(stack, stack.atlas(picture))(13, np.array([0.5 / 700]), np.array([0.5]))
     assert edge[0] == pytest.approx([128.5] * 3, abs=1.5)
 

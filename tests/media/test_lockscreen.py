@@ -3,10 +3,10 @@ import pytest
 from PIL import Image
 
 from duofold import DuofoldError, Scene
+from duofold.media.inputs.sources import open_displays
 from duofold.media.lockscreen import landscape, overlay
 from duofold.media.lockscreen.field import dithered
 from duofold.media.lockscreen.mountains import _seen_from_the_lake
-from duofold.media.sources import open_displays
 
 INNER_SIZE = (1400, 985)
 TEXTS = {"clock": "9:41", "date": "Tuesday, 14 October"}

@@ -11,8 +11,8 @@ from media.specimens import CORNERS, corners, error, flat, png_file, png_header,
 from PIL import Image, ImageOps
 
 from duofold import DuofoldError, DuofoldWarning
-from duofold.media.colour import _matrix_profile
-from duofold.media.pictures import is_picture, read_picture
+from duofold.media.inputs.colour import _matrix_profile
+from duofold.media.inputs.pictures import is_picture, read_picture
 
 pillow_heif.register_heif_opener()
 P3_RED = (234, 51, 35)

@@ -5,9 +5,9 @@ from media.specimens import CORNERS, corners, error, flat, number_of, numbered, 
 from PIL import Image
 
 from duofold import DuofoldError
-from duofold.media.footage import open_footage
-from duofold.media.recording import Playhead, Recording
-from duofold.media.scaler import Orientation, Scaler
+from duofold.media.inputs.footage import open_footage
+from duofold.media.inputs.recording import Playhead, Recording
+from duofold.media.inputs.scaler import Orientation, Scaler
 
 SIMULATOR_TIMES = [0, 0.002, 0.004, 0.5, 0.517, 4.517, 4.6, 4.7, 20, 20.1]
 

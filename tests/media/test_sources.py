@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from media.specimens import CORNERS, RED, corners, error, flat, number_of, numbered, quadrants, record, save
 
 from duofold import DuofoldError, DuofoldWarning, Scene
-from duofold.media.backdrop import backdrop
-from duofold.media.fitting import WHOLE, compose, lay_out
-from duofold.media.scaler import Scaler
-from duofold.media.sources import open_displays, pair_up
-from duofold.model.device import COVER, INNER
-from duofold.model.looks import cover_window
+from duofold.effect.parameters import cover_window
+from duofold.media.inputs.background import backdrop
+from duofold.media.inputs.fitting import WHOLE, compose, lay_out
+from duofold.media.inputs.scaler import Scaler
+from duofold.media.inputs.sources import open_displays, pair_up
+from duofold.model.device import DUO
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")
 INNER_SIZE, COVER_SIZE = (284, 200), (138, 200)
@@ -31,12 +31,14 @@ def write(request, tmp_path):
 @settings(derandomize=True, deadline=None)
 @given(
     st.floats(0.001, 1000),
-    st.sampled_from([INNER.aspect, COVER.aspect, 1 / INNER.aspect]),
+    st.sampled_from([DUO.inner.aspect, DUO.cover.aspect, 1 / DUO.inner.aspect]),
     st.sampled_from(["auto", "crop", "pad"]),
     st.tuples(st.integers(1, 60), st.integers(1, 60)),
 )
 def test_no_layout_stretches(aspect, display_aspect, fit, size):
-    layout = lay_out(aspect, display_aspect, fit, cover_window("app") if display_aspect == INNER.aspect else (0.0, 1.0))
+    layout = lay_out(
+        aspect, display_aspect, fit, cover_window("app") if display_aspect == DUO.inner.aspect else (0.0, 1.0)
+    )
     (kept_x, kept_y), (across, down) = (np.subtract(box[2:], box[:2]) for box in layout[:2])
     assert aspect * kept_x / kept_y == pytest.approx(display_aspect * across / down, rel=1e-9)
     assert kept_x * kept_y >= {"auto": 0.9 - 1e-6, "pad": 0.989, "crop": 0}[fit]

@@ -8,10 +8,10 @@ import pytest
 from media.specimens import CORNERS, corners, error, flat, listen, numbered, quadrants, record, watch
 
 from duofold import DuofoldError, DuofoldWarning, Scene
-from duofold.media.encodings import KEY_INTERVAL
-from duofold.media.pipeline import Load
-from duofold.media.staging import staged
-from duofold.media.writers import plan_output
+from duofold.media.outputs.encodings import KEY_INTERVAL
+from duofold.media.outputs.pipeline import Load
+from duofold.media.outputs.staging import staged
+from duofold.media.outputs.writers import plan_output
 
 FILMS = ["a.mp4", "a.mov", "a.webm", "a.gif", "a.webp", "frames"]
 WITH_ALPHA = ["a.mov", "a.webm", "a.webp", "frames"]

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from duofold import DuofoldError, Scene
+from duofold.effect.parameters import cover_window, inner_gain, picture_plane
 from duofold.model import meshes
 from duofold.model.camera import look_at
+from duofold.model.camera_path import Shot
 from duofold.model.hinge import device_from_leaf, device_from_spine, transform
-from duofold.model.looks import cover_window, inner_gain, picture_plane
 from duofold.model.outline import half_outline
 from duofold.model.parts import SLABS
-from duofold.model.shot import Shot
 from duofold.model.timeline import Moment, Timeline
 
 thetas = st.floats(0, pi)

@@ -11,7 +11,7 @@ from web.browsing import canvas, error, player, screenshot, show, still
 import duofold
 from duofold import DuofoldError, DuofoldWarning
 from duofold.graphics import context
-from duofold.graphics.poses import POSE
+from duofold.graphics.frame_state import POSE
 
 VIEWPORTS = {"desktop": ((1280, 800), 1), "mobile": ((390, 844), 2)}
 

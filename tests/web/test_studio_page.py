@@ -11,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from web.browsing import error, pass_frames, player, screenshot, still
 
-from duofold.web.server import Studio
+from duofold.web.studio.server import Studio
 
 PATIENT = {"timeout": 60_000}
 

@@ -18,9 +18,9 @@ from PIL import Image
 import duofold
 from duofold import DuofoldError, Scene
 from duofold.media.scene_file import parse_scene
-from duofold.web import uploads
-from duofold.web.drafts import FORMATS
-from duofold.web.server import Studio
+from duofold.web.studio import uploads
+from duofold.web.studio.document import FORMATS
+from duofold.web.studio.server import Studio
 
 TINY = {"size": "96x54", "motion": "natural", "fps": 5}
 

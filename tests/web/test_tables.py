@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from duofold import Film, Scene
-from duofold.graphics.stack import BlurStack
-from duofold.web import tables
-from duofold.web.fits import MOST_PAIRS, fits_of
+from duofold.effect.pyramid import BlurPyramid
+from duofold.web.player import tables
+from duofold.web.player.resampling import MOST_PAIRS, fits_of
 
 PAUSING = [{"time": 0, "fold": 180}, {"time": 0.3, "fold": 70}, {"time": 2, "fold": 70}, {"time": 2.1, "fold": 0}]
 
@@ -54,8 +54,8 @@ def test_a_table_of_noise_stays_bounded():
 
 @pytest.mark.parametrize(("size", "shown_width"), [((2062, 1450), 1422), ((1400, 985), 4000), ((16, 11), 11)])
 def test_every_fit_is_within_the_shaders_limits(size, shown_width):
-    dense, *smaller = fits_of(BlurStack(size, shown_width))["fits"]
-    assert dense["size"] == BlurStack(size, shown_width).atlas_size
+    dense, *smaller = fits_of(BlurPyramid(size, shown_width))["fits"]
+    assert dense["size"] == BlurPyramid(size, shown_width).atlas_size
     for fit in smaller:
         assert 1 <= len(fit["weights"][0]) <= MOST_PAIRS
         assert fit["scale"] < dense["scale"]

@@ -12,8 +12,8 @@ from av.video.reformatter import Interpolation, VideoReformatter
 
 from duofold.analysis.masks import Planes, to_planes
 from duofold.errors import DuofoldError
-from duofold.media.colour import CodePoints
-from duofold.media.recording import Recording
+from duofold.media.inputs.colour import CodePoints
+from duofold.media.inputs.recording import Recording
 
 Progress = Callable[[int, int], None] | None  # told how much is done, and of how much
 
@@ -25,7 +25,7 @@ def open_video(path: Path | str) -> Recording:
     try:
         return Recording(path)
     except DuofoldError:
-        from duofold.media.pictures import is_picture
+        from duofold.media.inputs.pictures import is_picture
 
         if is_picture(Path(path)):
             raise DuofoldError(f"{path} is a still picture; give a video, such as an MP4, MOV, WebM or GIF") from None

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from duofold.model.options import OPTIONS, Option
+from duofold.scene.options import OPTIONS, Option
 
 Command = TypeVar("Command", bound=Callable[..., None])
 

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from duofold.graphics import stack
-from duofold.model import device, outline, stage
+from duofold.effect import pyramid as stack
+from duofold.model import bounds as stage
+from duofold.model import outline
+from duofold.model.device import DUO
 
 DESKTOP = "#version 330 core\n"
 WEB = "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
@@ -18,14 +20,14 @@ BINDINGS = {"Pose": 0, "Part": 1, "Stack": 2}
 TILE = 64  # the side of the squares in which llvmpipe shades
 
 CONSTANTS: dict[str, float | int | tuple[float, ...]] = {
-    "HALF_WIDTH": device.HALF_WIDTH,
-    "HEIGHT": device.HEIGHT,
-    "THICKNESS": device.THICKNESS,
-    "BEND_LENGTH": device.BEND_LENGTH,
-    "PORT_WIDTH": device.PORT_SIZE[0],
-    "PORT_HEIGHT": device.PORT_SIZE[1],
-    "CORNER_RADIUS": device.CORNER_RADIUS,
-    "CORNER_REACH": device.CORNER_REACH,
+    "HALF_WIDTH": DUO.half_width,
+    "HEIGHT": DUO.height,
+    "THICKNESS": DUO.thickness,
+    "BEND_LENGTH": DUO.bend_length,
+    "PORT_WIDTH": DUO.port_size[0],
+    "PORT_HEIGHT": DUO.port_size[1],
+    "CORNER_RADIUS": DUO.corner_radius,
+    "CORNER_REACH": DUO.corner_reach,
     "CORNER_A": outline.CORNER_A,
     "CORNER_B": outline.CORNER_B,
     "SHADOW_REACH": stage.SHADOW_REACH,

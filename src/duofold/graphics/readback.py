@@ -7,10 +7,9 @@ from collections.abc import Sequence
 import moderngl
 import numpy as np
 
-from duofold.graphics.boxes import Box, whole_canvas
 from duofold.graphics.context import Driver
-from duofold.graphics.stack import Pixels
-from duofold.model.planes import PixelFormat, planes_of
+from duofold.graphics.regions import Box, whole_canvas
+from duofold.pixels import PixelFormat, Pixels, planes_of
 
 # The bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, Cb, Cr, and two rows of alpha.
 CELL_BYTES = {"yuv420p": (4, 4, 2, 2), "yuva420p": (4, 4, 2, 2, 4, 4)}

@@ -10,15 +10,15 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from duofold.effect.pyramid import BlurPyramid
 from duofold.errors import DuofoldError
-from duofold.graphics.boxes import Box, covering, whole_canvas
 from duofold.graphics.context import driver
+from duofold.graphics.frame_state import POSE, Draw, Pose
+from duofold.graphics.geometry import VERTEX_FORMAT, Kit
 from duofold.graphics.glsl import BINDINGS, PROGRAMS, TILE, Block
-from duofold.graphics.kit import VERTEX_FORMAT, Kit
-from duofold.graphics.poses import POSE, Draw, Pose
 from duofold.graphics.readback import CELL_BYTES, Sheet
-from duofold.graphics.stack import BlurStack, Pixels
-from duofold.model.planes import PixelFormat
+from duofold.graphics.regions import Box, covering, whole_canvas
+from duofold.pixels import PixelFormat, Pixels
 
 Colour = tuple[float, float, float, float]
 _STACK = Block("face.glsl", "Stack")
@@ -62,7 +62,7 @@ class Renderer:
         self._driver.make_current()
         self._owned.close()
 
-    def add_stack(self, displays: Iterable[int], stack: BlurStack) -> None:
+    def add_stack(self, displays: Iterable[int], stack: BlurPyramid) -> None:
         """Make room for the blur stack that `displays` show."""
         texture = self._texture(stack.atlas_size, 4)
         block = self._own(self.gl.buffer(_STACK.pack(**stack.uniforms())))

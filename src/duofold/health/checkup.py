@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from duofold.api import render
 from duofold.errors import DuofoldError
-from duofold.export import render
 from duofold.graphics.context import driver
 from duofold.health import invariants
 from duofold.health.invariants import Finding

@@ -7,11 +7,11 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import binary_erosion
 
+from duofold.effect import oracle
 from duofold.film import Film
-from duofold.graphics.poses import POSE, Draw
-from duofold.graphics.stack import Pixels
-from duofold.health import oracle
-from duofold.model.scene import Scene
+from duofold.graphics.frame_state import POSE, Draw
+from duofold.pixels import Pixels
+from duofold.scene.scene import Scene
 
 LEAST_PAIRS = 1000
 ORACLE_MEAN, ORACLE_MOST = 0.164, 1  # the published control's figures, in channel levels

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from duofold.errors import DuofoldError
-from duofold.media.files import read_start
-from duofold.media.staging import check_target, staged
-from duofold.model.scene import Scene
+from duofold.media.inputs.files import read_start
+from duofold.media.outputs.staging import check_target, staged
+from duofold.scene.scene import Scene
 
 VERSION = 1
 LARGEST_FILE = 5_000_000

@@ -1,32 +1,16 @@
-"""The device's figures, in millimetres.
+"""A device's figures, in millimetres.
 
 x runs right, y up and z toward the viewer. The origin is the middle of the open inner display, which lies in z = 0.
-The right half stands still; the left half, the leaf, swings toward the viewer about the line x = 0, z = PIVOT_Z.
-The figures are published, or measured by third parties from Apple's artwork.
+The right half stands still; the left half, the leaf, swings toward the viewer about the line x = 0, z = `pivot_z`.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
-
-HALF_WIDTH = 82.3
-HEIGHT = 117.8
-THICKNESS = 5.2
-PIVOT_Z = 0.45
-CLOSED_FRONT_Z = THICKNESS + 2 * PIVOT_Z  # where the cover display lies when closed
-
-CORNER_REACH = 16.0  # a free corner leaves each edge this far from where the edges would meet
-CORNER_INSET = 3.65  # and passes this far from both edges
-CORNER_RADIUS = 12.5  # the circle that is closest to it
-HINGE_CORNER_RADIUS = 0.9
-INNER_LIP = 0.65
-BACK_LIP = 1.3
-
-SPINE_PROUD = 1.8
-SPINE_END_GAP = 1.43
-SPINE_WIDTH = 0.7 * (2 * THICKNESS + 2 * PIVOT_Z)
-BEND_LENGTH = 7.0
 
 
 class Display(NamedTuple):
+    """`free_radius` is of the corners away from the hinge, and `screenshot` the size in pixels."""
+
     width: float
     height: float
     free_radius: float
@@ -37,12 +21,6 @@ class Display(NamedTuple):
         return self.width / self.height
 
 
-INNER = Display(157.77, 110.97, 9.1, (2853, 2007))
-COVER = Display(77.3, 112.47, 9.8, (1398, 2034))
-COVER_START = 2.34  # from the hinge
-COVER_HINGE_RADIUS = 1.3
-
-
 class Disc(NamedTuple):
     """A circle on one half: x from the hinge, y from the middle."""
 
@@ -51,29 +29,94 @@ class Disc(NamedTuple):
     diameter: float
 
 
+@dataclass(frozen=True)
+class Device:
+    half_width: float
+    height: float
+    thickness: float
+    pivot_z: float
+
+    corner_reach: float  # a free corner leaves each edge this far from where the edges would meet
+    corner_inset: float  # and passes this far from both edges
+    corner_radius: float  # the circle that is closest to it
+    hinge_corner_radius: float
+    inner_lip: float
+    back_lip: float
+    spine_proud: float
+    spine_end_gap: float
+    bend_length: float
+
+    inner: Display
+    cover: Display
+    cover_start: float  # from the hinge
+    cover_hinge_radius: float
+    cover_camera: Disc
+    inner_camera: Disc
+
+    # The back of the still half. Its top left, seen from behind, is the free corner.
+    plateau_corners: tuple[tuple[float, float], tuple[float, float]]
+    plateau_height: float
+    lenses: tuple[Disc, ...]
+    lens_height: float
+    flash: Disc
+
+    volume_button_xs: tuple[float, ...]
+    volume_button_length: float
+    side_button_y: float
+    side_button_length: float
+    button_proud: float
+    button_width: float
+    port_size: tuple[float, float]
+
+    @property
+    def closed_front_z(self) -> float:
+        """Where the cover display lies when closed."""
+        return self.thickness + 2 * self.pivot_z
+
+    @property
+    def spine_width(self) -> float:
+        return 0.7 * (2 * self.thickness + 2 * self.pivot_z)
+
+
 def _from_free_top(across: float, down: float, diameter: float) -> Disc:
-    return Disc(HALF_WIDTH - across, HEIGHT / 2 - down, diameter)
+    return Disc(82.3 - across, 117.8 / 2 - down, diameter)
 
 
-COVER_CAMERA = _from_free_top(10.6, 10.6, 6.0)
-INNER_CAMERA = Disc((0.713 - 0.5) * INNER.width, (0.5 - 0.063) * INNER.height, 6.6)
-
-# The back of the right half. Its top left, seen from behind, is the free corner.
-PLATEAU_CORNERS = ((HALF_WIDTH - 60.4, HEIGHT / 2 - 25.6), (HALF_WIDTH - 4.9, HEIGHT / 2 - 4.7))
-LENSES = (_from_free_top(15.2, 15.2, 16.1), _from_free_top(32.9, 15.2, 16.1))
-FLASH = _from_free_top(49.6, 19.7, 3.8)
-
-VOLUME_BUTTON_XS = (42.6, 56.0)
-VOLUME_BUTTON_LENGTH = 10.9
-SIDE_BUTTON_Y = HEIGHT / 2 - 42.9
-SIDE_BUTTON_LENGTH = 18.7
-BUTTON_PROUD = 0.46
-
-# Ours: no figure is published for these.
-PLATEAU_HEIGHT = 2.0
-LENS_HEIGHT = 1.5
-BUTTON_WIDTH = 2.3
-PORT_SIZE = (8.4, 2.6)
+# Published, or measured by third parties from Apple's artwork. The heights of the plateau and lenses, the buttons'
+# width and the port's size are ours.
+DUO = Device(
+    half_width=82.3,
+    height=117.8,
+    thickness=5.2,
+    pivot_z=0.45,
+    corner_reach=16.0,
+    corner_inset=3.65,
+    corner_radius=12.5,
+    hinge_corner_radius=0.9,
+    inner_lip=0.65,
+    back_lip=1.3,
+    spine_proud=1.8,
+    spine_end_gap=1.43,
+    bend_length=7.0,
+    inner=Display(157.77, 110.97, 9.1, (2853, 2007)),
+    cover=Display(77.3, 112.47, 9.8, (1398, 2034)),
+    cover_start=2.34,
+    cover_hinge_radius=1.3,
+    cover_camera=_from_free_top(10.6, 10.6, 6.0),
+    inner_camera=Disc((0.713 - 0.5) * 157.77, (0.5 - 0.063) * 110.97, 6.6),
+    plateau_corners=((82.3 - 60.4, 117.8 / 2 - 25.6), (82.3 - 4.9, 117.8 / 2 - 4.7)),
+    plateau_height=2.0,
+    lenses=(_from_free_top(15.2, 15.2, 16.1), _from_free_top(32.9, 15.2, 16.1)),
+    lens_height=1.5,
+    flash=_from_free_top(49.6, 19.7, 3.8),
+    volume_button_xs=(42.6, 56.0),
+    volume_button_length=10.9,
+    side_button_y=117.8 / 2 - 42.9,
+    side_button_length=18.7,
+    button_proud=0.46,
+    button_width=2.3,
+    port_size=(8.4, 2.6),
+)
 
 
 class Finish(NamedTuple):

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from duofold.model import device
 from duofold.model.curve import Floats
+from duofold.model.device import DUO
 from duofold.model.outline import rounded_outline
 from duofold.model.parts import COVER_FACE, GASKET, Face, Slab
 
@@ -63,9 +63,7 @@ def slab_mesh(slab: Slab) -> Floats:
     for z, side, face in zip((0, -slab.depth), (1, -1), slab.faces, strict=True):
         rims.append(_row(*outer.T, z, *outward, side))
         # Round a display the hull stops where the face that is drawn over the glass has begun.
-        covered_from = (
-            device.INNER_LIP + GASKET if side > 0 else (device.HEIGHT - device.COVER.height) / 2 - COVER_FACE.border
-        )
+        covered_from = DUO.inner_lip + GASKET if side > 0 else (DUO.height - DUO.cover.height) / 2 - COVER_FACE.border
         inner = ring(-covered_from, -0.1, 2.4 * (side < 0)) if face == "glass" else outer.clip(-ridge, ridge)
         caps.append(_row(*inner.T, z, 0, 0, side, 1))
     vertices = np.concatenate([_band(rims[0], caps[0]), _band(rims[1], rims[0]), _band(caps[1], rims[1])])
@@ -79,7 +77,7 @@ def slab_mesh(slab: Slab) -> Floats:
 def split_at_hinge(half: Floats) -> tuple[Floats, Floats]:
     """A half's hull, as all but its hinge side, and that side."""
     triangles = half.reshape(-1, 3, half.shape[1])
-    hinge_side = ((triangles[..., 0] < 0) & (np.abs(triangles[..., 1]) <= device.HEIGHT / 2 - RUN_MARGIN)).all(axis=1)
+    hinge_side = ((triangles[..., 0] < 0) & (np.abs(triangles[..., 1]) <= DUO.height / 2 - RUN_MARGIN)).all(axis=1)
     return np.concatenate(triangles[~hinge_side]), np.concatenate(triangles[hinge_side])
 
 
@@ -140,7 +138,7 @@ def bend_core_mesh(face: Face) -> Floats:
 
 
 def _across_bend(y: float, pixels: float = 0.0) -> Floats:
-    return _row(np.linspace(-device.BEND_LENGTH / 2, device.BEND_LENGTH / 2, BEND_STEPS + 1), y, 0.0, 1.0, pixels)
+    return _row(np.linspace(-DUO.bend_length / 2, DUO.bend_length / 2, BEND_STEPS + 1), y, 0.0, 1.0, pixels)
 
 
 def square_mesh() -> Floats:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from duofold.model import device
 from duofold.model.curve import Floats
+from duofold.model.device import DUO
 
 # A free corner is r(α) = CORNER_REACH · (1 + a·s² + b·s⁴), with s = sin 2α. Only a = 1/8 gives zero curvature where it
 # meets the straight edges, and b makes it pass through the published point on the diagonal.
 CORNER_A = 0.125
-CORNER_B = float(np.sqrt(2)) * (1 - device.CORNER_INSET / device.CORNER_REACH) - 1 - CORNER_A
+CORNER_B = float(np.sqrt(2)) * (1 - DUO.corner_inset / DUO.corner_reach) - 1 - CORNER_A
 
 
 def rounded_outline(half_size: tuple[float, float], reach: tuple[float, float], bulge: float, steps: int) -> Floats:
@@ -27,8 +27,8 @@ def rounded_outline(half_size: tuple[float, float], reach: tuple[float, float], 
 
 def half_outline(steps: int = 8) -> Floats:
     """One half's outline in its own axes."""
-    middle = device.HALF_WIDTH / 2
-    reach = (device.CORNER_REACH, device.HINGE_CORNER_RADIUS)
-    points = rounded_outline((middle, device.HEIGHT / 2), reach, device.CORNER_REACH, steps)
+    middle = DUO.half_width / 2
+    reach = (DUO.corner_reach, DUO.hinge_corner_radius)
+    points = rounded_outline((middle, DUO.height / 2), reach, DUO.corner_reach, steps)
     points[:, 0] += middle
     return points

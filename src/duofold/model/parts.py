@@ -4,8 +4,7 @@ from enum import IntEnum
 from math import cbrt, sqrt
 from typing import NamedTuple
 
-from duofold.model import device
-from duofold.model.device import HALF_WIDTH, HEIGHT, THICKNESS
+from duofold.model.device import DUO, Disc, Display
 from duofold.model.hinge import SPINE_FLAT_DEPTH
 
 Vector = tuple[float, float, float]
@@ -62,9 +61,9 @@ class Lens(NamedTuple):
 
 
 def _half(mount: Mount, back: str) -> Slab:
-    size, reach = (HALF_WIDTH / 2, HEIGHT / 2), (device.CORNER_REACH, device.HINGE_CORNER_RADIUS)
-    bevel = (device.INNER_LIP, device.BACK_LIP)
-    return Slab(mount, (size[0], 0, 0), FRONT, size, THICKNESS, reach, bevel, 0, device.CORNER_REACH, ("glass", back))
+    size, reach = (DUO.half_width / 2, DUO.height / 2), (DUO.corner_reach, DUO.hinge_corner_radius)
+    bevel = (DUO.inner_lip, DUO.back_lip)
+    return Slab(mount, (size[0], 0, 0), FRONT, size, DUO.thickness, reach, bevel, 0, DUO.corner_reach, ("glass", back))
 
 
 def _pill(origin: Vector, axes: Axes, size: tuple[float, float], stands: float, bevel: float) -> Slab:
@@ -79,13 +78,13 @@ def _seal(origin: Vector, axes: Axes, half_size: tuple[float, float], depth: flo
 
 
 def _button(origin: Vector, axes: Axes, length: float) -> Slab:
-    return _pill(origin, axes, (length, device.BUTTON_WIDTH), device.BUTTON_PROUD, 0.35)
+    return _pill(origin, axes, (length, DUO.button_width), DUO.button_proud, 0.35)
 
 
-(_X0, _Y0), (_X1, _Y1) = device.PLATEAU_CORNERS
-_PLATEAU_Z = -THICKNESS - device.PLATEAU_HEIGHT
-_LENS_Z = _PLATEAU_Z - device.LENS_HEIGHT
-_SPINE_HALF_SIZE = (device.SPINE_WIDTH / 2, HEIGHT / 2 - device.SPINE_END_GAP)
+(_X0, _Y0), (_X1, _Y1) = DUO.plateau_corners
+_PLATEAU_Z = -DUO.thickness - DUO.plateau_height
+_LENS_Z = _PLATEAU_Z - DUO.lens_height
+_SPINE_HALF_SIZE = (DUO.spine_width / 2, DUO.height / 2 - DUO.spine_end_gap)
 _BARREL_BEVEL = 0.55
 
 HALVES = ("still", "leaf")
@@ -94,34 +93,36 @@ SLABS = {
     "leaf": _half(Mount.LEAF, "glass"),
     "spine": Slab(Mount.SPINE, (0, 0, 0), BACK, _SPINE_HALF_SIZE, 2.2, (1.6, 1.6), (1.6, 0.3)),
     **{
-        f"volume {i}": _button((x, HEIGHT / 2 + device.BUTTON_PROUD, -THICKNESS / 2), TOP, device.VOLUME_BUTTON_LENGTH)
-        for i, x in enumerate(device.VOLUME_BUTTON_XS)
+        f"volume {i}": _button(
+            (x, DUO.height / 2 + DUO.button_proud, -DUO.thickness / 2), TOP, DUO.volume_button_length
+        )
+        for i, x in enumerate(DUO.volume_button_xs)
     },
     "side button": _button(
-        (HALF_WIDTH + device.BUTTON_PROUD, device.SIDE_BUTTON_Y, -THICKNESS / 2), SIDE, device.SIDE_BUTTON_LENGTH
+        (DUO.half_width + DUO.button_proud, DUO.side_button_y, -DUO.thickness / 2), SIDE, DUO.side_button_length
     ),
-    "top cap": _seal((0, HEIGHT / 2 - 1.5, SPINE_FLAT_DEPTH - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3),
-    "bottom cap": _seal((0, 1.5 - HEIGHT / 2, SPINE_FLAT_DEPTH - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3),
+    "top cap": _seal((0, DUO.height / 2 - 1.5, SPINE_FLAT_DEPTH - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3),
+    "bottom cap": _seal((0, 1.5 - DUO.height / 2, SPINE_FLAT_DEPTH - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3),
     "core": _seal((0, 0, 0.5), BACK, (_SPINE_HALF_SIZE[0] - 0.5, _SPINE_HALF_SIZE[1] - 0.3), 2.9, 1.2),
     "plateau": _pill(
-        ((_X0 + _X1) / 2, (_Y0 + _Y1) / 2, _PLATEAU_Z), BACK, (_X1 - _X0, _Y1 - _Y0), device.PLATEAU_HEIGHT, 1.5
+        ((_X0 + _X1) / 2, (_Y0 + _Y1) / 2, _PLATEAU_Z), BACK, (_X1 - _X0, _Y1 - _Y0), DUO.plateau_height, 1.5
     )._replace(faces=("back", "back"), rim="back"),
     **{
-        f"barrel {i}": _pill((x, y, _LENS_Z), BACK, (size, size), device.LENS_HEIGHT, _BARREL_BEVEL)
-        for i, (x, y, size) in enumerate(device.LENSES)
+        f"barrel {i}": _pill((x, y, _LENS_Z), BACK, (size, size), DUO.lens_height, _BARREL_BEVEL)
+        for i, (x, y, size) in enumerate(DUO.lenses)
     },
 }
 
 
-def _lens(mount: Mount, disc: device.Disc, z: float, axes: Axes, kind: str, ring: float = 0.0) -> Lens:
+def _lens(mount: Mount, disc: Disc, z: float, axes: Axes, kind: str, ring: float = 0.0) -> Lens:
     return Lens(mount, (disc.x, disc.y, z), axes, disc.diameter / 2 - ring, kind)
 
 
 LENSES = {
-    "cover camera": _lens(Mount.LEAF, device.COVER_CAMERA, -THICKNESS, BACK, "camera"),
-    "inner camera": _lens(Mount.STILL, device.INNER_CAMERA, 0, FRONT, "hidden"),
-    "flash": _lens(Mount.STILL, device.FLASH, _PLATEAU_Z, BACK, "flash"),
-    **{f"lens {i}": _lens(Mount.STILL, disc, _LENS_Z, BACK, "camera", 1.0) for i, disc in enumerate(device.LENSES)},
+    "cover camera": _lens(Mount.LEAF, DUO.cover_camera, -DUO.thickness, BACK, "camera"),
+    "inner camera": _lens(Mount.STILL, DUO.inner_camera, 0, FRONT, "hidden"),
+    "flash": _lens(Mount.STILL, DUO.flash, _PLATEAU_Z, BACK, "flash"),
+    **{f"lens {i}": _lens(Mount.STILL, disc, _LENS_Z, BACK, "camera", 1.0) for i, disc in enumerate(DUO.lenses)},
 }
 
 
@@ -131,7 +132,7 @@ class Face(NamedTuple):
     `reach` is how far from the corners, at +x and −x, the outline leaves its edges.
     """
 
-    display: device.Display
+    display: Display
     centre_x: float
     reach: tuple[float, float]
     border: float
@@ -148,14 +149,14 @@ def _reach(radius: float) -> float:
 
 
 INNER_FACE = Face(
-    device.INNER,
+    DUO.inner,
     centre_x=0,
-    reach=(_reach(device.INNER.free_radius),) * 2,
-    border=(HEIGHT - device.INNER.height) / 2 - device.INNER_LIP - GASKET,
+    reach=(_reach(DUO.inner.free_radius),) * 2,
+    border=(DUO.height - DUO.inner.height) / 2 - DUO.inner_lip - GASKET,
 )
 COVER_FACE = Face(
-    device.COVER,
-    centre_x=device.COVER_START + device.COVER.width / 2,
-    reach=(_reach(device.COVER.free_radius), _reach(device.COVER_HINGE_RADIUS)),
-    border=device.COVER_START - device.BACK_LIP - GASKET,
+    DUO.cover,
+    centre_x=DUO.cover_start + DUO.cover.width / 2,
+    reach=(_reach(DUO.cover.free_radius), _reach(DUO.cover_hinge_radius)),
+    border=DUO.cover_start - DUO.back_lip - GASKET,
 )

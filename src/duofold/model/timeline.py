@@ -7,8 +7,8 @@ import numpy as np
 
 from duofold.errors import DuofoldError
 from duofold.model.curve import MonotoneCubic
-from duofold.model.scene import LONGEST_FILM_S, Scene
-from duofold.model.stance import stance_of
+from duofold.model.poses import stance_of
+from duofold.scene.scene import LONGEST_FILM_S, Scene
 
 MOTIONS = {
     "slow": ((0.0, 180.0), (3.95, 90.0), (9.0, 0.0)),

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
-from duofold.model.device import INNER
+from duofold.model.device import DUO
 
 Field = NDArray[np.floating]
 
-HALF_WIDTH = INNER.aspect / 2
+HALF_WIDTH = DUO.inner.aspect / 2
 SHORE_Y = 0.735
 
 

@@ -6,7 +6,7 @@ from PIL import Image, ImageFilter, ImageOps, ImageStat
 
 from duofold.media.lockscreen import glyphs
 from duofold.media.lockscreen.lettering import lettering, one_line
-from duofold.model.device import COVER, INNER
+from duofold.model.device import DUO
 
 _WHITE = (255, 255, 255)
 _SHADE = (14, 20, 56)
@@ -78,9 +78,9 @@ def overlay(
     width_px, height_px = (window[1] - window[0]) * size[0], size[1]
     short_px, long_px = sorted((width_px, height_px))
     is_cover = window[1] - window[0] < 0.75 or (
-        abs(long_px / short_px - 1 / COVER.aspect) < abs(long_px / short_px - INNER.aspect)
+        abs(long_px / short_px - 1 / DUO.cover.aspect) < abs(long_px / short_px - DUO.inner.aspect)
     )
-    display = COVER if is_cover else INNER
+    display = DUO.cover if is_cover else DUO.inner
     short, long = sorted((display.width, display.height))
     px_per_mm = min(short_px / short, long_px / long)
     width, height = width_px / px_per_mm, height_px / px_per_mm

@@ -1,0 +1,1 @@
+"""`calibrate`: fitting a camera and a fold to footage."""

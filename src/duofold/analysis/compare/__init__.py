@@ -1,0 +1,1 @@
+"""`compare`: scoring candidates against a reference."""

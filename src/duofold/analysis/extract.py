@@ -1,0 +1,108 @@
+"""`extract`: the frames of a video that are on show at evenly spaced times."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import av
+import numpy as np
+from PIL import Image
+
+from duofold.analysis.clips import SLACK_S, Progress, Span, open_video, tell
+from duofold.analysis.provenance import describe, versions
+from duofold.errors import DuofoldError
+from duofold.media.inputs.recording import Recording
+from duofold.media.outputs.pipeline import overlap
+from duofold.media.outputs.staging import check_target, staged
+from duofold.scene.scene import FASTEST_FPS
+
+MANIFEST = "manifest.json"
+MOST_SAMPLES = 200_000
+_FRAME_NAME = re.compile(r"frame-\d{6}\.png")
+
+
+class Sample(NamedTuple):
+    """`file` holds the frame on show at the `requested` time. It appears at `decoded` and stays for `duration`."""
+
+    requested: float
+    decoded: float
+    duration: float
+    file: str
+
+
+@dataclass(frozen=True)
+class Extraction:
+    output: Path
+    samples: list[Sample]
+
+    def summary(self) -> dict[str, Any]:
+        frames = len({sample.file for sample in self.samples})
+        return {"output": str(self.output), "requested": len(self.samples), "frames": frames}
+
+
+def extract(
+    video: Path | str,
+    output: Path | str,
+    *,
+    fps: float = 30.0,
+    start: float | None = None,
+    end: float | None = None,
+    progress: Progress = None,
+) -> Extraction:
+    """Write each frame on show at `start`, `start` + 1 / `fps` and so on into the folder `output`, once, as a PNG.
+
+    A manifest pairs every requested time with its frame's decoded timestamp.
+    """
+    video, output = Path(video), Path(output)
+    if not 0 < fps <= FASTEST_FPS:
+        raise DuofoldError(f"fps cannot be {fps:g}; give more than 0 and at most {FASTEST_FPS:g}")
+    check_target(output, [video], folder=True)
+    samples: list[Sample] = []
+    with open_video(video) as recording:
+        span = Span.of(recording, start, end)
+        # The instant at which the video ends shows nothing.
+        count = max(1, int((min(span.end_s + SLACK_S, recording.duration_s - SLACK_S) - span.start_s) * fps) + 1)
+        if count > MOST_SAMPLES:
+            raise DuofoldError(f"that is {count:,} times, over the limit of {MOST_SAMPLES:,}; lower fps or set an end")
+        requested = span.start_s + np.arange(count) / fps
+
+        def shown() -> Iterator[tuple[str, np.ndarray]]:
+            number = 0
+            for decoded, until, frame in _showings(recording, span.start_s):
+                times = requested[
+                    len(samples) : count if until is None else np.searchsorted(requested, until - SLACK_S)
+                ]
+                if len(times):
+                    name, number = f"frame-{number:06}.png", number + 1
+                    duration = (recording.duration_s if until is None else until) - decoded
+                    samples.extend(
+                        Sample(time, round(decoded, 6), round(duration, 6), name) for time in times.round(6).tolist()
+                    )
+                    yield name, recording.to_rgb(frame)
+                    tell(progress, len(samples) / count)
+                if len(samples) == count:
+                    return
+
+        with staged(output, replaces=_FRAME_NAME) as draft:
+            draft.mkdir()
+            overlap(shown(), lambda job: Image.fromarray(job[1]).save(draft / job[0], compress_level=1), parallel=True)
+            manifest = {
+                "video": describe(video),
+                "size": recording.size,
+                "fps": fps,
+                "versions": versions(),
+                "samples": [sample._asdict() for sample in samples],
+            }
+            (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
+    return Extraction(output, samples)
+
+
+def _showings(recording: Recording, start_s: float) -> Iterator[tuple[float, float | None, av.VideoFrame]]:
+    """Each frame with when it appears and when the next one does."""
+    for shown, following in pairwise(chain(recording.frames(start_s), [None])):
+        assert shown is not None
+        yield shown[0], following[0] if following else None, shown[1]

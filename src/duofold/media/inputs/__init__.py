@@ -1,0 +1,1 @@
+"""Pictures, recordings and sound, decoded and fitted to the displays."""

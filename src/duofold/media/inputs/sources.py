@@ -1,0 +1,205 @@
+"""What each display shows: the scene's pictures and recordings, fitted, with the lock screen over them if asked."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from PIL import Image
+
+from duofold.effect.parameters import cover_window
+from duofold.errors import DuofoldError, DuofoldWarning
+from duofold.media.inputs import fitting
+from duofold.media.inputs.footage import Drawing, Footage, Size, is_black, open_footage
+from duofold.model.device import DUO, Display
+from duofold.model.poses import stance_of
+from duofold.pixels import Pixels
+from duofold.scene.scene import Scene
+
+_FULL_WIDTH = (0.0, 1.0)
+
+
+class Source:
+    """Footage fitted to a display. `turns` takes the viewer's upright picture into the display's axes."""
+
+    def __init__(
+        self,
+        footage: Footage,
+        display: Display,
+        *,
+        fit: str,
+        turns: int = 0,
+        window: tuple[float, float] = _FULL_WIDTH,
+        lid: bool = False,
+        overlay: Callable[..., Image.Image] | None = None,
+    ) -> None:
+        self._footage, self._turns = footage, turns
+        aspect = 1 / display.aspect if turns % 2 else display.aspect
+        self._lay_out = partial(fitting.lay_out, display_aspect=aspect, fit=fit, window=window, lid=lid)
+        self._shown: tuple[object, Size, Pixels] | None = None
+        self.moving = footage.duration_s > 0
+
+        first, (width, height) = footage.at(0.0)
+        crop, place, _ = self._lay_out(width / height)
+        upright_width = width * (crop[2] - crop[0]) / (place[2] - place[0])
+        self.native_width = max(1, round(upright_width / aspect if turns % 2 else upright_width))
+        self._overlay = None
+        if overlay:  # the clock is as sharp as the display, however small the wallpaper
+            self.native_width = max(self.native_width, display.screenshot[0])
+            # A recording's first frame chooses the ink, so that it never flickers. The built-in wallpaper suits white.
+            behind = None if isinstance(footage, Drawing) else Image.fromarray(footage.scale(first, crop, (64, 64)))
+            self._overlay = lru_cache(maxsize=2)(partial(overlay, behind=behind))
+
+    def picture(self, time_s: float, size: Size) -> Pixels:
+        """sRGB, (h, w, 4), top row first, maybe padded. It is one array while the frame and `size` stay the same."""
+        frame, (width, height) = self._footage.at(time_s)
+        if self._shown and self._shown[0] is frame and self._shown[1] == size:
+            return self._shown[2]
+        upright = (size[1], size[0]) if self._turns % 2 else size
+        layout = self._lay_out(width / height).snapped(upright)
+        pixels = self._footage.scale(frame, layout.crop, layout.pixels(upright)[2:])
+        pixels = fitting.compose(pixels, layout, upright)
+        if self._overlay:
+            pixels = np.asarray(Image.alpha_composite(Image.fromarray(pixels), self._overlay(upright)))
+        if self._turns:  # whole pixels move four times as fast as their bytes
+            pixels = np.ascontiguousarray(np.rot90(pixels.view(np.uint32), self._turns)).view(np.uint8)
+        self._shown = frame, size, pixels
+        return self._shown[2]
+
+    def unload(self) -> None:
+        """Let go of a still's pixels, which are read again if they are wanted."""
+        if not self.moving:
+            self._footage.unload()
+            self._shown = None
+            if self._overlay:
+                self._overlay.cache_clear()
+
+
+@dataclass
+class Displays:
+    """With no `cover`, the cover display shows its part of the inner picture.
+
+    With `cover_shares_plane`, the cover's picture has the inner display's aspect and hangs where the inner one does.
+    """
+
+    inner: Source
+    cover: Source | None
+    cover_shares_plane: bool
+    duration_s: float
+    sound: Path | None
+    inputs: list[Path]
+    _open: ExitStack = field(repr=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._open.close()
+
+
+def open_displays(scene: Scene) -> Displays:
+    """Open and check the scene's pictures. `inputs` lists every file that the scene reads, its background too."""
+    stance, locked = stance_of(scene), scene.shows_lock_screen
+    window = cover_window(scene.chosen_look)
+    with ExitStack() as stack:
+
+        def opened(path: Path, rotate: int = 0) -> Footage:
+            footage = stack.enter_context(closing(open_footage(path, rotate)))
+            if is_black(footage):
+                _warn(f"{path} is all black; a simulator captures its unlit display so, so try the other display")
+            return footage
+
+        def source(
+            footage: Footage,
+            display: Display,
+            turns: int,
+            *,
+            locked: bool,
+            window: tuple[float, float] = _FULL_WIDTH,
+        ) -> Source:
+            if not locked:
+                lid = scene.pose == "laptop" and display is DUO.inner
+                return Source(footage, display, fit=scene.fit, turns=turns, window=window, lid=lid)
+            from duofold.media import lockscreen
+
+            overlay = partial(lockscreen.overlay, clock=scene.clock, date=scene.date, window=window)
+            return Source(footage, display, fit="crop", turns=turns, overlay=overlay)
+
+        main = opened(scene.picture, scene.rotate) if scene.picture else _wallpaper()
+        own = opened(scene.cover) if scene.cover else None
+        if not scene.shows_lock_screen and {"clock", "date"} & scene.model_fields_set:
+            _warn("--clock and --date are for a lock screen; add --lock-screen to show them")
+        closed = scene.pose == "closed"
+        if scene.picture and not locked and not closed and not stance.inner_turns % 2:
+            _suggest_rotation(scene, main)
+        tall_window = _FULL_WIDTH if locked or stance.inner_turns else window
+        inner = source(main, DUO.inner, stance.inner_turns, locked=locked, window=tall_window)
+        shares_plane = locked and not own and not stance.cover_turns
+        cover = None
+        if own:
+            cover = source(own, DUO.cover, stance.cover_turns, locked=scene.lock_screen)
+        elif shares_plane:
+            cover = source(main, DUO.inner, 0, locked=True, window=window)
+        elif stance.cover_turns or (closed and _is_tall(main)):
+            cover = source(main, DUO.cover, stance.cover_turns, locked=locked)
+        return Displays(
+            inner,
+            cover,
+            shares_plane,
+            duration_s=max(main.duration_s, own.duration_s if own else 0.0),
+            sound=scene.picture if main.has_sound and not scene.mute else None,
+            inputs=[path for path in (scene.picture, scene.cover, scene.background) if isinstance(path, Path)],
+            _open=stack.pop_all(),
+        )
+
+
+def pair_up(paths: Sequence[Path]) -> tuple[Path, Path]:
+    """The inner display's file and the cover's, from one wide and one tall input in either order."""
+    remedy = "name the cover's with --cover, or give -o a folder for one film each"
+    if len(paths) != 2:
+        raise DuofoldError(f"one film takes one picture for each display, not {len(paths)}; {remedy}")
+    wide = []
+    for path in paths:
+        with closing(open_footage(path)) as footage:
+            wide.append(not _is_tall(footage))
+    if wide[0] == wide[1]:
+        shape = "wide" if wide[0] else "tall"
+        raise DuofoldError(f"{paths[0]} and {paths[1]} are both {shape}, so either could be the cover's; {remedy}")
+    return (paths[0], paths[1]) if wide[0] else (paths[1], paths[0])
+
+
+def fitting_of(scene: Scene) -> tuple[object, ...]:
+    """Scenes for which this is equal can share their `Displays`."""
+    names = ("picture", "cover", "fit", "rotate", "lock_screen", "clock", "date", "mute", "pose", "chosen_look")
+    return tuple(getattr(scene, name) for name in names)
+
+
+def _is_tall(footage: Footage) -> bool:
+    width, height = footage.at(0.0)[1]
+    return width < height
+
+
+def _wallpaper() -> Footage:
+    from duofold.media import lockscreen
+
+    return Drawing(lockscreen.landscape, DUO.inner.screenshot)
+
+
+def _suggest_rotation(scene: Scene, footage: Footage) -> None:
+    width, height = footage.at(0.0)[1]
+    if not scene.rotate and fitting.loss(height / width, DUO.inner.aspect) <= fitting.SAME_SHAPE:
+        _warn(
+            f"{scene.picture} is {width} × {height}, the inner display held upright; "
+            "to fill the display add --rotate 90 or --rotate 270, or use --pose portrait"
+        )
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, DuofoldWarning, stacklevel=3)

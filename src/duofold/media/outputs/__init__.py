@@ -1,0 +1,1 @@
+"""Videos, animations and stills, encoded and moved into place."""

@@ -1,0 +1,82 @@
+"""Frames on their way from the renderer to an encoder."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from duofold.pixels import Pixels
+from duofold.scene.scene import Scene
+
+Frames = Callable[[Scene], Iterable[Pixels]]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+QUEUE = 4  # frames that may wait for an encoder
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Load(NamedTuple):
+    """What takes memory that an encoder could have: a driver that draws on the processor, and a recording's decoder."""
+
+    on_processor: bool
+    recording: bool
+
+
+class Run(NamedTuple):
+    """One picture, shown for `length` frames from frame `start`."""
+
+    pixels: Pixels
+    start: int
+    length: int
+
+    @property
+    def end(self) -> int:
+        return self.start + self.length
+
+
+def runs(frames: Iterable[Pixels], longest: int | None = None) -> Iterator[Run]:
+    """The renderer marks a repeated pose by yielding the same array again."""
+    run = None
+    for index, pixels in enumerate(frames):
+        if run and pixels is run.pixels and run.length != longest:
+            run = run._replace(length=run.length + 1)
+            continue
+        if run:
+            yield run
+        run = Run(pixels, index, 1)
+    if run:
+        yield run
+
+
+def overlap(
+    items: Iterable[Item],
+    work: Callable[[Item], Result],
+    *,
+    then: Callable[[Result], object] = lambda _: None,
+    parallel: bool = False,
+) -> Result:
+    """Run `work` in the background while this thread makes the next items, and pass each result to `then` in order.
+
+    Returns the last result. However it ends, no work is still running afterwards.
+    """
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(min(QUEUE, CORES) if parallel else 1, "duofold-encoder")
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) == QUEUE:
+                then(pending.popleft().result())
+        for future in pending:
+            then(future.result())
+        return pending[-1].result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def words(pixels: Pixels) -> np.ndarray[tuple[int, ...], np.dtype[np.uint32]]:
+    """(h, w, 4) as one number a pixel, with red in the low byte."""
+    return pixels.view("<u4")[..., 0]

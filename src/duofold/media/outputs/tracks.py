@@ -1,0 +1,162 @@
+"""A video's picture track, from frames to packets: BT.709, limited range, tagged as sRGB."""
+
+import io
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, get_args
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.packet import PacketSideData, PktSideDataT
+from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
+
+from duofold.media.outputs.encodings import KEY_INTERVAL, Encoding
+from duofold.media.outputs.pipeline import CORES, Run
+from duofold.pixels import Pixels
+from duofold.scene.scene import Scene
+
+_TAGS = {"color_primaries": 1, "color_trc": 13, "colorspace": 1, "color_range": 1}
+_PRORES_TRANSFER = 23  # the byte of a frame's header where prores_aw, unlike the slower prores_ks, drops sRGB
+_BLOCK_ADDITIONAL = get_args(PktSideDataT).index("matroska_block_additional")
+_ALPHA_ID = (1).to_bytes(8, "big")
+
+
+class Track:
+    """Takes planar YUV 4:2:0, or RGBA."""
+
+    def __init__(self, container: OutputContainer, encoding: Encoding, scene: Scene) -> None:
+        self.tick = 1 / Fraction(scene.fps).limit_denominator(1001)
+        self._container, self._encoding, self._size = container, encoding, scene.size
+        self._reformatter = VideoReformatter()
+        self._stream = self._add_stream(container)
+        self.count = 0  # of the frames written
+
+    def add(self, run: Run) -> None:
+        frame = self._frame(run.pixels)
+        for index in range(run.start, run.end):
+            frame.pts = index
+            self._write(self._stream.encode(frame))
+
+    def finish(self) -> None:
+        self._write(self._stream.encode(None))
+
+    def _add_stream(self, container: OutputContainer) -> av.VideoStream:
+        stream = container.add_stream(self._encoding.codec, 1 / self.tick, time_base=self.tick)
+        assert isinstance(stream, av.VideoStream)
+        self._set_up(stream.codec_context)
+        return stream
+
+    def _set_up(self, codec: av.VideoCodecContext) -> av.VideoCodecContext:
+        codec.width, codec.height = self._size
+        codec.pix_fmt, codec.options = self._encoding.pixel_format, dict(self._encoding.options)
+        codec.framerate, codec.time_base = 1 / self.tick, self.tick
+        codec.thread_type = "SLICE" if self._encoding.sliced else "AUTO"
+        codec.thread_count = self._encoding.threads
+        for name, value in _TAGS.items():
+            setattr(codec, name, value)
+        return codec
+
+    def _frame(self, pixels: Pixels) -> av.VideoFrame:
+        if pixels.ndim == 2:
+            frame = av.VideoFrame.from_numpy_buffer(pixels, "yuv420p")
+        else:
+            frame = self._reformatter.reformat(
+                av.VideoFrame.from_numpy_buffer(pixels, "rgba"),
+                format=self._encoding.pixel_format,
+                dst_colorspace=Colorspace.ITU709,
+                dst_color_range=ColorRange.MPEG,
+                interpolation=Interpolation.AREA,
+                threads=min(CORES, 4),
+            )
+        for name, value in _TAGS.items():
+            setattr(frame, name, value)
+        frame.time_base = self.tick
+        return frame
+
+    def _write(self, packets: Iterable["av.Packet[Any]"]) -> None:
+        for packet in packets:
+            packet.stream, packet.time_base, packet.duration = self._stream, self.tick, 1
+            self._container.mux(packet)
+            self.count += 1
+
+
+class ProResTrack(Track):
+    """Every frame stands alone, so a repeat is the same packet again."""
+
+    def add(self, run: Run) -> None:
+        frame = self._frame(run.pixels)
+        frame.pts = run.start
+        (packet,) = self._stream.encode(frame)
+        data = bytearray(packet)
+        data[_PRORES_TRANSFER] = _TAGS["color_trc"]
+        for index in range(run.start, run.end):
+            repeat = av.Packet(bytes(data))
+            repeat.pts, repeat.dts, repeat.is_keyframe = index, index, True
+            self._write([repeat])
+
+
+class LayeredTrack(Track):
+    """WebM with alpha, from planar YUVA. The alpha is a second VP9 picture, which rides on the colour's packets.
+
+    FFmpeg would run both encoders at once, at 160 MB each for 1080p. Here they take turns, from one key frame to the
+    next. Meanwhile the alpha waits in the file `scratch`, as the words that each frame changes.
+    """
+
+    def __init__(self, container: OutputContainer, encoding: Encoding, scene: Scene, scratch: Path) -> None:
+        super().__init__(container, encoding, scene)
+        self._scratch, self._colour_rows = scratch, scene.size[1] * 3 // 2
+        self._colour: av.VideoCodecContext | None = None
+        self._waiting: list[av.Packet[Any]] = []
+        # One picture follows the frames as they come, and the other as their alpha is encoded.
+        self._latest = np.zeros(scene.size[0] * scene.size[1] // 4, np.uint32)
+        self._alpha = np.full((self._colour_rows, scene.size[0]), 128, np.uint8)
+        self._alpha[: scene.size[1]] = 0
+
+    def add(self, run: Run) -> None:
+        frame, words = self._frame(run.pixels[: self._colour_rows]), _words(run.pixels[self._colour_rows :])
+        for index in range(run.start, run.end):
+            self._colour = self._colour or self._encoder()
+            frame.pts = index
+            self._waiting += self._colour.encode(frame)
+            changed = np.flatnonzero(words != self._latest).astype(np.uint32)
+            self._latest[changed] = values = words[changed]
+            with self._scratch.open("ab") as file:
+                np.save(file, [changed, values])
+            if len(self._waiting) == KEY_INTERVAL:
+                self.finish()
+
+    def finish(self) -> None:
+        """Write the frames that are waiting. With no lag, an encoder holds none back."""
+        if not self._waiting:
+            return
+        self._colour = None
+        encoder, frame, words = self._encoder(), self._frame(self._alpha), _words(self._alpha)
+        with self._scratch.open("rb") as file:
+            for packet in self._waiting:
+                changed, values = np.load(file)
+                words[changed], frame.pts = values, packet.pts
+                (alpha,) = encoder.encode(frame)
+                rider = PacketSideData(_BLOCK_ADDITIONAL, len(_ALPHA_ID) + alpha.size)  # type: ignore[call-arg]
+                rider.update(_ALPHA_ID + bytes(alpha))
+                packet.set_sidedata(rider)
+                self._write([packet])
+        self._waiting.clear()
+        self._scratch.unlink()
+
+    def _add_stream(self, container: OutputContainer) -> av.VideoStream:
+        """A stream that is made from a template opens no encoder of its own."""
+        with av.open(io.BytesIO(), "w", "null") as unused:
+            stream = container.add_stream_from_template(super()._add_stream(unused))
+        self._set_up(stream.codec_context).pix_fmt = "yuva420p"
+        return stream
+
+    def _encoder(self) -> av.VideoCodecContext:
+        codec = av.CodecContext.create(self._encoding.codec, "w")
+        assert isinstance(codec, av.VideoCodecContext)
+        return self._set_up(codec)
+
+
+def _words(plane: Pixels) -> np.ndarray[tuple[int], np.dtype[np.uint32]]:
+    return plane.reshape(-1).view(np.uint32)

@@ -1,0 +1,1 @@
+"""Which frames to draw, and when."""

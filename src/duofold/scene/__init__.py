@@ -1,0 +1,1 @@
+"""`Scene`: every option, declared once."""

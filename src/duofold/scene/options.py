@@ -1,0 +1,49 @@
+"""The scene's fields as a plain table, for the command line, the studio and the manual."""
+
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+
+from duofold.scene.scene import Scene
+
+
+class Option(NamedTuple):
+    """`flag` is empty for what only an argument or a scene file can give."""
+
+    name: str
+    flag: str
+    group: str
+    text: str
+    metavar: str
+    choices: tuple[str, ...]
+    default: Any
+
+    @property
+    def shown_default(self) -> str:
+        if isinstance(self.default, bool):
+            return "on" if self.default else "off"
+        if self.name == "size":
+            return "{}x{}".format(*self.default)
+        return (
+            ""
+            if self.default in (None, ())
+            else f"{self.default:g}"
+            if type(self.default) is float
+            else str(self.default)
+        )
+
+
+def _choices(annotation: Any) -> tuple[str, ...]:
+    if get_origin(annotation) is Literal:
+        return tuple(map(str, get_args(annotation)))
+    return tuple(choice for inner in get_args(annotation) for choice in _choices(inner))
+
+
+def _option(name: str) -> Option:
+    field = Scene.model_fields[name]
+    extra = field.json_schema_extra
+    assert isinstance(extra, dict)
+    flag = "" if name == "picture" or field.default == () else "--" + name.replace("_", "-")
+    group, metavar = str(extra["group"]), str(extra["metavar"])
+    return Option(name, flag, group, field.description or "", metavar, _choices(field.annotation), field.default)
+
+
+OPTIONS = tuple(map(_option, Scene.model_fields))

@@ -1,0 +1,1 @@
+"""The `<duo-fold>` element, and the data that it plays."""

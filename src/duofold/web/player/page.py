@@ -1,0 +1,75 @@
+"""The player as one HTML file that needs nothing else."""
+
+import re
+import warnings
+from base64 import b64encode
+from functools import cache
+from html import escape
+from io import BytesIO
+from string import Template
+
+from PIL import Image
+
+from duofold.errors import DuofoldError, DuofoldWarning
+from duofold.film import Film
+from duofold.media.outputs.writers import STILL_FOLD_DEG
+from duofold.model.poses import stance_of
+from duofold.web.player.bundle import PLAYER, background_of, build_reel
+from duofold.web.player.pack import pack
+
+STILL_SIDE = 1120
+_MODULES = ("pack", "tables", "atlases", "stage", "gestures", "controls", "element")
+
+
+@cache
+def player_script() -> str:
+    """The player's modules as one classic script, which a page may load more than once."""
+    text = "".join((PLAYER / f"{name}.js").read_text(encoding="utf-8") for name in _MODULES)
+    text = re.sub(r"^(?:import .*|export |\s*(?://|/\*\*| \* | \*/).*)", "", text, flags=re.MULTILINE)
+    lines = "\n".join(_tight(line.strip()) for line in text.splitlines() if line.strip())
+    return f'(() => {{\n"use strict";\nif (customElements.get("duo-fold")) return;\n{lines}\n}})();\n'
+
+
+def _tight(line: str) -> str:
+    """Without the spaces round punctuation, unless the line may hold a string."""
+    return line if re.search('["`]', line) else re.sub(r" *([=,;{}&|?<>*/]) *", r"\1", line)
+
+
+def player_page(film: Film) -> str:
+    """The page for `film`. A scene that names a fold or a time opens paused at it."""
+    scene = film.scene
+    film.timeline.frame_times()  # refuses a time past the end
+    if film.displays.duration_s:
+        message = "a page shows one frame of a recording; choose it with --time, or write .mp4 or .webm for all of it"
+        warnings.warn(message, DuofoldWarning, stacklevel=2)
+    start = "autoplay"
+    if scene.is_still:
+        start = f'time="{scene.time}"' if scene.fold is None else f'fold="{scene.fold}"'
+    background = background_of(film.production)
+    subject = scene.picture.stem if scene.picture else "a lock screen"
+    return Template((PLAYER / "page.html").read_text(encoding="utf-8")).substitute(
+        label=escape(f"A foldable phone opening, showing {subject}".encode(errors="replace").decode()),
+        background=background if isinstance(background, str) else "none",
+        script=player_script(),
+        attributes=start + " loop" * scene.loop,
+        reel=b64encode(pack(build_reel(scene, film.displays))).decode(),
+        still=b64encode(_still(film)).decode(),
+    )
+
+
+def _still(film: Film) -> bytes:
+    """What shows without WebGL2: the device, or where this machine cannot draw either, the picture itself."""
+    scene = film.scene
+    shrink = min(STILL_SIDE / max(scene.size), 1)
+    size = tuple(max(round(side * shrink), 16) for side in scene.size)
+    pose = {} if scene.is_still else {"fold": stance_of(scene).fold if scene.pose else STILL_FOLD_DEG}
+    film.restyle(scene.but(size=size, background="transparent", motion_blur=False, **pose))
+    try:
+        pixels = film.frame(film.timeline.frame_times()[0])
+    except DuofoldError:
+        pixels = film.production.screens[0].picture(0.0)
+    finally:
+        film.restyle(scene)
+    file = BytesIO()
+    Image.fromarray(pixels).save(file, "WEBP", quality=80, alpha_quality=90, method=2)
+    return file.getvalue()

@@ -1,0 +1,1 @@
+"""The local editor: its server and its page."""
