@@ -10,7 +10,7 @@ from duofold.analysis.calibrate import search
 from duofold.analysis.calibrate.footprint import outline_of, traced_mask
 from duofold.analysis.calibrate.tracing import trace
 from duofold.analysis.calibrate.trajectory import choose_roles, find_start, fit_trajectory
-from duofold.analysis.clips import Viewer
+from duofold.analysis.clips import FrameConverter
 from duofold.analysis.masks import to_planes
 from duofold.analysis.metrics import iou
 from duofold.media.inputs.recording import Recording
@@ -160,15 +160,15 @@ def test_the_traced_mask_is_the_true_silhouette(shoot, write_video, text_picture
     frames, _ = shoot(times := np.arange(8) / 8, background=ground, **options)
     scene = duofold.Scene.of(picture=text_picture, size=(640, 360), hold=0, background="transparent", **options)
     with Recording(write_video(tmp_path / "a.mp4", frames)) as recording, duofold.Film(scene) as film:
-        viewer = Viewer(recording, recording.size)
-        pairs = [(viewer(frame), film.frame(t)) for t, (_, frame) in zip(times, recording.frames(), strict=True)]
+        converter = FrameConverter(recording, recording.size)
+        pairs = [(converter(frame), film.frame(t)) for t, (_, frame) in zip(times, recording.frames(), strict=True)]
     assert np.mean([iou(traced_mask(planes), true[..., 3] > 127) for planes, true in pairs]) > 0.99
 
 
 @pytest.mark.parametrize("width", range(48, 64, 2))
 def test_a_rough_view_has_every_column(write_video, tmp_path, width):
     with Recording(write_video(tmp_path / "a.mp4", [np.full((32, width, 3), 150, np.uint8)] * 2)) as recording:
-        planes = Viewer(recording, recording.size, rough=True)(next(recording.frames())[1])
+        planes = FrameConverter(recording, recording.size, fast=True)(next(recording.frames())[1])
     assert np.abs(planes.astype(int) - 150).max() <= 2
 
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import duofold
-from duofold.analysis.clips import Viewer
+from duofold.analysis.clips import FrameConverter
 from duofold.analysis.compare.candidates import open_candidate
 from duofold.analysis.masks import to_planes
 from duofold.media.inputs.recording import Recording
@@ -36,8 +36,8 @@ def test_a_video_is_sampled_at_the_reference_s_timestamps_and_weighted_by_time(p
     assert result.candidates[0].worst[0].error_map.max() == 16
 
 
-def test_a_true_fit_is_not_moved_for_a_frame_that_melts_into_the_ground(write_video, tmp_path):
-    """The reference's two-pixel frame is 15 levels from the ground, and the candidate's is 25."""
+def test_a_true_fit_is_not_moved_for_a_frame_that_melts_into_the_background(write_video, tmp_path):
+    """The reference's two-pixel frame is 15 levels from the background, and the candidate's is 25."""
     frames = [card(235, 2), card(225, 2)]
     for frame in frames:
         frame[22:98, 32:148] = 40 + 160 * (np.arange(116) // 4 % 2)[:, None]
@@ -80,7 +80,7 @@ def test_a_scene_is_rendered_uncompressed_at_the_reference_s_times(shoot, write_
     assert telephoto.iou < 0.97
 
 
-def test_the_reference_s_ground_shows_through_a_transparent_scene(shoot, text_picture):
+def test_the_reference_s_background_shows_through_a_transparent_scene(shoot, text_picture):
     scene = duofold.Scene.of(size=(640, 360), hold=0, background="transparent")
     with ExitStack() as opened:
         planes = open_candidate(scene, "clear", text_picture, opened).frame(3, (200, 120, 40))
@@ -93,7 +93,7 @@ def test_the_quick_conversion_shows_what_the_careful_one_does(opening_video, siz
     with Recording(opening_video) as recording:
         _, frame = next(recording.frames())
         careful = cv2.resize(recording.to_rgb(frame), size, interpolation=cv2.INTER_AREA)
-        errors = Viewer(recording, size)(frame).astype(int) - to_planes(careful)
+        errors = FrameConverter(recording, size)(frame).astype(int) - to_planes(careful)
     assert abs(errors.mean()) < 0.2
     assert np.abs(errors).mean() < 1
 

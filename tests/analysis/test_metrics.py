@@ -10,19 +10,19 @@ from scipy import integrate, ndimage
 from skimage import metrics
 
 from duofold.analysis.compare.alignment import overlay
-from duofold.analysis.masks import cut_out, fill_holes, fit_within, to_planes
+from duofold.analysis.masks import fill_holes, fit_within, segment, to_planes
 from duofold.analysis.metrics import HIGHEST_PSNR, iou, score, time_weights
 
 
-def card(left, top, right, bottom, colour=(40, 60, 80), ground=(240, 240, 240), size=(200, 120)):
-    pixels = np.full((*size[::-1], 3), ground, np.uint8)
+def card(left, top, right, bottom, colour=(40, 60, 80), background=(240, 240, 240), size=(200, 120)):
+    pixels = np.full((*size[::-1], 3), background, np.uint8)
     pixels[top:bottom, left:right] = colour
     return to_planes(pixels)
 
 
 def test_two_rectangles_score_as_worked_out_by_hand():
-    first = cut_out(card(20, 20, 80, 60, colour=(100, 100, 100), ground=(200, 200, 200)))
-    second = cut_out(card(40, 20, 100, 60, colour=(110, 110, 110), ground=(200, 200, 200)))
+    first = segment(card(20, 20, 80, 60, colour=(100, 100, 100), background=(200, 200, 200)))
+    second = segment(card(40, 20, 100, 60, colour=(110, 110, 110), background=(200, 200, 200)))
     # Half of the union is overlap, 10 levels apart; a quarter is 100 apart, and a quarter 90.
     rmse = math.sqrt(10**2 / 2 + 100**2 / 4 + 90**2 / 4)
     expected = (0.5, 10 / 2 + 100 / 4 + 90 / 4, rmse, 20 * math.log10(255 / rmse), 10)
@@ -30,7 +30,7 @@ def test_two_rectangles_score_as_worked_out_by_hand():
 
 
 def test_identical_frames_have_a_finite_perfect_score():
-    frame = cut_out(card(20, 20, 80, 60))
+    frame = segment(card(20, 20, 80, 60))
     assert score(frame.planes, frame.planes, frame.mask, frame.mask) == (1, 0, 0, HIGHEST_PSNR, 0)
 
 
@@ -40,7 +40,7 @@ def test_black_against_white_overflows_nothing():
 
 
 def test_masks_that_do_not_meet_get_no_credit_for_their_overlap():
-    first, second = cut_out(card(10, 10, 30, 30)), cut_out(card(50, 50, 70, 70))
+    first, second = segment(card(10, 10, 30, 30)), segment(card(50, 50, 70, 70))
     scores = score(first.planes, second.planes, first.mask, second.mask)
     assert (scores.iou, scores.mae, scores.mae_overlap) == (0, 180, 180)
 
@@ -80,13 +80,13 @@ def test_time_weights_of_a_long_gap_and_of_one_frame():
 def test_the_mask_is_what_lies_over_twenty_levels_away_in_any_channel(level):
     planes = np.full((3, 5, 258), level, np.uint8)
     planes[2, 2, 1:-1] = np.arange(256)
-    assert cut_out(planes).mask[2, 1:-1].tolist() == [abs(value - level) > 20 for value in range(256)]
+    assert segment(planes).mask[2, 1:-1].tolist() == [abs(value - level) > 20 for value in range(256)]
 
 
-def test_a_white_screen_on_a_white_ground_is_still_the_device():
-    planes = card(20, 20, 80, 60, colour=(0, 0, 0), ground=(255, 255, 255))
+def test_a_white_screen_on_a_white_background_is_still_the_device():
+    planes = card(20, 20, 80, 60, colour=(0, 0, 0), background=(255, 255, 255))
     planes[:, 22:58, 22:78] = 255
-    assert cut_out(planes).mask.sum() == 60 * 40
+    assert segment(planes).mask.sum() == 60 * 40
 
 
 @given(arrays(bool, (9, 11), elements=st.booleans(), fill=st.nothing()))
@@ -102,13 +102,13 @@ def test_frames_are_shrunk_to_fit_and_never_stretched(size, fitted):
 
 
 def test_alignment_undoes_scale_and_translation():
-    laid = overlay(cut_out(card(60, 20, 140, 100)), cut_out(card(0, 10, 40, 50, size=(90, 70))))
+    laid = overlay(segment(card(60, 20, 140, 100)), segment(card(0, 10, 40, 50, size=(90, 70))))
     assert laid.alignment == pytest.approx((2, 60, 0))
     assert iou(laid.reference_mask, laid.candidate_mask) == 1
 
 
 def test_alignment_does_not_undo_a_stretch():
-    laid = overlay(cut_out(card(80, 40, 120, 80)), cut_out(card(20, 50, 100, 70)))
+    laid = overlay(segment(card(80, 40, 120, 80)), segment(card(20, 50, 100, 70)))
     assert iou(laid.reference_mask, laid.candidate_mask) == pytest.approx(800 / 2400)
 
 
@@ -116,19 +116,19 @@ def test_alignment_does_not_undo_a_stretch():
 def test_resampling_agrees_with_opencv(box):
     planes = card(*box)
     planes[:, box[1] : box[3], box[0] : box[2]] = np.random.default_rng(1).integers(0, 200, box[2] - box[0])
-    laid = overlay(cut_out(card(50, 30, 135, 98)), cut_out(planes))
+    laid = overlay(segment(card(50, 30, 135, 98)), segment(planes))
     scale, x, y = laid.alignment
     matrix = np.array([[scale, 0, x + (scale - 1) / 2], [0, scale, y + (scale - 1) / 2]])
     moved = cv2.warpAffine(np.dstack(planes), matrix, (200, 120), borderValue=(240, 240, 240))
-    assert np.abs(laid.box.of(to_planes(moved)).astype(int) - laid.candidate).mean() < 0.6
+    assert np.abs(laid.box.crop(to_planes(moved)).astype(int) - laid.candidate).mean() < 0.6
 
 
-def test_a_screen_of_the_grounds_colour_is_the_device_though_its_frame_has_a_gap():
+def test_a_screen_of_the_backgrounds_colour_is_the_device_though_its_frame_has_a_gap():
     planes = np.full((3, 100, 120), 128, np.uint8)
     planes[:, 10:90, 10:110] = 0
     planes[:, 14:86, 14:106] = 128
     planes[:, 50:52, 10:12] = planes[:, 50:56, 12:13] = planes[:, 54:56, 12:14] = 128
-    mask = cut_out(planes).mask
+    mask = segment(planes).mask
     assert mask[14:86, 14:106].all() and mask.sum() == 80 * 100 - 2 * 3
     planes[:, 14:86, 10:14] = 128
-    assert not cut_out(planes).mask[14:86, 14:106].any()
+    assert not segment(planes).mask[14:86, 14:106].any()

@@ -7,7 +7,7 @@ from duofold.analysis.calibrate.footprint import outline_of, traced_mask
 from duofold.analysis.calibrate.keyframes import choose_keys, sample, steady
 from duofold.analysis.calibrate.silhouette import POSE, Rig, Silhouettes
 from duofold.analysis.calibrate.tracing import Reading, outlines, trace
-from duofold.analysis.masks import rim_of, to_planes
+from duofold.analysis.masks import inner_boundary, to_planes
 from duofold.analysis.metrics import iou
 from duofold.model.camera import orbit
 
@@ -46,7 +46,7 @@ def test_derivatives_match_finite_differences(fold, glass):
     def model(values):
         return Silhouettes(values[None, :POSE], Rig(np.exp(values[POSE]), Shape(*values[POSE + 1 :]), glass))
 
-    y, x = np.nonzero(rim_of(model(values).mask(0, SIZE)))
+    y, x = np.nonzero(inner_boundary(model(values).mask(0, SIZE)))
     points = np.column_stack([x + 0.5 - SIZE[0] / 2, SIZE[1] / 2 - y - 0.5])[None]
     misses, slopes = model(values).misses(points)
     assert np.median(np.abs(misses)) < 0.6

@@ -17,7 +17,7 @@ from duofold.media.inputs.recording import Recording
 
 Progress = Callable[[int, int], None] | None  # told how much is done, and of how much
 
-SLACK_S = 0.0006  # Matroska rounds timestamps to a millisecond
+TIME_TOLERANCE_S = 0.0006  # Matroska rounds timestamps to a millisecond
 _PLAIN_FORMATS = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 444)}
 
 
@@ -52,11 +52,11 @@ class Span(NamedTuple):
     def frames(self, recording: Recording) -> Iterator[tuple[float, av.VideoFrame]]:
         """The frames whose decoded timestamps fall in the span."""
         found = False
-        with closing(recording.frames(max(0.0, self.start_s - SLACK_S))) as frames:
+        with closing(recording.frames(max(0.0, self.start_s - TIME_TOLERANCE_S))) as frames:
             for time_s, frame in frames:
-                if time_s > self.end_s + SLACK_S:
+                if time_s > self.end_s + TIME_TOLERANCE_S:
                     break
-                if time_s >= self.start_s - SLACK_S:
+                if time_s >= self.start_s - TIME_TOLERANCE_S:
                     found = True
                     yield time_s, frame
         if not found:
@@ -64,21 +64,21 @@ class Span(NamedTuple):
                 f"no frame of {recording.path} begins between {self.start_s:g} s and {self.end_s:g} s; widen the span"
             )
 
-    def share(self, time_s: float) -> float:
-        return (time_s - self.start_s) / max(self.end_s - self.start_s, SLACK_S)
+    def fraction(self, time_s: float) -> float:
+        return (time_s - self.start_s) / max(self.end_s - self.start_s, TIME_TOLERANCE_S)
 
 
-class Viewer:
+class FrameConverter:
     """Turns a recording's frames into upright planes of `size`, shrinking by area.
 
     Plain 8-bit video goes straight through swscale, several times as fast as `Recording.to_rgb`, which takes the rest.
-    With `rough`, colour is not interpolated and levels may be one too low, for a fifth of the time again; and
+    With `fast`, colour is not interpolated and levels may be one too low, for a fifth of the time again; and
     each frame is written over the last, since fresh memory costs as much as the conversion.
     """
 
-    def __init__(self, recording: Recording, size: tuple[int, int], *, rough: bool = False) -> None:
-        self.recording, self.size, self._rough = recording, size, rough
-        self._converter = VideoReformatter()
+    def __init__(self, recording: Recording, size: tuple[int, int], *, fast: bool = False) -> None:
+        self.recording, self.size, self._fast = recording, size, fast
+        self._reformatter = VideoReformatter()
         self._last: Planes | None = None
 
     def __call__(self, frame: av.VideoFrame) -> Planes:
@@ -87,23 +87,23 @@ class Viewer:
             return to_planes(self.recording.to_rgb(frame, self.size))
         turns, mirrored = self.recording.orientation
         width, height = self.size[:: -1 if turns % 2 else 1]
-        how = Interpolation.AREA | (0 if self._rough else Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND)
-        converted = self._converter.reformat(frame, width, height, "gbrp", interpolation=how, threads=1)
+        how = Interpolation.AREA | (0 if self._fast else Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND)
+        converted = self._reformatter.reformat(frame, width, height, "gbrp", interpolation=how, threads=1)
         green, blue, red = (
             np.frombuffer(cast(bytes, plane), np.uint8).reshape(height, -1)[:, :width] for plane in converted.planes
         )
         planes = np.stack([red, green, blue], out=self._last)
-        if self._rough and 0 < width % 16 <= 8 < width:  # swscale's quick converter leaves these columns unwritten
+        if self._fast and 0 < width % 16 <= 8 < width:  # swscale's quick converter leaves these columns unwritten
             planes[..., -(width % 16) :] = planes[..., -(width % 16) - 1, None]
-        self._last = planes if self._rough else None
+        self._last = planes if self._fast else None
         return np.ascontiguousarray(np.rot90(planes[..., ::-1] if mirrored else planes, turns, (1, 2)))
 
 
-def tell(progress: Progress, share: float) -> None:
+def report_progress(progress: Progress, fraction: float) -> None:
     if progress:
-        progress(round(100 * share), 100)
+        progress(round(100 * fraction), 100)
 
 
-def files_among(*inputs: object) -> list[Path]:
+def paths_among(*inputs: object) -> list[Path]:
     """The inputs that are paths, which no output may replace."""
     return [Path(value) for value in inputs if isinstance(value, str | Path)]

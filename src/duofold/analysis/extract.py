@@ -12,7 +12,7 @@ import av
 import numpy as np
 from PIL import Image
 
-from duofold.analysis.clips import SLACK_S, Progress, Span, open_video, tell
+from duofold.analysis.clips import TIME_TOLERANCE_S, Progress, Span, open_video, report_progress
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError
 from duofold.media.inputs.recording import Recording
@@ -65,7 +65,10 @@ def extract(
     with open_video(video) as recording:
         span = Span.of(recording, start, end)
         # The instant at which the video ends shows nothing.
-        count = max(1, int((min(span.end_s + SLACK_S, recording.duration_s - SLACK_S) - span.start_s) * fps) + 1)
+        count = max(
+            1,
+            int((min(span.end_s + TIME_TOLERANCE_S, recording.duration_s - TIME_TOLERANCE_S) - span.start_s) * fps) + 1,
+        )
         if count > MOST_SAMPLES:
             raise DuofoldError(f"that is {count:,} times, over the limit of {MOST_SAMPLES:,}; lower fps or set an end")
         requested = span.start_s + np.arange(count) / fps
@@ -74,7 +77,7 @@ def extract(
             number = 0
             for decoded, until, frame in _showings(recording, span.start_s):
                 times = requested[
-                    len(samples) : count if until is None else np.searchsorted(requested, until - SLACK_S)
+                    len(samples) : count if until is None else np.searchsorted(requested, until - TIME_TOLERANCE_S)
                 ]
                 if len(times):
                     name, number = f"frame-{number:06}.png", number + 1
@@ -83,7 +86,7 @@ def extract(
                         Sample(time, round(decoded, 6), round(duration, 6), name) for time in times.round(6).tolist()
                     )
                     yield name, recording.to_rgb(frame)
-                    tell(progress, len(samples) / count)
+                    report_progress(progress, len(samples) / count)
                 if len(samples) == count:
                     return
 

@@ -11,11 +11,11 @@ Planes = NDArray[np.uint8]  # (3, h, w): red, green and blue apart, so that ever
 Mask = NDArray[np.bool_]
 
 WORKING_SIZE = (960, 720)
-THRESHOLD = 20  # channel levels from the ground
+THRESHOLD = 20  # channel levels from the background
 SOLID_SHARE, LEAK_SHARE = 0.8, 0.1  # of a mask's box
 
 
-class Box(NamedTuple):
+class BoundingBox(NamedTuple):
     """Pixel bounds, of which `right` and `bottom` lie just outside."""
 
     left: int
@@ -27,18 +27,18 @@ class Box(NamedTuple):
     def size(self) -> tuple[int, int]:
         return self.right - self.left, self.bottom - self.top
 
-    def of(self, image: NDArray[Any]) -> NDArray[Any]:
+    def crop(self, image: NDArray[Any]) -> NDArray[Any]:
         """This part of a mask or of planes, as a view."""
         return image[..., self.top : self.bottom, self.left : self.right]
 
 
-class Cutout(NamedTuple):
-    """A frame with the colour of its ground, the device's mask, and the box that holds the mask."""
+class MaskedFrame(NamedTuple):
+    """A frame with the colour of its background, the device's mask, and the box that holds the mask."""
 
     planes: Planes
-    ground: tuple[int, ...]
+    background: tuple[int, ...]
     mask: Mask
-    box: Box | None
+    box: BoundingBox | None
 
 
 def fit_within(size: tuple[int, int], limit: tuple[int, int] = WORKING_SIZE) -> tuple[int, int]:
@@ -56,27 +56,27 @@ def to_image(planes: Planes) -> Image.Image:
     return Image.merge("RGB", [Image.fromarray(plane) for plane in planes])
 
 
-def ground_of(planes: Planes) -> NDArray[np.float64]:
+def background_colour(planes: Planes) -> NDArray[np.float64]:
     """The median colour of the outermost pixels."""
     border = np.concatenate([planes[:, 0], planes[:, -1], planes[:, 1:-1, 0], planes[:, 1:-1, -1]], axis=1)
     return np.asarray(np.median(border, axis=1))
 
 
-def cut_out(planes: Planes) -> Cutout:
+def segment(planes: Planes) -> MaskedFrame:
     """Mask what lies over `THRESHOLD` from the median border colour in any channel, and all that it encloses."""
-    median = ground_of(planes)
+    median = background_colour(planes)
     mask = np.zeros(planes.shape[1:], bool)
     for plane, level in zip(planes, median.tolist(), strict=True):
         low, high = max(0, ceil(level - THRESHOLD)), min(255, floor(level + THRESHOLD))
         mask |= plane - low > high - low  # bytes wrap, so one comparison tests both bounds
-    if box := box_of(mask):
-        box.of(mask)[:] = _with_leaks_filled(fill_holes(box.of(mask)))
-    return Cutout(planes, tuple(round(level) for level in median), mask, box)
+    if box := bounding_box(mask):
+        box.crop(mask)[:] = _with_leaks_filled(fill_holes(box.crop(mask)))
+    return MaskedFrame(planes, tuple(round(level) for level in median), mask, box)
 
 
-def box_of(mask: Mask) -> Box | None:
+def bounding_box(mask: Mask) -> BoundingBox | None:
     rows, columns = (np.flatnonzero(mask.any(axis=axis)).tolist() for axis in (1, 0))
-    return Box(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1) if rows else None
+    return BoundingBox(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1) if rows else None
 
 
 def fill_holes(mask: Mask) -> Mask:
@@ -90,7 +90,7 @@ def fill_holes(mask: Mask) -> Mask:
 
 
 def _with_leaks_filled(mask: Mask) -> Mask:
-    """A screen of the ground's colour is no hole if it reaches the ground through a stretch of frame of that colour.
+    """A screen of the background's colour is not enclosed if part of the bezel has that colour too.
 
     So a large area with mask on all four sides of it is filled too.
     """
@@ -106,7 +106,7 @@ def _between_ends(mask: Mask) -> Mask:
     return np.asarray((places >= first) & (places < last) & mask.any(axis=1, keepdims=True))
 
 
-def shrink(mask: Mask, pixels: int = 1) -> Mask:
+def erode(mask: Mask, pixels: int = 1) -> Mask:
     """`mask` without its outermost `pixels`."""
     for _ in range(pixels):
         padded = np.pad(mask, 1)
@@ -114,5 +114,5 @@ def shrink(mask: Mask, pixels: int = 1) -> Mask:
     return mask
 
 
-def rim_of(mask: Mask, pixels: int = 1) -> Mask:
-    return mask & ~shrink(mask, pixels)
+def inner_boundary(mask: Mask, pixels: int = 1) -> Mask:
+    return mask & ~erode(mask, pixels)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from duofold.analysis.masks import Box, to_planes
+from duofold.analysis.masks import BoundingBox, to_planes
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.inputs.pictures import read_picture
 
@@ -81,8 +81,8 @@ def _search(sharp: np.ndarray, blurred: np.ndarray, usable: np.ndarray, factor: 
         )
 
     def fit(sigma: float, margin: int) -> Recovery:
-        inner = Box(margin, margin, width - margin, height - margin)
-        x, y = (inner.of(image)[inner.of(usable)].astype(float) for image in (blur(sigma), blurred))
+        inner = BoundingBox(margin, margin, width - margin, height - margin)
+        x, y = (inner.crop(image)[inner.crop(usable)].astype(float) for image in (blur(sigma), blurred))
         if len(y) < SMALLEST_PX or not np.ptp(y):
             raise DuofoldError("the second picture has no detail between black and white; give one that is not clipped")
         x_mean, y_mean = x.mean(), y.mean()
@@ -123,7 +123,7 @@ def _response(sigma: float, length: int) -> np.ndarray:
     return np.asarray(np.fft.rfft(wrapped).real[:length], np.float32)
 
 
-def _busiest(shrunk: np.ndarray, factor: int, side: int) -> Box:
+def _busiest(shrunk: np.ndarray, factor: int, side: int) -> BoundingBox:
     """The square, in full-size pixels, with the most detail in its middle."""
     from scipy import ndimage
 
@@ -131,7 +131,7 @@ def _busiest(shrunk: np.ndarray, factor: int, side: int) -> Box:
     centre = np.unravel_index(ndimage.uniform_filter(detail, side // factor // 2).argmax(), detail.shape)
     limits = np.multiply(detail.shape, factor)
     start = np.clip(np.multiply(centre, factor) - side // 2, 0, np.maximum(limits - side, 0))
-    return Box(*start[::-1].tolist(), *np.minimum(start + side, limits)[::-1].tolist())
+    return BoundingBox(*start[::-1].tolist(), *np.minimum(start + side, limits)[::-1].tolist())
 
 
 def _is_clipped(levels: np.ndarray) -> np.ndarray:

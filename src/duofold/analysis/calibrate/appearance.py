@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from duofold.analysis.masks import Box, Mask, Planes, box_of, shrink, to_planes
+from duofold.analysis.masks import BoundingBox, Mask, Planes, bounding_box, erode, to_planes
 from duofold.model.curve import Floats
 from duofold.scene.scene import Look, Scene
 
@@ -45,8 +45,8 @@ def read_stage(views: Sequence[View]) -> dict[str, Any]:
     stops = [top, top + slope] if np.abs(slope).max() > GRADIENT_LEVELS else [np.median(sides, axis=1)]
     frames, shadows = [], []
     for view in views:
-        if box := box_of(view.silhouette):
-            frames.append(box.of(view.planes)[1][shrink(box.of(view.silhouette)) & ~box.of(view.glass)])
+        if box := bounding_box(view.silhouette):
+            frames.append(box.crop(view.planes)[1][erode(box.crop(view.silhouette)) & ~box.crop(view.glass)])
             below = slice(box.bottom + 1, box.bottom + 1 + max(2, round(view.px_per_mm)))
             if (floor := view.planes[:, below, box.left : box.right]).size:
                 shadows.append(sides[:, below].mean() - floor.mean())
@@ -65,13 +65,13 @@ def fit_screen(scene: Scene, views: Sequence[View]) -> tuple[dict[str, Any], flo
     from duofold.film import Film
 
     scene = scene.but(size=views[0].silhouette.shape[::-1], shadow=False)
-    displays = [shrink(view.silhouette, round(BEZEL_MM * view.px_per_mm)) for view in views]
-    boxes = [box_of(mask) or Box(0, 0, 2, 2) for mask in displays]
-    inside = [_halve(box.of(mask)) == 1 for box, mask in zip(boxes, displays, strict=True)]
+    displays = [erode(view.silhouette, round(BEZEL_MM * view.px_per_mm)) for view in views]
+    boxes = [bounding_box(mask) or BoundingBox(0, 0, 2, 2) for mask in displays]
+    inside = [_halve(box.crop(mask)) == 1 for box, mask in zip(boxes, displays, strict=True)]
 
     def samples(frames: Sequence[Planes]) -> Floats:
         parts = zip(frames, boxes, inside, strict=True)
-        return np.concatenate([_halve(box.of(planes))[:, mask].ravel() for planes, box, mask in parts])
+        return np.concatenate([_halve(box.crop(planes))[:, mask].ravel() for planes, box, mask in parts])
 
     wanted = samples([view.planes for view in views])
     with Film(scene) as film:

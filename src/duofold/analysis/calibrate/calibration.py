@@ -16,7 +16,7 @@ from duofold.analysis.calibrate.silhouette import FOLD, ZOOM, Rig, Silhouettes
 from duofold.analysis.calibrate.tracing import SCAN_LINES, Traces, trace
 from duofold.analysis.calibrate.trajectory import Indices, Roles, Trajectory, choose_roles, find_start, fit_trajectory
 from duofold.analysis.calibrate.verdict import fault_of, warn_of_doubts
-from duofold.analysis.clips import Progress, Span, Viewer, files_among, open_video, tell
+from duofold.analysis.clips import FrameConverter, Progress, Span, open_video, paths_among, report_progress
 from duofold.analysis.masks import Mask, Planes, fit_within
 from duofold.analysis.metrics import iou
 from duofold.errors import DuofoldError
@@ -103,7 +103,7 @@ def calibrate(
         raise DuofoldError(f"calibrate writes a scene file, so {output} must end in .toml")
     outline, evidence = (output and output.with_suffix(f".{kind}.jpg") for kind in ("outline", "poor-fit"))
     for path in filter(None, (output, outline, evidence)):
-        check_target(path, files_among(video, picture))
+        check_target(path, paths_among(video, picture))
     if picture is not None:
         read_start(Path(picture))
 
@@ -158,23 +158,23 @@ def calibrate(
     if output and outline:
         draw_sheet(outline)
         save_scene(scene, output)
-    tell(progress, 1.0)
+    report_progress(progress, 1.0)
     folds_deg = np.degrees(trajectory.poses[:, FOLD])
     return Calibration(scene, fov_deg, times, folds_deg, fit, held_out, screen, output, outline)
 
 
 def _trace_all(recording: Recording, span: Span, progress: Progress) -> Traces:
-    viewer = Viewer(recording, fit_within(recording.size, TRACING_SIZE), rough=True)
+    converter = FrameConverter(recording, fit_within(recording.size, TRACING_SIZE), fast=True)
     # One growing buffer: a small array kept for each frame would pin the heap between the frames' own large blocks.
     times, cropped, points = [], [], bytearray()
     for time_s, frame in span.frames(recording):
-        found = trace(viewer(frame))
+        found = trace(converter(frame))
         times.append(time_s)
         cropped.append(found.cropped)
         points += found.points.tobytes()
-        tell(progress, 0.6 * span.share(time_s))
+        report_progress(progress, 0.6 * span.fraction(time_s))
     stacked = np.frombuffer(points, np.float32).reshape(len(times), -1, SCAN_LINES, 2)
-    return Traces(viewer.size, np.array(times), stacked, np.array(cropped))
+    return Traces(converter.size, np.array(times), stacked, np.array(cropped))
 
 
 def _usable(traces: Traces) -> Indices:
@@ -192,11 +192,11 @@ def _usable(traces: Traces) -> Indices:
 
 
 def _read_again(recording: Recording, span: Span, wanted: Indices, progress: Progress) -> Iterator[tuple[int, Planes]]:
-    viewer = Viewer(recording, fit_within(recording.size))
+    converter = FrameConverter(recording, fit_within(recording.size))
     for index, (_, frame) in enumerate(islice(span.frames(recording), wanted[-1] + 1)):
         if index in wanted:
-            yield index, viewer(frame)
-            tell(progress, 0.6 + 0.3 * (index + 1) / (int(wanted[-1]) + 1))
+            yield index, converter(frame)
+            report_progress(progress, 0.6 + 0.3 * (index + 1) / (int(wanted[-1]) + 1))
 
 
 def _score(

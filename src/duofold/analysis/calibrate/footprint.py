@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from duofold.analysis.calibrate.tracing import Keenness, Reading, Singles, from_centre, lines_through, locate, scan
-from duofold.analysis.masks import Box, Mask, Planes, box_of
+from duofold.analysis.masks import BoundingBox, Mask, Planes, bounding_box
 
 # A smeared edge misleads a fit, but a frame that is missed costs an area more. So colour counts in full here.
 KEEN = Keenness(step=6, colour_step=14, smear=4, colour_shift=0)
@@ -33,14 +33,14 @@ def traced_mask(planes: Planes, reading: Reading = Reading.PLAIN) -> Mask:
             for outward, along, reach, notch in zip(_OUTWARD, (y, y, x, x), reaches, WIDEST_NOTCHES, strict=True)
         )
         y = y[:, None]
-        box.of(mask)[:] = (x >= left[:, None]) & (x <= right[:, None]) & (y >= top) & (y <= bottom)
+        box.crop(mask)[:] = (x >= left[:, None]) & (x <= right[:, None]) & (y >= top) & (y <= bottom)
     return mask
 
 
 def outline_of(mask: Mask) -> Singles:
     """Where `OUTLINE_LINES` rows and as many columns enter and leave `mask`, in pixels from its centre with y up."""
     height, width = mask.shape
-    rows, columns = lines_through(box_of(mask) or Box(0, 0, width, height), OUTLINE_LINES)
+    rows, columns = lines_through(bounding_box(mask) or BoundingBox(0, 0, width, height), OUTLINE_LINES)
     across, down = mask[rows], mask[:, columns].T
     x = np.array([across.argmax(axis=1), width - across[:, ::-1].argmax(axis=1), *[columns + 0.5] * 2])
     y = np.array([*[rows + 0.5] * 2, down.argmax(axis=1), height - down[:, ::-1].argmax(axis=1)])
@@ -49,7 +49,7 @@ def outline_of(mask: Mask) -> Singles:
     return points.reshape(-1, 2)
 
 
-def _reaches(planes: Planes, box: Box, stride: int, reading: Reading) -> tuple[list[Singles], list[Singles]]:
+def _reaches(planes: Planes, box: BoundingBox, stride: int, reading: Reading) -> tuple[list[Singles], list[Singles]]:
     """How far out the device reaches on each line of each side, and how far its black glass does."""
     rows, columns = np.arange(box.top, box.bottom, stride), np.arange(box.left, box.right, stride)
     edges = [edge.astype(np.float32) for ends in scan(planes, box, rows, columns, KEEN) for edge in ends]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from duofold.analysis.masks import Box, Mask, Planes, ground_of
+from duofold.analysis.masks import BoundingBox, Mask, Planes, background_colour
 from duofold.model.curve import Floats
 
 Singles = NDArray[np.float32]
@@ -100,7 +100,7 @@ def trace(planes: Planes) -> Trace:
     return Trace(points, bool(cut.any()))
 
 
-def lines_through(box: Box, count: int) -> tuple[np.ndarray, np.ndarray]:
+def lines_through(box: BoundingBox, count: int) -> tuple[np.ndarray, np.ndarray]:
     """`count` rows and as many columns, spread evenly over `box`."""
     shares = (np.arange(count) + 0.5) / count
     return (box.top + shares * box.size[1]).astype(int), (box.left + shares * box.size[0]).astype(int)
@@ -111,7 +111,7 @@ def from_centre(x: np.ndarray, y: np.ndarray, size: tuple[int, int]) -> Singles:
     return np.stack([x - size[0] / 2, size[1] / 2 - y], axis=-1).astype(np.float32)
 
 
-def locate(planes: Planes) -> Box | None:
+def locate(planes: Planes) -> BoundingBox | None:
     """A loose box about the largest thing in the frame, which leaves out captions, logos and letterbox bars."""
     _, height, width = planes.shape
     stride = max(1, min(height, width) // THUMBNAIL_PX)
@@ -123,7 +123,7 @@ def locate(planes: Planes) -> Box | None:
     if min(rows.stop - rows.start, columns.stop - columns.start) * stride < SMALLEST_DEVICE_PX:
         return None
     margin = 2 * (stride + _step_px(planes))
-    return Box(
+    return BoundingBox(
         max(0, columns.start * stride - margin),
         max(0, rows.start * stride - margin),
         min(width, columns.stop * stride + margin),
@@ -132,7 +132,7 @@ def locate(planes: Planes) -> Box | None:
 
 
 def scan(
-    planes: Planes, box: Box, rows: np.ndarray, columns: np.ndarray, keenness: Keenness
+    planes: Planes, box: BoundingBox, rows: np.ndarray, columns: np.ndarray, keenness: Keenness
 ) -> tuple[np.ndarray, np.ndarray]:
     """The edges that a `Reading` numbers: those found along rows (4, rows), then along columns (5, columns)."""
     _, height, width = planes.shape
@@ -155,7 +155,7 @@ def scan(
         (ends, [1, 3, 4], down[..., -1], box.bottom, height),
     ):
         if at == border:
-            cut = _contrast(tones, _tones(ground_of(planes)[:, None], colour_shift)) > 2 * EDGE_LEVEL
+            cut = _contrast(tones, _tones(background_colour(planes)[:, None], colour_shift)) > 2 * EDGE_LEVEL
             edges[which] = np.where(cut, border, edges[which])
     return sides, ends
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duofold.analysis.masks import Box, Cutout, Mask, Planes
+from duofold.analysis.masks import BoundingBox, Mask, MaskedFrame, Planes
 
 
 class Alignment(NamedTuple):
@@ -19,7 +19,7 @@ class Alignment(NamedTuple):
 class Overlay(NamedTuple):
     """Both frames and both masks within `box`: the part of the reference that holds either device."""
 
-    box: Box
+    box: BoundingBox
     alignment: Alignment
     reference: Planes
     candidate: Planes
@@ -27,7 +27,7 @@ class Overlay(NamedTuple):
     candidate_mask: Mask
 
 
-def align(reference: Cutout, candidate: Cutout) -> Alignment:
+def align(reference: MaskedFrame, candidate: MaskedFrame) -> Alignment:
     """Match the masks' areas and centroids. Without a device in both, centre one frame in the other."""
     if reference.box is None or candidate.box is None:
         (height, width), (own_height, own_width) = reference.mask.shape, candidate.mask.shape
@@ -39,7 +39,9 @@ def align(reference: Cutout, candidate: Cutout) -> Alignment:
     return Alignment(scale, x - scale * own_x, y - scale * own_y)
 
 
-def overlay(reference: Cutout, candidate: Cutout, margin: int = 0, alignment: Alignment | None = None) -> Overlay:
+def overlay(
+    reference: MaskedFrame, candidate: MaskedFrame, margin: int = 0, alignment: Alignment | None = None
+) -> Overlay:
     """Resample the candidate onto the reference's pixels: bilinear for colours, nearest for the mask."""
     scale, shift_x, shift_y = alignment = alignment or align(reference, candidate)
     height, width = reference.mask.shape
@@ -47,7 +49,7 @@ def overlay(reference: Cutout, candidate: Cutout, margin: int = 0, alignment: Al
     if candidate.box:
         boxes.append(tuple(np.multiply(candidate.box, scale) + [shift_x, shift_y] * 2))
     lefts, tops, rights, bottoms = zip(*boxes or [(0, 0, width, height)], strict=True)
-    box = Box(
+    box = BoundingBox(
         max(0, floor(min(lefts)) - margin),
         max(0, floor(min(tops)) - margin),
         min(width, ceil(max(rights)) + margin),
@@ -55,11 +57,11 @@ def overlay(reference: Cutout, candidate: Cutout, margin: int = 0, alignment: Al
     )
     xs = (np.arange(box.left, box.right) + 0.5 - shift_x) / scale - 0.5
     ys = (np.arange(box.top, box.bottom) + 0.5 - shift_y) / scale - 0.5
-    source = Box(floor(xs[0]), floor(ys[0]), floor(xs[-1]) + 2, floor(ys[-1]) + 2)
+    source = BoundingBox(floor(xs[0]), floor(ys[0]), floor(xs[-1]) + 2, floor(ys[-1]) + 2)
     planes, mask = _crop(candidate, source)
     if alignment == Alignment():
         return Overlay(
-            box, alignment, box.of(reference.planes), planes[:, :-1, :-1], box.of(reference.mask), mask[:-1, :-1]
+            box, alignment, box.crop(reference.planes), planes[:, :-1, :-1], box.crop(reference.mask), mask[:-1, :-1]
         )
     for axis, places in ((-2, ys - source.top), (-1, xs - source.left)):
         before = places.astype(int)
@@ -68,7 +70,7 @@ def overlay(reference: Cutout, candidate: Cutout, margin: int = 0, alignment: Al
         blend += _take(planes, before + 1, axis) * weight
         planes = ((blend + 128) >> 8).astype(np.uint8)
         mask = _take(mask, (places + 0.5).astype(int), axis)
-    return Overlay(box, alignment, box.of(reference.planes), planes, box.of(reference.mask), mask)
+    return Overlay(box, alignment, box.crop(reference.planes), planes, box.crop(reference.mask), mask)
 
 
 def _take(image: np.ndarray, indices: np.ndarray, axis: int) -> np.ndarray:
@@ -78,22 +80,22 @@ def _take(image: np.ndarray, indices: np.ndarray, axis: int) -> np.ndarray:
     return np.concatenate([image[..., part] if axis == -1 else image[..., part, :] for part in parts], axis)
 
 
-def _moments(mask: Mask, box: Box) -> tuple[float, float, float]:
-    counts = box.of(mask).view(np.uint8)
+def _moments(mask: Mask, box: BoundingBox) -> tuple[float, float, float]:
+    counts = box.crop(mask).view(np.uint8)
     columns, rows = counts.sum(axis=0, dtype=np.uint16), counts.sum(axis=1, dtype=np.uint16)
     area = int(rows.sum())
     x, y = (int(line @ np.arange(len(line))) / area + 0.5 for line in (columns, rows))
     return area, box.left + x, box.top + y
 
 
-def _crop(cutout: Cutout, box: Box) -> tuple[Planes, Mask]:
-    """The pixels and mask in `box`, with plain ground where it lies outside the frame."""
-    height, width = cutout.mask.shape
-    inside = Box(*np.clip(box, 0, [width, height] * 2).tolist())
+def _crop(masked: MaskedFrame, box: BoundingBox) -> tuple[Planes, Mask]:
+    """The pixels and mask in `box`, with plain background where it lies outside the frame."""
+    height, width = masked.mask.shape
+    inside = BoundingBox(*np.clip(box, 0, [width, height] * 2).tolist())
     if inside == box:
-        return box.of(cutout.planes), box.of(cutout.mask)
-    planes = np.stack([np.full(box.size[::-1], level, np.uint8) for level in cutout.ground])
+        return box.crop(masked.planes), box.crop(masked.mask)
+    planes = np.stack([np.full(box.size[::-1], level, np.uint8) for level in masked.background])
     mask = np.zeros(box.size[::-1], bool)
-    place = Box(*np.subtract(inside, box[:2] * 2).tolist())
-    place.of(planes)[:], place.of(mask)[:] = inside.of(cutout.planes), inside.of(cutout.mask)
+    place = BoundingBox(*np.subtract(inside, box[:2] * 2).tolist())
+    place.crop(planes)[:], place.crop(mask)[:] = inside.crop(masked.planes), inside.crop(masked.mask)
     return planes, mask

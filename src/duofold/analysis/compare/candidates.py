@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from duofold.analysis.clips import Viewer, open_video
+from duofold.analysis.clips import FrameConverter, open_video
 from duofold.analysis.masks import Planes, fit_within, to_planes
 from duofold.analysis.provenance import describe
 from duofold.errors import DuofoldWarning
@@ -21,7 +21,7 @@ Source = Path | str | Scene
 
 
 class Candidate(NamedTuple):
-    """`frame` takes a time, and the reference's ground colour to show through what is transparent."""
+    """`frame` takes a time, and the reference's background colour to show through what is transparent."""
 
     name: str
     frame: Callable[[float, tuple[int, ...]], Planes]
@@ -57,8 +57,10 @@ def open_candidate(source: Source, name: str, picture: Path | str | None, opened
     if is_scene(path):
         return _open_scene(load_scene(path), name, picture, {"scene": path}, opened)
     recording = opened.enter_context(open_video(path))
-    playhead, viewer = Playhead(recording), Viewer(recording, fit_within(recording.size))
-    return Candidate(name, lambda time_s, _: viewer(playhead.at(time_s)), {"video": path}, None, recording.duration_s)
+    playhead, converter = Playhead(recording), FrameConverter(recording, fit_within(recording.size))
+    return Candidate(
+        name, lambda time_s, _: converter(playhead.at(time_s)), {"video": path}, None, recording.duration_s
+    )
 
 
 def _open_scene(
@@ -69,12 +71,12 @@ def _open_scene(
     scene = scene if picture is None else scene.but(picture=picture)
     film = opened.enter_context(Film(scene.but(size=[max(side, SMALLEST_SIDE) for side in fit_within(scene.size)])))
 
-    def frame(time_s: float, ground: tuple[int, ...]) -> Planes:
+    def frame(time_s: float, background: tuple[int, ...]) -> Planes:
         pixels = film.frame(time_s)
         if not scene.transparent:
             return to_planes(pixels)
         alpha = pixels[..., 3] / np.float32(255)
-        behind = np.array(ground, np.float32)[:, None, None]
+        behind = np.array(background, np.float32)[:, None, None]
         return np.asarray(behind + (to_planes(pixels) - behind) * alpha + 0.5, np.uint8)
 
     shown = {

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from duofold.analysis.clips import Progress, Span, Viewer, files_among, open_video, tell
+from duofold.analysis.clips import FrameConverter, Progress, Span, open_video, paths_among, report_progress
 from duofold.analysis.compare.alignment import Alignment, Overlay, overlay
 from duofold.analysis.compare.candidates import Source, is_scene, open_candidate
-from duofold.analysis.masks import THRESHOLD, WORKING_SIZE, Cutout, Planes, cut_out, fit_within, ground_of
+from duofold.analysis.masks import THRESHOLD, WORKING_SIZE, MaskedFrame, Planes, background_colour, fit_within, segment
 from duofold.analysis.metrics import Scores, difference, iou, score, time_weights
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError, DuofoldWarning
@@ -25,7 +25,7 @@ WORST_FRAMES = 3
 WORST_APART = 0.05  # of the span, so that the worst frames are not one moment three times
 WIPE_FRAMES = 13
 IN_PLACE_IOU = 0.9  # a candidate that overlaps its reference so far is also tried where it is
-FULL_FRAME = 0.95  # a mask that covers this much has found no ground
+FULL_FRAME = 0.95  # a mask that covers this much has found no background
 
 
 class FrameScore(NamedTuple):
@@ -34,7 +34,7 @@ class FrameScore(NamedTuple):
     alignment: Alignment
 
 
-class Exhibit(NamedTuple):
+class ScoredOverlay(NamedTuple):
     """A frame that is kept to be looked at."""
 
     time_s: float
@@ -49,26 +49,26 @@ class Exhibit(NamedTuple):
 
 
 @dataclass
-class Standing:
+class CandidateResult:
     """One candidate's result: every frame's scores, its worst frames by MAE, and frames spread over the span."""
 
     name: str
     frames: list[FrameScore] = field(default_factory=list)
-    worst: list[Exhibit] = field(default_factory=list)
-    spread: list[Exhibit] = field(default_factory=list)
+    worst: list[ScoredOverlay] = field(default_factory=list)
+    spread: list[ScoredOverlay] = field(default_factory=list)
 
     @property
     def scores(self) -> Scores:
         weights = time_weights([frame.time_s for frame in self.frames])
         return Scores(*(weights @ np.array([frame.scores for frame in self.frames])).round(6).tolist())
 
-    def add(self, exhibit: Exhibit, span: Span) -> None:
+    def add(self, exhibit: ScoredOverlay, span: Span) -> None:
         self.frames.append(FrameScore(exhibit.time_s, exhibit.scores, exhibit.overlay.alignment))
-        share = span.share(exhibit.time_s)
-        if not self.spread or int(share * WIPE_FRAMES) > int(span.share(self.spread[-1].time_s) * WIPE_FRAMES):
+        share = span.fraction(exhibit.time_s)
+        if not self.spread or int(share * WIPE_FRAMES) > int(span.fraction(self.spread[-1].time_s) * WIPE_FRAMES):
             self.spread.append(exhibit)
-        near = [other for other in self.worst if share - span.share(other.time_s) < WORST_APART]
-        apart = [other for other in self.worst if share - span.share(other.time_s) >= WORST_APART]
+        near = [other for other in self.worst if share - span.fraction(other.time_s) < WORST_APART]
+        apart = [other for other in self.worst if share - span.fraction(other.time_s) >= WORST_APART]
         rivals = [*apart, max([*near, exhibit], key=lambda other: other.scores.mae)]
         self.worst = sorted(rivals, key=lambda other: -other.scores.mae)[:WORST_FRAMES]
 
@@ -83,7 +83,7 @@ class Comparison:
     psnr: float
     mae_overlap: float
     frames: int
-    candidates: list[Standing]
+    candidates: list[CandidateResult]
     failures: list[str]
     provenance: dict[str, Any]
 
@@ -119,23 +119,23 @@ def compare(
             for source, name in zip(candidates, _names(candidates), strict=True)
         ]
         if output is not None:
-            inputs = files_among(reference, *(path for rival in rivals for path in rival.files.values()))
+            inputs = paths_among(reference, *(path for rival in rivals for path in rival.files.values()))
             check_target(Path(output), inputs, folder=True)
-        viewer = Viewer(recording, fit_within(recording.size))
-        standings = [Standing(rival.name) for rival in rivals]
+        converter = FrameConverter(recording, fit_within(recording.size))
+        standings = [CandidateResult(rival.name) for rival in rivals]
         coverage: list[float] = []
 
         def frames() -> Iterator[tuple[float, Planes, list[Planes]]]:
             for time_s, frame in span.frames(recording):
-                planes = viewer(frame)
-                ground = tuple(ground_of(planes).round().tolist())
-                yield time_s, planes, [rival.frame(time_s, ground) for rival in rivals]
+                planes = converter(frame)
+                background = tuple(background_colour(planes).round().tolist())
+                yield time_s, planes, [rival.frame(time_s, background) for rival in rivals]
 
-        def keep(result: tuple[float, list[Exhibit]]) -> None:
+        def keep(result: tuple[float, list[ScoredOverlay]]) -> None:
             coverage.append(result[0])
             for standing, exhibit in zip(standings, result[1], strict=True):
                 standing.add(exhibit, span)
-            tell(progress, span.share(result[1][0].time_s))
+            report_progress(progress, span.fraction(result[1][0].time_s))
 
         overlap(frames(), lambda job: _measure(*job), then=keep, parallel=True)
 
@@ -146,7 +146,7 @@ def compare(
     provenance = {
         "reference": describe(recording.path),
         "candidates": [{"name": rival.name} | rival.provenance() for rival in rivals],
-        "settings": settings | {"fit_within": WORKING_SIZE, "size": viewer.size, "mask_threshold": THRESHOLD},
+        "settings": settings | {"fit_within": WORKING_SIZE, "size": converter.size, "mask_threshold": THRESHOLD},
         "versions": versions(),
     }
     failures = [failure for standing in standings for failure in _gate(standing, min_iou, max_mae)]
@@ -158,24 +158,26 @@ def compare(
     return result
 
 
-def _measure(time_s: float, reference: Planes, candidates: list[Planes]) -> tuple[float, list[Exhibit]]:
+def _measure(time_s: float, reference: Planes, candidates: list[Planes]) -> tuple[float, list[ScoredOverlay]]:
     """The share of the reference that its mask covers, and each candidate laid over it."""
-    cutout, exhibits = cut_out(reference), []
+    masked, exhibits = segment(reference), []
     for planes in candidates:
-        candidate = cut_out(planes)
-        exhibit = _exhibit(time_s, cutout, candidate)
-        # Where a frame melts into the ground the masks lose different parts, and matching them would spoil a true fit.
-        if planes.shape == reference.shape and iou(cutout.mask, candidate.mask) > IN_PLACE_IOU:
-            unmoved = _exhibit(time_s, cutout, candidate, Alignment())
+        candidate = segment(planes)
+        exhibit = _exhibit(time_s, masked, candidate)
+        # Where a bezel blends into the background the masks lose different parts, and aligning them spoils a true fit.
+        if planes.shape == reference.shape and iou(masked.mask, candidate.mask) > IN_PLACE_IOU:
+            unmoved = _exhibit(time_s, masked, candidate, Alignment())
             if unmoved.scores.mae < exhibit.scores.mae and unmoved.scores.mae_overlap < exhibit.scores.mae_overlap:
                 exhibit = unmoved
         exhibits.append(exhibit)
-    return float(np.count_nonzero(cutout.mask) / cutout.mask.size), exhibits
+    return float(np.count_nonzero(masked.mask) / masked.mask.size), exhibits
 
 
-def _exhibit(time_s: float, reference: Cutout, candidate: Cutout, alignment: Alignment | None = None) -> Exhibit:
+def _exhibit(
+    time_s: float, reference: MaskedFrame, candidate: MaskedFrame, alignment: Alignment | None = None
+) -> ScoredOverlay:
     laid = overlay(reference, candidate, 6, alignment)
-    return Exhibit(time_s, score(laid.reference, laid.candidate, laid.reference_mask, laid.candidate_mask), laid)
+    return ScoredOverlay(time_s, score(laid.reference, laid.candidate, laid.reference_mask, laid.candidate_mask), laid)
 
 
 def _check_options(
@@ -195,13 +197,13 @@ def _check_masks(reference: Path | str, coverage: list[float]) -> None:
     if not any(coverage):
         raise DuofoldError(
             f"nothing in {reference} lies over {THRESHOLD} levels from its border colour, so there is no device to "
-            "compare; give footage of it over a plain ground"
+            "compare; give footage of it over a plain background"
         )
     if np.median(coverage) > FULL_FRAME or 0 in coverage:
         blank = (
             f"no device stands out in {coverage.count(0)} frames of {reference}; leave them out with --start or --end"
         )
-        full = f"the mask fills {reference}, whose ground is not plain, so IoU says little"
+        full = f"the mask fills {reference}, whose background is not plain, so IoU says little"
         warnings.warn(blank if 0 in coverage else full, DuofoldWarning, stacklevel=3)
 
 
@@ -212,7 +214,7 @@ def _names(candidates: Sequence[Source]) -> list[str]:
     return [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
 
 
-def _gate(standing: Standing, min_iou: float | None, max_mae: float | None) -> Iterator[str]:
+def _gate(standing: CandidateResult, min_iou: float | None, max_mae: float | None) -> Iterator[str]:
     scores = standing.scores
     if min_iou is not None and scores.iou < min_iou:
         yield f"{standing.name}: IoU {scores.iou:g} is below {min_iou:g}"

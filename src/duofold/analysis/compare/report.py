@@ -13,8 +13,8 @@ from jinja2 import Environment, StrictUndefined
 from PIL import Image
 
 from duofold.analysis.compare import charts
-from duofold.analysis.compare.comparison import Comparison, Exhibit, Standing
-from duofold.analysis.masks import Planes, ground_of, rim_of, to_image
+from duofold.analysis.compare.comparison import CandidateResult, Comparison, ScoredOverlay
+from duofold.analysis.masks import Planes, background_colour, inner_boundary, to_image
 from duofold.analysis.metrics import time_weights
 from duofold.media.outputs.staging import staged
 
@@ -42,7 +42,7 @@ def write_report(folder: Path, result: Comparison) -> None:
                 table.writerows([text, *frame.values()] for frame in frames)
 
 
-def _rows(standing: Standing) -> list[dict[str, float]]:
+def _rows(standing: CandidateResult) -> list[dict[str, float]]:
     weights = time_weights([frame.time_s for frame in standing.frames]).tolist()
     return [
         {"time": round(frame.time_s, 6), "weight": round(weight, 10)}
@@ -83,22 +83,22 @@ def _page(result: Comparison) -> str:
     )
 
 
-def _wipe(exhibit: Exhibit) -> dict[str, Any]:
+def _wipe(exhibit: ScoredOverlay) -> dict[str, Any]:
     laid = exhibit.overlay
     return {
         "caption": f"{exhibit.time_s:.2f} s · IoU {exhibit.scores.iou:.4f} · MAE {exhibit.scores.mae:.2f}",
         "box": [laid.box.left, laid.box.top, *laid.box.size],
         "sides": [
-            {"picture": _photo(planes), "ground": "rgb({:.0f} {:.0f} {:.0f})".format(*ground_of(planes))}
+            {"picture": _photo(planes), "background": "rgb({:.0f} {:.0f} {:.0f})".format(*background_colour(planes))}
             for planes in (laid.reference, laid.candidate)
         ],
     }
 
 
-def _close_up(exhibit: Exhibit) -> dict[str, Any]:
+def _close_up(exhibit: ScoredOverlay) -> dict[str, Any]:
     laid = exhibit.overlay
     outlines = to_image(laid.reference // 3)
-    ours, theirs = rim_of(laid.reference_mask, 2), rim_of(laid.candidate_mask, 2)
+    ours, theirs = inner_boundary(laid.reference_mask, 2), inner_boundary(laid.candidate_mask, 2)
     for colour, rim in ((REFERENCE_OUTLINE, ours), (CANDIDATE_OUTLINE, theirs), (SHARED_OUTLINE, ours & theirs)):
         outlines.paste(colour, mask=Image.fromarray(rim))
     errors = Image.fromarray(exhibit.error_map.round().astype(np.uint8))
