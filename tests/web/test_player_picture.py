@@ -76,7 +76,7 @@ def test_overlapping_surfaces_agree_exactly(new_page, text_picture, white_pictur
         page = show(new_page(), duofold.render(picture, tmp_path / "alone.html", **options).output, "fold=0")
         for fold in (110, 135.5, 160, 179):
             for part in ("cover face", "still face"):
-                code = """const table = player.reel.tables[player.reel.takes["000000"].byFold];
+                code = """const table = player.bundle.tables[player.bundle.configurations["000000"].byFold];
                     table.orders = table.orders.map(() => [["blurred", given.part]]);
                     table.columns[given.hidden] = 0;
                     player.fold = given.fold;"""
@@ -129,7 +129,7 @@ def test_the_page_is_one_small_file(new_page, tmp_path):
 
 
 def test_a_pictures_name_stays_text(white_picture, tmp_path):
-    name = "a\"><b>&amp; $reel '"
+    name = "a\"><b>&amp; $bundle '"
     picture = tmp_path / f"{name}.png"
     picture.write_bytes(white_picture.read_bytes())
     tags = {}
@@ -160,6 +160,6 @@ def test_a_page_needs_no_driver(white_picture, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("fold", [0, 40, 150])
-def test_below_the_smallest_fit_text_does_not_alias(new_page, player_file, text_picture, fold):
+def test_below_the_smallest_resampling_text_does_not_alias(new_page, player_file, text_picture, fold):
     seen = screenshot(show(new_page((64, 40)), player_file, f"fold={fold}"))
     assert error(seen, still(text_picture, seen.shape, fold=fold)) < 1.0

@@ -6,7 +6,7 @@ import pytest
 from duofold import Film, Scene
 from duofold.effect.pyramid import BlurPyramid
 from duofold.web.player import tables
-from duofold.web.player.resampling import MOST_PAIRS, fits_of
+from duofold.web.player.resampling import MOST_PAIRS, resamplings_of
 
 PAUSING = [{"time": 0, "fold": 180}, {"time": 0.3, "fold": 70}, {"time": 2, "fold": 70}, {"time": 2.1, "fold": 0}]
 
@@ -53,9 +53,9 @@ def test_a_table_of_noise_stays_bounded():
 
 
 @pytest.mark.parametrize(("size", "shown_width"), [((2062, 1450), 1422), ((1400, 985), 4000), ((16, 11), 11)])
-def test_every_fit_is_within_the_shaders_limits(size, shown_width):
-    dense, *smaller = fits_of(BlurPyramid(size, shown_width))["fits"]
+def test_every_resampling_is_within_the_shaders_limits(size, shown_width):
+    dense, *smaller = resamplings_of(BlurPyramid(size, shown_width))["resamplings"]
     assert dense["size"] == BlurPyramid(size, shown_width).atlas_size
-    for fit in smaller:
-        assert 1 <= len(fit["weights"][0]) <= MOST_PAIRS
-        assert fit["scale"] < dense["scale"]
+    for resampling in smaller:
+        assert 1 <= len(resampling["weights"][0]) <= MOST_PAIRS
+        assert resampling["scale"] < dense["scale"]

@@ -15,7 +15,7 @@ from duofold.effect.pyramid import BlurPyramid
 from duofold.pixels import Pixels
 from duofold.playback.prepared_scene import Screen
 from duofold.web.player.pack import Encoded
-from duofold.web.player.resampling import box_of, fits_of
+from duofold.web.player.resampling import box_of, resamplings_of
 
 NEUTRAL_ALPHA = 128
 _JPEG_QUALITIES = {"draft": 80, "standard": 90}
@@ -71,7 +71,7 @@ class Atlases:
             changed = texels[..., 3] != (NEUTRAL_ALPHA if under is None else under[..., 3])
             alpha += _patches(texels[..., 3], changed, x, y, quality and _ALPHA_QUALITY)
         self._sources.append((stack, picture))
-        self.entries.append({"colour": colour, "alpha": alpha, "neutral": NEUTRAL_ALPHA / 255, **fits_of(stack)})
+        self.entries.append({"colour": colour, "alpha": alpha, "neutral": NEUTRAL_ALPHA / 255, **resamplings_of(stack)})
         return len(self.entries) - 1
 
 

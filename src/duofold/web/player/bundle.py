@@ -1,4 +1,4 @@
-"""A reel is all that `<duo-fold>` plays: the kit, the pictures, and a take for each setting of the switches."""
+"""The player bundle: GPU resources, atlases, and a configuration for each setting of the switches."""
 
 import re
 from importlib.resources import files
@@ -38,8 +38,8 @@ SWITCHES: dict[str, dict[str, dict[str, Any]]] = {
 }
 
 
-def build_reel(scene: Scene, displays: Displays) -> dict[str, Any]:
-    """The reel of a page. A recording shows its frame at `scene.time`, or its first."""
+def build_bundle(scene: Scene, displays: Displays) -> dict[str, Any]:
+    """The bundle of a page. A recording shows its frame at `scene.time`, or its first."""
     time_s = scene.time or 0.0
     scene = scene.but(fold=None, time=None, look=scene.chosen_look)
     production = Production(scene, displays)
@@ -50,24 +50,24 @@ def build_reel(scene: Scene, displays: Displays) -> dict[str, Any]:
             shown["app"] = atlases.add(dense_screens(scene, others), time_s)
 
     switches, settings = _switches(scene)
-    takes = Takes(production)
+    configurations = Configurations(production)
     index = {}
     for numbers in product(*(range(len(changes)) for changes in settings)):
         chosen = [changes[number] for changes, number in zip(settings, numbers, strict=True)]
-        variant = scene.but(**{name: value for change in chosen for name, value in change.items()})
-        index["".join(map(str, numbers))] = takes.add(variant) | {"atlases": shown[variant.look]}
+        switched = scene.but(**{name: value for change in chosen for name, value in change.items()})
+        index["".join(map(str, numbers))] = configurations.add(switched) | {"atlases": shown[switched.look]}
     return {
-        "kit": kit_of(production.kit),
+        "resources": resources_of(production.kit),
         "background": background_of(production),
         "atlases": atlases.entries,
         "switches": switches,
-        "takes": index,
-        "tables": takes.tables,
+        "configurations": index,
+        "tables": configurations.tables,
     }
 
 
-class Takes:
-    """Tables for variations of one production's scene. Those that two takes have in common are built once."""
+class Configurations:
+    """Tables for variations of one production's scene. Those that two configurations have in common are built once."""
 
     def __init__(self, production: Production) -> None:
         self.tables: list[dict[str, Any]] = []
@@ -96,7 +96,7 @@ class Takes:
         return self._numbers[scene, build]
 
 
-def kit_of(kit: Kit) -> dict[str, Any]:
+def resources_of(kit: Kit) -> dict[str, Any]:
     """The shaders, meshes and blocks, and the few facts about them that the host needs."""
     sources = {name: list(glsl.program_sources(name, glsl.WEB)) for name in _PROGRAMS}
     sources["resample"] = [

@@ -14,11 +14,11 @@ from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.film import Film
 from duofold.media.outputs.writers import STILL_FOLD_DEG
 from duofold.model.poses import stance_of
-from duofold.web.player.bundle import PLAYER, background_of, build_reel
+from duofold.web.player.bundle import PLAYER, background_of, build_bundle
 from duofold.web.player.pack import pack
 
 STILL_SIDE = 1120
-_MODULES = ("pack", "tables", "atlases", "stage", "gestures", "controls", "element")
+_MODULES = ("pack", "tables", "atlases", "renderer", "gestures", "controls", "element")
 
 
 @cache
@@ -52,7 +52,7 @@ def player_page(film: Film) -> str:
         background=background if isinstance(background, str) else "none",
         script=player_script(),
         attributes=start + " loop" * scene.loop,
-        reel=b64encode(pack(build_reel(scene, film.displays))).decode(),
+        bundle=b64encode(pack(build_bundle(scene, film.displays))).decode(),
         still=b64encode(_still(film)).decode(),
     )
 

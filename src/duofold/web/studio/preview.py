@@ -1,4 +1,4 @@
-"""The studio's live picture: a reel with one take, less the parts that the page already has."""
+"""The studio's preview: the player bundle for one configuration, without the parts that the page has cached."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -17,7 +17,7 @@ from duofold.scene.options import OPTIONS
 from duofold.scene.scene import Scene
 from duofold.scene.values import SMALLEST_SIDE
 from duofold.web.player.atlases import Atlases
-from duofold.web.player.bundle import Takes, background_of, dense_screens, kit_of
+from duofold.web.player.bundle import Configurations, background_of, dense_screens, resources_of
 from duofold.web.player.pack import pack
 from duofold.web.studio import notices
 from duofold.web.studio.document import Draft, options_of
@@ -77,19 +77,19 @@ class Preview:
             return {"atlases": collected.entries, "shown": shown}
 
         makers: dict[str, tuple[str, Callable[[], dict[str, Any]]]] = {
-            "kit": (scene.finish, lambda: {"kit": kit_of(production.kit)}),
+            "resources": (scene.finish, lambda: {"resources": resources_of(production.kit)}),
             "pictures": (str(hash((pictures_key, frame_s))), atlases),
             "stage": (str(hash(stage_key)), lambda: {"background": background_of(production)}),
         }
-        takes, timeline = Takes(production), Timeline(scene, displays.duration_s)
+        configurations, timeline = Configurations(production), Timeline(scene, displays.duration_s)
         return pack(
             {
                 "options": options,
                 "notices": [self._uploads.in_users_words(notice) for notice in found],
                 "keys": {name: key for name, (key, _) in makers.items()},
                 "parts": [make() for name, (key, make) in makers.items() if request.have.get(name) != key],
-                "take": takes.add(scene, displays.duration_s),
-                "tables": takes.tables,
+                "configuration": configurations.add(scene, displays.duration_s),
+                "tables": configurations.tables,
                 "checkpoints": [{"time": time_s, "fold": fold} for time_s, fold in checkpoints_of(scene)],
                 "keySpan": timeline.key_span_s,
                 "automatic": _automatic(scene, Shot(scene, timeline)),

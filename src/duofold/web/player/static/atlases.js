@@ -1,4 +1,4 @@
-// Puts an atlas together from the images of atlases.py, and shrinks it by the passes of fits.py.
+// Puts an atlas together from the images of atlases.py, and shrinks it by the passes of resampling.py.
 
 const PASS_LENGTH = 18;
 
@@ -9,8 +9,8 @@ export function decodeAtlas({ colour, alpha }) {
   return Promise.all([colour, alpha].map((patches) => Promise.all(patches.map(decode))));
 }
 
-/** The texture of `atlas` at `fit`. `program`, the kit's "resample", is current. */
-export function fillAtlas(gl, program, atlas, [colour, alpha], fit) {
+/** The texture of `atlas` at `resampling`. `program`, the bundle's "resample", is current. */
+export function fillAtlas(gl, program, atlas, [colour, alpha], resampling) {
   const { TEXTURE_2D } = gl;
   const largest = gl.getParameter(gl.MAX_TEXTURE_SIZE);
   const allocate = (size) => {
@@ -32,7 +32,7 @@ export function fillAtlas(gl, program, atlas, [colour, alpha], fit) {
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   };
 
-  const textures = [allocate(atlas.fits[0].size)];
+  const textures = [allocate(atlas.resamplings[0].size)];
   const target = gl.createFramebuffer();
   gl.bindFramebuffer(gl.FRAMEBUFFER, target);
   aim(textures[0]);
@@ -50,17 +50,17 @@ export function fillAtlas(gl, program, atlas, [colour, alpha], fit) {
   }
   gl.colorMask(true, true, true, true);
 
-  if (fit.passes) {
-    textures.push(allocate(fit.halfway), allocate(fit.size));
-    gl.uniform1fv(gl.getUniformLocation(program, "weights"), fit.weights);
+  if (resampling.passes) {
+    textures.push(allocate(resampling.halfway), allocate(resampling.size));
+    gl.uniform1fv(gl.getUniformLocation(program, "weights"), resampling.weights);
   }
-  for (let start = 0; start < fit.passes?.length; start += PASS_LENGTH) {
-    const [from, to, ...pass] = fit.passes.subarray(start, start + PASS_LENGTH);
+  for (let start = 0; start < resampling.passes?.length; start += PASS_LENGTH) {
+    const [from, to, ...pass] = resampling.passes.subarray(start, start + PASS_LENGTH);
     aim(textures[to]);
     run(textures[from], pass.splice(0, 4), pass);
   }
   gl.deleteFramebuffer(target);
-  const fitted = textures.pop();
+  const resampled = textures.pop();
   for (const texture of textures) gl.deleteTexture(texture);
-  return fitted;
+  return resampled;
 }

@@ -5,8 +5,8 @@ const STYLE = `
 :host([hidden]), [hidden] { display: none !important; }
 :host(:focus-visible) { outline: 2px solid Highlight; outline-offset: 2px; }
 :host([page]:focus-visible) { outline: none; }
-.ground, canvas, ::slotted(img) { position: absolute; inset: 0; width: 100%; height: 100%; border-radius: inherit; }
-.ground { background: var(--duo-fold-background, var(--ground)); }
+.background, canvas, ::slotted(img) { position: absolute; inset: 0; width: 100%; height: 100%; border-radius: inherit; }
+.background { background: var(--duo-fold-background, var(--background)); }
 ::slotted(img) { object-fit: contain; }
 canvas { cursor: grab; touch-action: pan-y pinch-zoom; user-select: none; -webkit-user-select: none; }
 canvas:active { cursor: grabbing; }
@@ -34,7 +34,7 @@ input::-webkit-slider-thumb { appearance: none; width: 13px; height: 13px; borde
 input::-moz-range-thumb { width: 13px; height: 13px; border: 0; border-radius: 50%; background: #fff; }`;
 
 const TREE = `
-<div class="ground"></div><slot></slot><canvas aria-hidden="true"></canvas>
+<div class="background"></div><slot></slot><canvas aria-hidden="true"></canvas>
 <div class="bar" part="controls" hidden>
   <button type="button"><svg viewBox="0 0 16 16" aria-hidden="true">
     <path class="play" d="M4 2.8v10.4a.8.8 0 0 0 1.2.7l8.6-5.2a.8.8 0 0 0 0-1.4L5.2 2.1A.8.8 0 0 0 4 2.8z"/>
@@ -78,7 +78,7 @@ export class Controls {
   set background(value) {
     URL.revokeObjectURL(this.#backgroundUrl);
     if (value instanceof Blob) value = `url(${(this.#backgroundUrl = URL.createObjectURL(value))}) center / cover`;
-    this.#root.firstElementChild.style.setProperty("--ground", value);
+    this.#root.firstElementChild.style.setProperty("--background", value);
   }
 
   show({ paused, time, duration }, description) {

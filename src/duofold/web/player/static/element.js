@@ -3,8 +3,8 @@
 import { Controls } from "./controls.js";
 import { KEY_STEPS, scrollProgress, watchDrags } from "./gestures.js";
 import { fromBase64, unpack } from "./pack.js";
-import { Stage } from "./stage.js";
-import { Take, clamp } from "./tables.js";
+import { Renderer } from "./renderer.js";
+import { Configuration, clamp } from "./tables.js";
 
 const SWITCHES = ["projection", "focus", "tone", "motion", "camera", "ui"];
 const GLIDE_S = 0.11;
@@ -18,12 +18,12 @@ class DuoFold extends HTMLElement {
   static unpack = unpack;
 
   #controls = new Controls(this);
-  #reel = null;
-  #take = null;
-  #stage = null;
-  #prepared = null; // the take that the stage can draw
+  #bundle = null;
+  #configuration = null;
+  #renderer = null;
+  #prepared = null; // the configuration that the renderer can draw
   #connection = null;
-  #fitKeys = "";
+  #resamplingKeys = "";
   #stale = true; // whether the canvas differs from the state
   #preparations = 0;
   #loads = 0;
@@ -41,18 +41,18 @@ class DuoFold extends HTMLElement {
   #glideTo = null;
   #captured = false;
 
-  get reel() {
-    return this.#reel;
+  get bundle() {
+    return this.#bundle;
   }
 
-  set reel(reel) {
-    if (reel.background !== this.#reel?.background) this.#controls.background = reel.background;
-    this.#reel = reel;
-    this.#chooseTake();
+  set bundle(bundle) {
+    if (bundle.background !== this.#bundle?.background) this.#controls.background = bundle.background;
+    this.#bundle = bundle;
+    this.#chooseConfiguration();
   }
 
   get duration() {
-    return this.#take?.clock.length ?? NaN;
+    return this.#configuration?.clock.length ?? NaN;
   }
 
   get paused() {
@@ -60,7 +60,7 @@ class DuoFold extends HTMLElement {
   }
 
   get fold() {
-    return this.#fold ?? this.#take?.foldAt(this.#time) ?? NaN;
+    return this.#fold ?? this.#configuration?.foldAt(this.#time) ?? NaN;
   }
 
   set fold(degrees) {
@@ -81,7 +81,7 @@ class DuoFold extends HTMLElement {
 
   play() {
     if (this.#direction) return;
-    const ended = this.#take && this.#time >= (this.#take.clock.returns ? this.duration : this.#take.clock.end);
+    const ended = this.#configuration && this.#time >= (this.#configuration.clock.returns ? this.duration : this.#configuration.clock.end);
     this.time = ended && !this.hasAttribute("loop") ? 0 : this.#time;
     this.#direction = 1;
     this.#showState();
@@ -99,19 +99,19 @@ class DuoFold extends HTMLElement {
 
   /** Draws now, and returns the canvas, which can be read until the current task ends. Null if it cannot yet. */
   draw() {
-    if (!this.#take || this.#prepared !== this.#take) return null;
+    if (!this.#configuration || this.#prepared !== this.#configuration) return null;
     const { canvas } = this.#controls;
     const [width, height] = this.#pixels();
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.#stale = false;
-    this.#stage.draw(this.#pose(), this.#take.atlases);
+    this.#renderer.draw(this.#frameState(), this.#configuration.atlases);
     this.removeAttribute("fallback");
     if (!this.hasAttribute("ready")) {
       this.setAttribute("ready", "");
       this.#emit("ready");
       // The other programs compile while the first frame holds.
-      const { byFold, byProgress } = this.#take;
-      setTimeout(() => this.#prepared && this.#stage.compile((byProgress ?? byFold).orders.flat()), 50);
+      const { byFold, byProgress } = this.#configuration;
+      setTimeout(() => this.#prepared && this.#renderer.compile((byProgress ?? byFold).orders.flat()), 50);
     }
     return canvas;
   }
@@ -119,14 +119,14 @@ class DuoFold extends HTMLElement {
   connectedCallback() {
     const { signal } = (this.#connection = new AbortController());
     // A property that was set before the element was defined would hide the real one.
-    for (const name of ["time", "fold", "reel"].filter((name) => Object.hasOwn(this, name))) {
+    for (const name of ["time", "fold", "bundle"].filter((name) => Object.hasOwn(this, name))) {
       const value = this[name];
       delete this[name];
       this[name] = value;
     }
     if (!this.hasAttribute("tabindex")) this.tabIndex = 0;
     if (!this.hasAttribute("aria-label")) this.setAttribute("aria-label", "A foldable phone opening");
-    if (!this.#reel) this.#readAddress();
+    if (!this.#bundle) this.#readAddress();
     this.#showControls();
 
     const sight = new IntersectionObserver((entries) => this.#see(entries.at(-1).isIntersecting));
@@ -144,15 +144,15 @@ class DuoFold extends HTMLElement {
     addEventListener("scroll", () => this.#followScroll(), { signal, passive: true });
     addEventListener("resize", () => (this.#followScroll(), this.#resize()), { signal });
     reducedMotion.addEventListener("change", () => reducedMotion.matches && this.pause(), { signal });
-    if (!this.#reel) this.#load();
+    if (!this.#bundle) this.#load();
     if (isPage) this.#see(true);
   }
 
   disconnectedCallback() {
     this.#connection.abort();
     this.#visible = false;
-    this.#stage?.close();
-    this.#stage = this.#prepared = null;
+    this.#renderer?.close();
+    this.#renderer = this.#prepared = null;
   }
 
   attributeChangedCallback(name, _, value) {
@@ -162,7 +162,7 @@ class DuoFold extends HTMLElement {
     else if (name === "src") this.#load();
     else if (name === "controls") this.#showControls();
     else if (name === "scroll") this.#followScroll();
-    else if (this.#reel) this.#chooseTake();
+    else if (this.#bundle) this.#chooseConfiguration();
   }
 
   /** On a page of its own, the address overrides the attributes. */
@@ -189,30 +189,32 @@ class DuoFold extends HTMLElement {
       } else if (document.readyState === "loading" && !this.querySelector("template")) {
         await new Promise((resume) => document.addEventListener("readystatechange", resume, { once: true }));
       }
-      const text = home.querySelector("template[data-reel]")?.dataset.reel;
-      const reel = text && (await unpack(fromBase64(text)));
-      if (!reel || load !== this.#loads) return;
+      if (home.querySelector("template[data-reel]"))
+        throw new Error(`${src ?? "this film"} is from an earlier version of duofold; render it again`);
+      const text = home.querySelector("template[data-bundle]")?.dataset.bundle;
+      const bundle = text && (await unpack(fromBase64(text)));
+      if (!bundle || load !== this.#loads) return;
       if (src && !this.querySelector("img:not([data-fetched])")) {
         this.replaceChildren(home.querySelector("img"));
         this.firstChild.dataset.fetched = "";
       }
-      this.reel = reel;
+      this.bundle = bundle;
     } catch (error) {
       if (load === this.#loads) this.#fail(error);
     }
   }
 
-  #chooseTake() {
-    const { switches, takes } = this.#reel;
+  #chooseConfiguration() {
+    const { switches, configurations } = this.#bundle;
     const numbers = Object.entries(switches).map(([name, values]) => {
       const value = this.getAttribute(name)?.trim().toLowerCase();
       if (value && Object.hasOwn(values, value)) return values[value];
       if (value) console.warn(`duo-fold: ${name} is one of ${Object.keys(values).join(", ")}, not "${value}"`);
       return 0;
     });
-    this.#take = new Take(this.#reel, takes[numbers.join("")]);
+    this.#configuration = new Configuration(this.#bundle, configurations[numbers.join("")]);
     if (!this.#placed && reducedMotion.matches)
-      this.fold = this.#take.clock.fold.values.reduce((a, b) => Math.min(a, b));
+      this.fold = this.#configuration.clock.fold.values.reduce((a, b) => Math.min(a, b));
     else if (!this.#placed && this.hasAttribute("autoplay") && !this.hasAttribute("scroll")) this.play();
     this.#place(this.#fold, this.#time);
     this.#followScroll();
@@ -223,7 +225,7 @@ class DuoFold extends HTMLElement {
     this.#visible = visible;
     this.#lastTick = null;
     if (!visible) return;
-    if (!this.#stage) this.#openStage();
+    if (!this.#renderer) this.#openRenderer();
     this.#prepare();
   }
 
@@ -245,45 +247,45 @@ class DuoFold extends HTMLElement {
     });
   }
 
-  #openStage() {
+  #openRenderer() {
     const canvas = this.#controls.replaceCanvas();
-    let stage = (this.#stage = new Stage(canvas));
-    if (!stage.gl) return this.toggleAttribute("fallback", true);
+    let renderer = (this.#renderer = new Renderer(canvas));
+    if (!renderer.gl) return this.toggleAttribute("fallback", true);
     canvas.addEventListener("webglcontextlost", (event) => {
-      if (stage !== this.#stage) return;
+      if (renderer !== this.#renderer) return;
       event.preventDefault();
-      this.#stage = this.#prepared = this.#lastTick = null;
+      this.#renderer = this.#prepared = this.#lastTick = null;
       this.toggleAttribute("fallback", true);
     });
     canvas.addEventListener("webglcontextrestored", () => {
-      if (canvas !== this.#controls.canvas) return stage.close();
-      stage = this.#stage = new Stage(canvas);
+      if (canvas !== this.#controls.canvas) return renderer.close();
+      renderer = this.#renderer = new Renderer(canvas);
       this.#prepare();
     });
     watchDrags(canvas, {
       begin: () => this.#beginDrag(),
-      end: (flick) => flick && !reducedMotion.matches && !this.#take?.byProgress && this.#glide(90 + 90 * flick),
+      end: (flick) => flick && !reducedMotion.matches && !this.#configuration?.byProgress && this.#glide(90 + 90 * flick),
       tap: () => !this.#controls.bar.hidden && this.#controls.button.click(),
     });
   }
 
   async #prepare() {
-    const [stage, take] = [this.#stage, this.#take];
-    if (!stage?.gl || !take || !this.#visible) return;
+    const [renderer, configuration] = [this.#renderer, this.#configuration];
+    if (!renderer?.gl || !configuration || !this.#visible) return;
     const turn = ++this.#preparations;
     try {
       this.#noticedSize = String(this.#pixels());
-      const fits = take.fits(...this.#pixels());
-      const fitKeys = fits.map(({ key }) => key).join();
-      await stage.prepare(this.#reel.kit, take.atlases, fits, this.#pose().draws);
-      if (turn !== this.#preparations || stage !== this.#stage || stage.gl.isContextLost()) return;
-      const fresh = this.#prepared !== take || this.#fitKeys !== fitKeys;
-      [this.#prepared, this.#fitKeys] = [take, fitKeys];
+      const resamplings = configuration.resamplings(...this.#pixels());
+      const resamplingKeys = resamplings.map(({ key }) => key).join();
+      await renderer.prepare(this.#bundle.resources, configuration.atlases, resamplings, this.#frameState().draws);
+      if (turn !== this.#preparations || renderer !== this.#renderer || renderer.gl.isContextLost()) return;
+      const fresh = this.#prepared !== configuration || this.#resamplingKeys !== resamplingKeys;
+      [this.#prepared, this.#resamplingKeys] = [configuration, resamplingKeys];
       if (!this.hasAttribute("ready")) this.draw();
       else if (fresh) this.#stale = true;
       if (this.#stale || this.#direction) this.#schedule();
     } catch (error) {
-      if (!stage.gl.isContextLost()) this.#fail(error);
+      if (!renderer.gl.isContextLost()) this.#fail(error);
     }
   }
 
@@ -294,19 +296,19 @@ class DuoFold extends HTMLElement {
     this.dispatchEvent(new ErrorEvent("error", { error, message: error.message }));
   }
 
-  #pose() {
-    return this.#take.pose(this.#fold, this.#time);
+  #frameState() {
+    return this.#configuration.frameState(this.#fold, this.#time);
   }
 
   #place(fold, time) {
-    const take = this.#take;
-    const shown = () => this.#fold ?? `${take?.progressAt(this.#time)}`;
+    const configuration = this.#configuration;
+    const shown = () => this.#fold ?? `${configuration?.progressAt(this.#time)}`;
     const before = shown();
     this.#placed = true;
     this.#fold = fold;
     this.#time = Math.max(time, 0);
-    if (!take) return;
-    this.#time = fold === null ? clamp(time, 0, this.duration) : take.timeAtFold(fold);
+    if (!configuration) return;
+    this.#time = fold === null ? clamp(time, 0, this.duration) : configuration.timeAtFold(fold);
     this.#stale ||= shown() !== before; // a hold needs no new frames
     this.#showState();
     this.#schedule();
@@ -346,7 +348,7 @@ class DuoFold extends HTMLElement {
   #advance(elapsed) {
     const time = this.#time + this.#direction * elapsed;
     const loops = this.hasAttribute("loop");
-    if (loops && this.#take.clock.returns) return this.#place(null, time % this.duration);
+    if (loops && this.#configuration.clock.returns) return this.#place(null, time % this.duration);
     this.#place(null, time);
     if (time >= 0 && time <= this.duration) return;
     if (loops) this.#direction *= -1;
@@ -362,12 +364,12 @@ class DuoFold extends HTMLElement {
   #beginDrag() {
     if (!this.#prepared) return () => {};
     this.pause();
-    const [take, fold, pose] = [this.#take, this.fold, this.#pose()];
-    const progress = take.progressAt(this.#time);
-    const focal = this.#stage.focal(pose, this.clientWidth, this.clientHeight);
-    const travel = (this.#reel.kit.leafTravel * focal) / pose.distance;
+    const [configuration, fold, state] = [this.#configuration, this.fold, this.#frameState()];
+    const progress = configuration.progressAt(this.#time);
+    const focal = this.#renderer.focal(state, this.clientWidth, this.clientHeight);
+    const travel = (this.#bundle.resources.leafTravel * focal) / state.distance;
     return (pixels) => {
-      if (take.byProgress) this.time = take.timeAtProgress(clamp(progress - pixels / travel, 0, 1));
+      if (configuration.byProgress) this.time = configuration.timeAtProgress(clamp(progress - pixels / travel, 0, 1));
       else this.fold = fold + (180 * pixels) / travel;
     };
   }
@@ -375,7 +377,7 @@ class DuoFold extends HTMLElement {
   #press(event) {
     const { key, altKey, ctrlKey, metaKey, shiftKey } = event;
     const [target] = event.composedPath();
-    if (altKey || ctrlKey || metaKey || !this.#take || target === this.#controls.slider) return;
+    if (altKey || ctrlKey || metaKey || !this.#configuration || target === this.#controls.slider) return;
     if (Object.hasOwn(KEY_STEPS, key)) {
       const step = shiftKey && key.startsWith("Arrow") ? Math.sign(KEY_STEPS[key]) : KEY_STEPS[key];
       this.fold = Math.round(this.fold) + step;
@@ -386,8 +388,8 @@ class DuoFold extends HTMLElement {
 
   #followScroll() {
     const selector = this.getAttribute("scroll");
-    if (selector === null || !this.#take || reducedMotion.matches) return;
-    const time = this.#take.timeAtProgress(scrollProgress((selector && document.querySelector(selector)) || this));
+    if (selector === null || !this.#configuration || reducedMotion.matches) return;
+    const time = this.#configuration.timeAtProgress(scrollProgress((selector && document.querySelector(selector)) || this));
     if (time !== this.#time) (this.pause(), (this.time = time));
   }
 
@@ -400,7 +402,7 @@ class DuoFold extends HTMLElement {
   }
 
   #showState() {
-    if (!this.#take) return;
+    if (!this.#configuration) return;
     const now = Math.round(this.fold);
     const text = now === 0 ? "Open flat" : now === 180 ? "Closed" : `Folded ${now} degrees`;
     if (!this.#controls.bar.hidden) return this.#controls.show(this, text);

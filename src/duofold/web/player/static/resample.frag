@@ -1,4 +1,4 @@
-// One pass of fits.py: a weighted row of bilinear samples, the same on either side. With no pairs it is a copy.
+// One pass of resampling.py: a weighted row of bilinear samples, the same on either side. With no pairs it is a copy.
 uniform sampler2D source;
 uniform vec4 pass[3];  // source = fragment · xy + zw; the source's bounds; the stride, the pairs and 1 for grey to alpha
 uniform float weights[MOST_PAIRS];

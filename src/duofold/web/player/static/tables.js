@@ -18,30 +18,30 @@ const between = (values, row, share) => values[row] * (1 - share) + values[row +
 /** Rounding absorbs the last bits in which two routes to one pose differ. */
 const lookUp = ({ keys, values }, key, digits) => +between(values, ...locate(keys, key)).toFixed(digits);
 
-/** The fit of fits.py for `shown` pixels to a millimetre, with its terms added up. Equal fits have equal keys. */
-function fitAt({ fits, texels }, shown) {
-  const fit = fits.find(({ least }) => shown >= least) ?? fits.at(-1);
-  const scale = fit.most ? Math.max(shown, fit.least) : fit.scale;
-  const sides = (fit.most ?? []).map((most, axis) => [Math.round(scale * texels[axis]), most]);
+/** The resampling of resampling.py for `shown` pixels to a millimetre, with its terms added up. Equal resamplings have equal keys. */
+function resamplingAt({ resamplings, texels }, shown) {
+  const resampling = resamplings.find(({ least }) => shown >= least) ?? resamplings.at(-1);
+  const scale = resampling.most ? Math.max(shown, resampling.least) : resampling.scale;
+  const sides = (resampling.most ?? []).map((most, axis) => [Math.round(scale * texels[axis]), most]);
   const terms = [1, ...sides.flatMap(([side, most]) => [side - most, most / side - 1])];
   const sum = (rows) => rows?.[0].map((_, i) => terms.reduce((total, term, row) => total + term * rows[row][i], 0));
-  const [block, passes, weights] = [fit.block, fit.passes, fit.weights].map(sum);
-  return { ...fit, scale, block, passes, weights, key: String([fit.least, sides]) };
+  const [block, passes, weights] = [resampling.block, resampling.passes, resampling.weights].map(sum);
+  return { ...resampling, scale, block, passes, weights, key: String([resampling.least, sides]) };
 }
 
 /** One setting of the switches: its clock, poses and atlases. */
-export class Take {
-  constructor(reel, { clock, byFold, byProgress, atlases, scales }) {
-    this.clock = reel.tables[clock];
-    this.byFold = reel.tables[byFold];
-    this.byProgress = reel.tables[byProgress];
+export class Configuration {
+  constructor(bundle, { clock, byFold, byProgress, atlases, scales }) {
+    this.clock = bundle.tables[clock];
+    this.byFold = bundle.tables[byFold];
+    this.byProgress = bundle.tables[byProgress];
     this.scales = scales;
-    this.atlases = atlases.map((index) => reel.atlases[index]);
+    this.atlases = atlases.map((index) => bundle.atlases[index]);
   }
 
-  /** Each atlas's fit for a canvas. */
-  fits(width, height) {
-    return this.atlases.map((atlas) => fitAt(atlas, Math.min(width * this.scales[0], height * this.scales[1])));
+  /** Each atlas's resampling for a canvas. */
+  resamplings(width, height) {
+    return this.atlases.map((atlas) => resamplingAt(atlas, Math.min(width * this.scales[0], height * this.scales[1])));
   }
 
   progressAt(time) {
@@ -70,7 +70,7 @@ export class Take {
   }
 
   /** The `Pose` block, the camera's distance and the parts to draw, at `fold` or, if that is null, at `time`. */
-  pose(fold, time) {
+  frameState(fold, time) {
     const timed = fold === null && this.byProgress;
     const { keys, columns, orders, order } = timed || this.byFold;
     const [row, share] = locate(keys, timed ? this.progressAt(time) : (fold ?? this.foldAt(time)));

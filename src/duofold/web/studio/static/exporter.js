@@ -24,10 +24,10 @@ export function buildExporter(session) {
 
   /** A still is the frame on show: by its angle where that says it all, else by its time. */
   function order() {
-    const { take, recording } = session.preview;
+    const { configuration, recording } = session.preview;
     const byAngle = session.value("pose")
       ? Math.abs(player.fold - session.preview.checkpoints[0].fold) > 0.01
-      : !recording && take.byProgress === undefined;
+      : !recording && configuration.byProgress === undefined;
     const still = byAngle ? { fold: round(player.fold, 2) } : { time: Math.floor(player.time * 1000) / 1000 };
     const { files, options } = session.draft;
     const budget = format === "gif" ? options.max_size : undefined; // the draft keeps it for the next GIF

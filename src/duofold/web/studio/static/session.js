@@ -82,10 +82,10 @@ export class Session extends EventTarget {
     return this.#asking;
   }
 
-  get reel() {
-    const { kit, background, atlases, shown } = this.#parts;
-    const { take, tables } = this.preview;
-    return { kit, background, atlases, tables, switches: {}, takes: { "": { ...take, atlases: shown } } };
+  get bundle() {
+    const { resources, background, atlases, shown } = this.#parts;
+    const { configuration, tables } = this.preview;
+    return { resources, background, atlases, tables, switches: {}, configurations: { "": { ...configuration, atlases: shown } } };
   }
 
   async #travel(from, to) {

@@ -161,7 +161,7 @@ export function buildTimeline(session) {
   }
 
   session.addEventListener("preview", () => {
-    clock = session.preview.tables[session.preview.take.clock];
+    clock = session.preview.tables[session.preview.configuration.clock];
     player.toggleAttribute("loop", !!clock.returns);
     showCurve();
   });

@@ -18,7 +18,7 @@ export function buildViewer(session) {
 
   function showCaption() {
     frame.classList.toggle("orbiting", tool() === "orbit");
-    const dragging = tool() === "fold" && session.preview?.take.byProgress !== undefined ? "timed" : tool();
+    const dragging = tool() === "fold" && session.preview?.configuration.byProgress !== undefined ? "timed" : tool();
     const hint = session.preview?.recording
       ? "A recording previews one frame at a time, when paused."
       : HINTS[dragging];
@@ -33,10 +33,10 @@ export function buildViewer(session) {
   session.addEventListener("preview", () => {
     const [width, height] = session.preview.options.size ?? session.options.get("size").default;
     frame.style.setProperty("--aspect", width / height);
-    const first = !player.reel;
-    player.reel = session.reel;
+    const first = !player.bundle;
+    player.bundle = session.bundle;
     // A pose has an angle of its own, which an angle that was set earlier would override.
-    if (session.preview.take.byProgress !== undefined) player.time = player.time;
+    if (session.preview.configuration.byProgress !== undefined) player.time = player.time;
     else if (first) player.fold = FIRST_FOLD;
   });
   session.addEventListener("change", () => {

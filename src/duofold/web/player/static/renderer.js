@@ -2,12 +2,12 @@
 
 import { decodeAtlas, fillAtlas } from "./atlases.js";
 
-export class Stage {
+export class Renderer {
   #programs = new Map();
   #atlases = new Map();
   #blocks = new Map();
-  #kit;
-  #poseBuffer;
+  #resources;
+  #stateBuffer;
   #vertexBuffer;
   #vertexArray;
 
@@ -16,18 +16,18 @@ export class Stage {
     this.gl = canvas.getContext("webgl2", { antialias: false, depth: false });
   }
 
-  /** Starts on all that `draws` need, with each atlas at its fit, and frees the rest. Resolves when they can be drawn. */
-  prepare(kit, atlases, fits, draws) {
+  /** Starts on all that `draws` need, with each atlas at its resampling, and frees the rest. Resolves when they can be drawn. */
+  prepare(resources, atlases, resamplings, draws) {
     for (const [atlas, held] of this.#atlases) {
       if (!atlases.includes(atlas)) this.#atlases.delete(atlas) && this.#free(held);
     }
     const fillings = atlases.map((atlas, index) => {
       const held = this.#atlases.get(atlas) ?? {};
       this.#atlases.set(atlas, held);
-      if (held.wanted?.key !== fits[index].key) held.filling = this.#hold(atlas, (held.wanted = fits[index]));
+      if (held.wanted?.key !== resamplings[index].key) held.filling = this.#hold(atlas, (held.wanted = resamplings[index]));
       return held.filling;
     });
-    if (kit !== this.#kit) this.#useKit(kit);
+    if (resources !== this.#resources) this.#useResources(resources);
     this.compile([["resample"], ...draws]);
     return Promise.all(fillings);
   }
@@ -37,17 +37,17 @@ export class Stage {
     for (const [name] of draws) this.#link(name);
   }
 
-  /** The focal length in pixels that shows a pose's whole frame. */
+  /** The focal length in pixels that shows a state's whole frame. */
   focal({ block }, width, height) {
-    const [across, down] = this.#kit.frame;
+    const [across, down] = this.#resources.frame;
     return Math.min(width / 2 / block[across], height / 2 / block[down]);
   }
 
-  draw(pose, atlases) {
+  draw(state, atlases) {
     const { gl } = this;
-    const { parts, bindings, sharpFrom, whenSmall } = this.#kit;
+    const { parts, bindings, sharpFrom, whenSmall } = this.#resources;
     const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
-    const focal = this.focal(pose, width, height);
+    const focal = this.focal(state, width, height);
     gl.viewport(0, 0, width, height);
     gl.clearColor(0, 0, 0, 0);
     gl.clear(gl.COLOR_BUFFER_BIT);
@@ -55,13 +55,13 @@ export class Stage {
     gl.enable(gl.CULL_FACE);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.bindVertexArray(this.#vertexArray);
-    gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Pose, this.#poseBuffer);
-    gl.bufferData(gl.UNIFORM_BUFFER, pose.block, gl.DYNAMIC_DRAW);
-    for (const [name, partName] of pose.draws) {
+    gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Pose, this.#stateBuffer);
+    gl.bufferData(gl.UNIFORM_BUFFER, state.block, gl.DYNAMIC_DRAW);
+    for (const [name, partName] of state.draws) {
       const part = parts[partName];
-      const { fit, texture, buffer } = this.#atlases.get(atlases[part.display]);
+      const { resampling, texture, buffer } = this.#atlases.get(atlases[part.display]);
       // Only some programs filter a picture that shows smaller than its atlas was made for.
-      const small = focal < sharpFrom * fit.scale * pose.distance;
+      const small = focal < sharpFrom * resampling.scale * state.distance;
       const { view } = this.#use((small && whenSmall[name]) || name);
       gl.uniform4f(view, width / 2, height / 2, focal, 1);
       gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -76,19 +76,19 @@ export class Stage {
     this.gl?.getExtension("WEBGL_lose_context")?.loseContext();
   }
 
-  #useKit(kit) {
+  #useResources(resources) {
     const { gl } = this;
-    for (const buffer of [this.#poseBuffer, this.#vertexBuffer, ...this.#blocks.values()]) gl.deleteBuffer(buffer);
+    for (const buffer of [this.#stateBuffer, this.#vertexBuffer, ...this.#blocks.values()]) gl.deleteBuffer(buffer);
     gl.deleteVertexArray(this.#vertexArray);
-    this.#kit = kit;
-    this.#poseBuffer = gl.createBuffer();
-    this.#blocks = new Map(Object.entries(kit.parts).map(([name, part]) => [name, this.#buffer(part.block)]));
+    this.#resources = resources;
+    this.#stateBuffer = gl.createBuffer();
+    this.#blocks = new Map(Object.entries(resources.parts).map(([name, part]) => [name, this.#buffer(part.block)]));
     gl.bindVertexArray((this.#vertexArray = gl.createVertexArray()));
     gl.bindBuffer(gl.ARRAY_BUFFER, (this.#vertexBuffer = gl.createBuffer()));
-    gl.bufferData(gl.ARRAY_BUFFER, kit.vertices, gl.STATIC_DRAW);
-    const stride = kit.format.reduce((sum, [, size]) => sum + size, 0);
+    gl.bufferData(gl.ARRAY_BUFFER, resources.vertices, gl.STATIC_DRAW);
+    const stride = resources.format.reduce((sum, [, size]) => sum + size, 0);
     let offset = 0;
-    kit.format.forEach(([, size], location) => {
+    resources.format.forEach(([, size], location) => {
       gl.enableVertexAttribArray(location);
       gl.vertexAttribPointer(location, size, gl.FLOAT, false, 4 * stride, 4 * offset);
       offset += size;
@@ -105,8 +105,8 @@ export class Stage {
 
   #link(name) {
     const { gl } = this;
-    const sources = this.#kit.programs[name];
-    // Two kits of one version have the same text.
+    const sources = this.#resources.programs[name];
+    // Two bundles of one version have the same text.
     const key = (sources.key ??= sources.join());
     if (!this.#programs.has(key)) {
       const program = gl.createProgram();
@@ -116,7 +116,7 @@ export class Stage {
         gl.compileShader(shader);
         gl.attachShader(program, shader);
       });
-      this.#kit.format.forEach(([name], location) => gl.bindAttribLocation(program, location, name));
+      this.#resources.format.forEach(([name], location) => gl.bindAttribLocation(program, location, name));
       gl.linkProgram(program);
       this.#programs.set(key, { program });
     }
@@ -133,7 +133,7 @@ export class Stage {
         const logs = gl.getAttachedShaders(program).map((shader) => gl.getShaderInfoLog(shader));
         throw new Error(`a shader did not compile: ${logs.join("")}${gl.getProgramInfoLog(program)}`);
       }
-      for (const [name, binding] of Object.entries(this.#kit.bindings)) {
+      for (const [name, binding] of Object.entries(this.#resources.bindings)) {
         const index = gl.getUniformBlockIndex(program, name);
         if (index !== gl.INVALID_INDEX) gl.uniformBlockBinding(program, index, binding);
       }
@@ -143,17 +143,17 @@ export class Stage {
     return linked;
   }
 
-  async #hold(atlas, fit) {
+  async #hold(atlas, resampling) {
     const { gl } = this;
     const images = await decodeAtlas(atlas);
     const held = this.#atlases.get(atlas);
-    if (held?.wanted === fit && held.fit !== fit && !gl.isContextLost()) {
+    if (held?.wanted === resampling && held.resampling !== resampling && !gl.isContextLost()) {
       this.#free(held);
       const { program } = this.#use("resample");
       Object.assign(held, {
-        fit,
-        texture: fillAtlas(gl, program, atlas, images, fit),
-        buffer: this.#buffer(fit.block),
+        resampling,
+        texture: fillAtlas(gl, program, atlas, images, resampling),
+        buffer: this.#buffer(resampling.block),
       });
     }
     for (const [, , image] of images.flat()) image.close();
