@@ -41,15 +41,17 @@ def upload(client, path, name=None):
     return client.post("/api/uploads", params={"name": name or path.name}, content=path.read_bytes()).json()
 
 
-def finished(client, job):
-    while job["state"] == "running":
+def finished(client, job, until=lambda job: job["state"] != "running"):
+    deadline = time.monotonic() + 120
+    while not until(job):
+        assert time.monotonic() < deadline, job
         time.sleep(0.02)
         job = client.get(f"/api/exports/{job['id']}").json()
     return job
 
 
-def export(client, **order):
-    job = finished(client, client.post("/api/exports", json=order).json())
+def export(client, **request):
+    job = finished(client, client.post("/api/exports", json=request).json())
     assert job["state"] == "done", job
     return job["name"], client.get(f"/api/exports/{job['id']}/file").content
 
@@ -84,9 +86,9 @@ def test_it_reads_and_serves_only_uploads(client, white_picture):
     for path in ("/routes.py", "/..%2froutes.py", "/%2e%2e/routes.py", f"/{white_picture}", "/api/exports/x/file"):
         assert client.get(path).status_code == 404
     for slot in ("picture", "cover", "background"):
-        for draft in ({"options": {slot: str(white_picture)}}, {"files": {slot: str(white_picture)}}):
+        for document in ({"options": {slot: str(white_picture)}}, {"files": {slot: str(white_picture)}}):
             for route in ("preview", "exports", "scene/save"):
-                assert "drop" in client.post(f"/api/{route}", json=draft).json()["error"]
+                assert "drop" in client.post(f"/api/{route}", json=document).json()["error"]
         loaded = client.post("/api/scene/load", content=f"{slot} = {json.dumps(str(white_picture))}").json()
         assert loaded == {"options": {}, "files": {}, "missing": {slot: "white.png"}}
 
@@ -141,8 +143,7 @@ def test_every_format_is_what_render_writes(client, white_picture, tmp_path):
 def test_an_export_can_be_cancelled_or_refused(client, studio, white_picture):
     files = {"picture": upload(client, white_picture)["id"]}
     job = client.post("/api/exports", json={"options": {"size": "320x180", "duration": 500}, "files": files}).json()
-    while not job["done"]:
-        job = client.get(f"/api/exports/{job['id']}").json()
+    job = finished(client, job, until=lambda job: job["done"])
     job = finished(client, client.delete(f"/api/exports/{job['id']}").json())
     assert job["state"] == "cancelled"
     assert 0 < job["done"] < job["total"]
@@ -156,17 +157,17 @@ def test_the_command_and_the_scene_file_say_the_same(client, text_picture, tmp_p
     (tmp_path / name).write_bytes(text_picture.read_bytes())
     options = {"size": "160x90", "eye": [-40, 10.5, 300], "shadow": False, "background": "#123..#fff", "time": 1.25}
     options |= {"checkpoints": [{"time": 0, "fold": 150}, {"time": 2, "fold": 20}], "lock_screen": True, "date": "-1 '"}
-    draft = {"options": options, "files": {"picture": upload(client, text_picture, name)["id"]}}
+    document = {"options": options, "files": {"picture": upload(client, text_picture, name)["id"]}}
 
-    saved = client.post("/api/scene/save", json=draft).json()
+    saved = client.post("/api/scene/save", json=document).json()
     assert parse_scene(saved["text"], Path()) == Scene.of(picture=name, **options)
     loaded = client.post("/api/scene/load", content=saved["text"]).json()
-    assert (loaded["files"], Scene.of(**loaded["options"])) == (draft["files"], Scene.of(**options))
+    assert (loaded["files"], Scene.of(**loaded["options"])) == (document["files"], Scene.of(**options))
 
-    answer = client.post("/api/command", json=draft | {"format": "png"}).json()
+    answer = client.post("/api/command", json=document | {"format": "png"}).json()
     (tmp_path / answer["scene"]).write_text(saved["text"])
     subprocess.run([sys.executable, "-m", *shlex.split(answer["command"])], cwd=tmp_path, check=True)
-    output, data = export(client, **draft, format="png")
+    output, data = export(client, **document, format="png")
     assert np.array_equal(Image.open(tmp_path / output), Image.open(BytesIO(data)))
 
 

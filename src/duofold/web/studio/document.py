@@ -39,7 +39,7 @@ FORMATS = {
 }
 
 
-class Draft(BaseModel):
+class Document(BaseModel):
     options: dict[str, Any] = {}
     files: dict[Slot, str] = {}
 
@@ -50,7 +50,7 @@ class Draft(BaseModel):
         return scene.but(**{slot: uploads[id].path for slot, id in self.files.items()})
 
     def stem(self, uploads: Uploads) -> str:
-        """What the files that are made from this draft are called."""
+        """What the files that are made from this document are called."""
         if "picture" not in self.files:
             return "duofold"
         return f"{Path(last_part(uploads[self.files['picture']].name)).stem}-fold"
@@ -61,8 +61,8 @@ class Draft(BaseModel):
         return format_scene(self.scene(uploads).but(**names), Path())
 
 
-class Order(Draft):
-    """A draft to export."""
+class ExportRequest(Document):
+    """A document to export."""
 
     format: str = "mp4"
 
@@ -90,12 +90,12 @@ class Order(Draft):
 
 
 def options_of(scene: Scene) -> dict[str, Any]:
-    """What a draft holds of `scene`."""
+    """What a document holds of `scene`."""
     return scene.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude=set(_paths(scene)))
 
 
 def read_scene_file(data: bytes, uploads: Uploads) -> dict[str, Any]:
-    """A draft from a scene file. Its paths are only compared with the uploads' names; `missing` has the rest."""
+    """A document from a scene file. Its paths are only compared with the uploads' names; `missing` has the rest."""
     try:
         scene = parse_scene(data.decode(), Path())
     except UnicodeDecodeError:

@@ -14,7 +14,7 @@ from duofold.api import render
 from duofold.errors import DuofoldError
 from duofold.scene.scene import Scene
 from duofold.web.studio import notices
-from duofold.web.studio.document import Order
+from duofold.web.studio.document import ExportRequest
 from duofold.web.studio.uploads import Uploads
 
 KEPT = 3  # finished exports on disk; the page downloads each at once
@@ -60,12 +60,12 @@ class Exports:
     def get(self, id: str) -> Job | None:
         return self._jobs.get(id)
 
-    def start(self, order: Order) -> Job:
-        scene, suffix = order.scene(self._uploads), order.kind().suffix or ".zip"
+    def start(self, request: ExportRequest) -> Job:
+        scene, suffix = request.scene(self._uploads), request.kind().suffix or ".zip"
         for old in [job for job in self._jobs.values() if job.state != "running"][: -KEPT + 1]:
             shutil.rmtree(self._jobs.pop(old.id).path.parent, ignore_errors=True)
         id = secrets.token_hex(8)
-        job = self._jobs[id] = Job(id, order.stem(self._uploads) + suffix, self._folder / id / f"export{suffix}")
+        job = self._jobs[id] = Job(id, request.stem(self._uploads) + suffix, self._folder / id / f"export{suffix}")
         job.path.parent.mkdir()
         self._worker.submit(self._run, job, scene)
         return job

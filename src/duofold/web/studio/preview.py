@@ -20,7 +20,7 @@ from duofold.web.player.atlases import Atlases
 from duofold.web.player.bundle import Configurations, background_of, dense_screens, resources_of
 from duofold.web.player.pack import pack
 from duofold.web.studio import notices
-from duofold.web.studio.document import Draft, options_of
+from duofold.web.studio.document import Document, options_of
 from duofold.web.studio.uploads import Uploads
 
 PREVIEW_SIZE = (1600, 900)
@@ -40,7 +40,7 @@ class Turn(BaseModel):
     zoom: float = Field(1.0, gt=0)
 
 
-class Request(Draft):
+class Request(Document):
     """`have` holds the key of each part that the page has. A recording shows its frame at `frame_s`."""
 
     have: dict[str, str] = Field(default_factory=dict)

@@ -23,7 +23,7 @@ from duofold.scene.scene import Scene
 from duofold.scene.values import CANVASES
 from duofold.web.player.page import player_script
 from duofold.web.studio import preview, uploads
-from duofold.web.studio.document import FORMATS, Draft, Order, read_scene_file
+from duofold.web.studio.document import FORMATS, Document, ExportRequest, read_scene_file
 from duofold.web.studio.exports import Exports, Job
 from duofold.web.studio.uploads import Uploads
 
@@ -32,10 +32,10 @@ _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript",
 
 
 class Routes:
-    """`first` is the draft that the page opens with. `previewer` is the one thread that `live` runs on."""
+    """`first` is the document that the page opens with. `previewer` is the one thread that `live` runs on."""
 
     def __init__(
-        self, held: Uploads, live: preview.Preview, previewer: Executor, exports: Exports, first: Draft
+        self, held: Uploads, live: preview.Preview, previewer: Executor, exports: Exports, first: Document
     ) -> None:
         self._uploads, self._preview, self._previewer = held, live, previewer
         self._exports, self._first = exports, first
@@ -73,7 +73,7 @@ class Routes:
                 "formats": {name: format._asdict() for name, format in FORMATS.items()},
                 "uploads": [upload.summary() for upload in self._uploads.all()],
                 "largestUpload": uploads.LARGEST_UPLOAD,
-                "draft": self._first.model_dump(),
+                "document": self._first.model_dump(),
             }
         )
 
@@ -101,17 +101,19 @@ class Routes:
         return Response(answer, media_type="application/octet-stream")
 
     async def command(self, request: Request) -> Response:
-        return JSONResponse((await _parsed(request, Order)).command(self._uploads))
+        return JSONResponse((await _parsed(request, ExportRequest)).command(self._uploads))
 
     async def save_scene(self, request: Request) -> Response:
-        draft = await _parsed(request, Draft)
-        return JSONResponse({"name": f"{draft.stem(self._uploads)}.toml", "text": draft.scene_file(self._uploads)})
+        document = await _parsed(request, Document)
+        return JSONResponse(
+            {"name": f"{document.stem(self._uploads)}.toml", "text": document.scene_file(self._uploads)}
+        )
 
     async def load_scene(self, request: Request) -> Response:
         return JSONResponse(read_scene_file(await _body(request, "a scene file"), self._uploads))
 
     async def export(self, request: Request) -> Response:
-        return self._status(self._exports.start(await _parsed(request, Order)))
+        return self._status(self._exports.start(await _parsed(request, ExportRequest)))
 
     async def progress(self, request: Request) -> Response:
         job = self._job(request)

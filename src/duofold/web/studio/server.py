@@ -15,7 +15,7 @@ import uvicorn
 
 from duofold.errors import DuofoldError
 from duofold.web.studio import notices
-from duofold.web.studio.document import Draft
+from duofold.web.studio.document import Document
 from duofold.web.studio.exports import Exports
 from duofold.web.studio.guard import Guard
 from duofold.web.studio.preview import Preview
@@ -32,10 +32,10 @@ class Studio:
         with ExitStack() as opened:
             self.folder = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="duofold-studio-")))
             opened.enter_context(notices.routed())
-            uploads, first = Uploads(self.folder), Draft()
+            uploads, first = Uploads(self.folder), Document()
             if picture is not None:
                 name = os.fspath(picture).encode(errors="replace").decode()
-                first = Draft(files={"picture": uploads.admit(Path(picture).absolute(), name).id})
+                first = Document(files={"picture": uploads.admit(Path(picture).absolute(), name).id})
             listener = opened.enter_context(_listen(port))
             port = listener.getsockname()[1]
             self.url = f"http://{LOOPBACK}:{port}/"

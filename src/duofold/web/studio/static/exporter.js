@@ -8,9 +8,9 @@ const POLL_MS = 150;
 
 const megabytes = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
-export async function saveScene(session, draft) {
+export async function saveScene(session, document) {
   await session.settled();
-  const { name, text } = await ask("scene/save", draft ?? session.draft);
+  const { name, text } = await ask("scene/save", document ?? session.document);
   const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
@@ -23,14 +23,14 @@ export function buildExporter(session) {
   let job = null;
 
   /** A still is the frame on show: by its angle where that says it all, else by its time. */
-  function order() {
+  function exportRequest() {
     const { configuration, recording } = session.preview;
     const byAngle = session.value("pose")
       ? Math.abs(player.fold - session.preview.checkpoints[0].fold) > 0.01
       : !recording && configuration.byProgress === undefined;
     const still = byAngle ? { fold: round(player.fold, 2) } : { time: Math.floor(player.time * 1000) / 1000 };
-    const { files, options } = session.draft;
-    const budget = format === "gif" ? options.max_size : undefined; // the draft keeps it for the next GIF
+    const { files, options } = session.document;
+    const budget = format === "gif" ? options.max_size : undefined; // the document keeps it for the next GIF
     return { files, options: { ...options, max_size: budget, ...(formats[format].still && still) }, format };
   }
 
@@ -63,14 +63,14 @@ export function buildExporter(session) {
     for (const [name, element] of fields) element.hidden = { fps: timeless, max_size: format !== "gif" }[name] ?? false;
     const rate = $("output-fields").querySelector("[name=fps]");
     rate.placeholder = "Auto"; // a GIF chooses its own rate unless one is given
-    if (!session.draft.options.fps && !rate.matches(":focus"))
+    if (!session.document.options.fps && !rate.matches(":focus"))
       rate.value = format === "gif" ? "" : session.value("fps");
     $("start-export").textContent = `Export ${formats[format].label.replace("Web page", "web page")}`;
     $("download").hidden = true;
     const length = formats[format].still ? `${round(player.fold, 1)}° fold` : `${player.duration.toFixed(1)} s`;
     say(`${session.value("size").join(" × ")}  ·  ${length}`);
     await session.settled();
-    const { command } = await ask("command", order());
+    const { command } = await ask("command", exportRequest());
     $("command").replaceChildren(...command.split(/(?<= )/).map((word) => h("span", {}, word))); // no break in a flag
   });
 
@@ -84,7 +84,7 @@ export function buildExporter(session) {
 
   async function run() {
     await session.settled();
-    job = await ask("exports", order());
+    job = await ask("exports", exportRequest());
     $("download").hidden = true;
     showRunning(true);
     while (job.state === "running") {
@@ -125,9 +125,9 @@ export function buildExporter(session) {
 
   $("copy-command").onclick = $("copy-export-command").onclick = guarded(async () => {
     await session.settled();
-    const { command, scene } = await ask("command", order());
+    const { command, scene } = await ask("command", exportRequest());
     await navigator.clipboard.writeText(command);
-    if (scene) await saveScene(session, order());
+    if (scene) await saveScene(session, exportRequest());
     toast(scene ? `Copied the command, and saved ${scene}, which it needs` : "Copied the command");
   });
 }

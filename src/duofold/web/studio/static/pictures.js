@@ -35,7 +35,7 @@ export async function openScene(session, file) {
   }
   // The page is never in a still's state: the playhead goes there instead.
   const { fold, time, ...options } = scene.options;
-  const kept = Object.entries(session.draft.files).filter(([slot]) => slot in scene.missing || slot === "picture");
+  const kept = Object.entries(session.document.files).filter(([slot]) => slot in scene.missing || slot === "picture");
   if (!(await session.replace({ options, files: { ...Object.fromEntries(kept), ...scene.files } }))) return;
   if (fold !== undefined) $("player").fold = fold;
   if (time !== undefined) $("player").time = time;

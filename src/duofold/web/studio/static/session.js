@@ -1,4 +1,4 @@
-// The draft, its history, and the server's preview of it. Python judges every change; a refused one is taken back.
+// The document, its history, and the server's preview of it. Python judges every change; a refused one is taken back.
 
 import { toast } from "./dom.js";
 import { request } from "./server.js";
@@ -8,7 +8,7 @@ const LONGEST_HISTORY = 200;
 
 const without = (table) => Object.fromEntries(Object.entries(table).filter(([, value]) => value != null));
 
-/** Fires "change" when the draft or its preview does, and "preview" before that when the preview does. */
+/** Fires "change" when the document or its preview does, and "preview" before that when the preview does. */
 export class Session extends EventTarget {
   preview = null;
   past = [];
@@ -28,38 +28,38 @@ export class Session extends EventTarget {
     this.start = start;
     this.options = new Map(start.options.map((option) => [option.name, option]));
     this.uploads = new Map(start.uploads.map((upload) => [upload.id, upload]));
-    this.#keptAs = `duofold ${JSON.stringify(start.draft)}`; // a studio that starts with another picture starts afresh
+    this.#keptAs = `duofold ${JSON.stringify(start.document)}`; // a studio that starts with another picture starts afresh
     const kept = JSON.parse(sessionStorage.getItem(this.#keptAs));
-    this.#accepted = start.draft;
-    this.draft = kept && Object.values(kept.files).every((id) => this.uploads.has(id)) ? kept : start.draft;
+    this.#accepted = start.document;
+    this.document = kept && Object.values(kept.files).every((id) => this.uploads.has(id)) ? kept : start.document;
     this.#ask({});
   }
 
   value(name) {
-    return this.draft.options[name] ?? this.options.get(name).default;
+    return this.document.options[name] ?? this.options.get(name).default;
   }
 
   file(slot) {
-    return this.uploads.get(this.draft.files[slot]);
+    return this.uploads.get(this.document.files[slot]);
   }
 
   /** Null takes an option or a file away. Changes of one `gesture` are undone together. */
   change(options, files = {}, gesture = null) {
-    const draft = {
-      options: without({ ...this.draft.options, ...options }),
-      files: without({ ...this.draft.files, ...files }),
+    const document = {
+      options: without({ ...this.document.options, ...options }),
+      files: without({ ...this.document.files, ...files }),
     };
-    return this.replace(draft, gesture);
+    return this.replace(document, gesture);
   }
 
-  replace(draft, gesture = null) {
-    this.draft = draft;
+  replace(document, gesture = null) {
+    this.document = document;
     return this.#ask({ step: { gesture } });
   }
 
-  /** Moves the camera of `draft`. The server works out where it then stands. */
-  turn(draft, turn, gesture) {
-    this.#ask({ step: { gesture }, base: draft, turn });
+  /** Moves the camera of `document`. The server works out where it then stands. */
+  turn(document, turn, gesture) {
+    this.#ask({ step: { gesture }, base: document, turn });
   }
 
   /** Shows a recording's frame at `time`. */
@@ -91,8 +91,8 @@ export class Session extends EventTarget {
   async #travel(from, to) {
     while (this.#asking) await this.#asking;
     if (!from.length) return;
-    to.push(this.draft);
-    this.draft = this.#accepted = from.pop();
+    to.push(this.document);
+    this.document = this.#accepted = from.pop();
     this.#lastStep = {};
     this.#ask({});
   }
@@ -116,8 +116,8 @@ export class Session extends EventTarget {
       } catch (error) {
         accepted = false;
         toast(error.message, "error");
-        if (!this.#wanted && this.draft !== this.#accepted) {
-          this.draft = this.#accepted;
+        if (!this.#wanted && this.document !== this.#accepted) {
+          this.document = this.#accepted;
           if (!this.preview) this.#wanted = {};
         }
       }
@@ -128,15 +128,15 @@ export class Session extends EventTarget {
     return accepted;
   }
 
-  async #fetchPreview({ step, base = this.draft, turn }) {
-    const before = this.draft;
+  async #fetchPreview({ step, base = this.document, turn }) {
+    const before = this.document;
     const response = await request("preview", { ...base, turn, have: this.#have, frame_s: this.#frameTime });
     const preview = await customElements.get("duo-fold").unpack(new Uint8Array(await response.arrayBuffer()));
-    const draft = { options: preview.options, files: base.files };
-    if (step && JSON.stringify(draft) !== JSON.stringify(this.#accepted)) this.#remember(step.gesture);
-    if (this.draft === before) this.draft = draft;
-    this.#accepted = draft;
-    sessionStorage.setItem(this.#keptAs, JSON.stringify(draft));
+    const document = { options: preview.options, files: base.files };
+    if (step && JSON.stringify(document) !== JSON.stringify(this.#accepted)) this.#remember(step.gesture);
+    if (this.document === before) this.document = document;
+    this.#accepted = document;
+    sessionStorage.setItem(this.#keptAs, JSON.stringify(document));
     Object.assign(this.#parts, ...preview.parts);
     this.#have = preview.keys;
     this.preview = preview;

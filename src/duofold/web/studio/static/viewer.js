@@ -60,11 +60,11 @@ export function buildViewer(session) {
     (down) => {
       if (tool() !== "orbit" && !down.shiftKey && down.button !== 2) return;
       down.stopPropagation();
-      const [draft, time, gesture] = [session.draft, player.time, {}];
+      const [document, time, gesture] = [session.document, player.time, {}];
       const rate = DEGREES_ACROSS / Math.max(frame.clientWidth, frame.clientHeight);
       follow(down, frame, ({ clientX, clientY }) => {
         const turn = { time, azimuth: (down.clientX - clientX) * rate, elevation: (clientY - down.clientY) * rate };
-        session.turn(draft, turn, gesture);
+        session.turn(document, turn, gesture);
       });
     },
     { capture: true },
@@ -76,10 +76,10 @@ export function buildViewer(session) {
     (event) => {
       if (tool() !== "orbit") return;
       event.preventDefault();
-      if (!(event.timeStamp - wheel.at < 400)) wheel = { draft: session.draft, time: player.time, zoom: 1 };
+      if (!(event.timeStamp - wheel.at < 400)) wheel = { document: session.document, time: player.time, zoom: 1 };
       wheel.at = event.timeStamp;
       wheel.zoom = Math.min(Math.max(wheel.zoom * Math.exp(event.deltaY * ZOOM_PER_PIXEL), 0.05), 20);
-      session.turn(wheel.draft, { time: wheel.time, zoom: wheel.zoom }, wheel);
+      session.turn(wheel.document, { time: wheel.time, zoom: wheel.zoom }, wheel);
     },
     { passive: false },
   );
