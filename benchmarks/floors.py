@@ -14,7 +14,8 @@ from duofold import Film, Scene
 from duofold.graphics.context import driver
 from duofold.media.outputs.encodings import X264
 from duofold.media.outputs.pipeline import Load
-from duofold.media.outputs.writers import plan_output
+from duofold.media.outputs.targets import NamedFile
+from duofold.media.outputs.writers import kind_of, plan_output
 
 
 def baseline(picture: Path, output: Path, *flags: object) -> float:
@@ -50,7 +51,7 @@ def quality(scene: Scene, video: Path) -> str:
 
 def writer(scene: Scene, output: Path) -> Callable[[], object]:
     """A job: a format's writer on frames that are ready in memory."""
-    plan, ready = plan_output(output, scene, []), {}
+    plan, ready = plan_output(NamedFile(output), kind_of(output), scene), {}
 
     def frames(wanted: Scene) -> list:
         if wanted not in ready:

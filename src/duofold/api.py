@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,8 @@ from duofold.film import Film
 from duofold.media import scene_file
 from duofold.media.inputs.sources import pair_up
 from duofold.media.outputs.pipeline import Load
-from duofold.media.outputs.staging import check_target, staged
+from duofold.media.outputs.stills import FRAME_NAME
+from duofold.media.outputs.targets import DerivedFile, Folder, NamedFile, NewFile, Target, output_path
 from duofold.media.outputs.writers import FOLDER, KINDS, MOVING_ONLY, VIDEOS, check_format, kind_of, plan_output
 from duofold.pixels import Pixels
 from duofold.scene.scene import Scene
@@ -72,6 +72,8 @@ def render(
     chosen = _scene(scene, options)
     suffix = _suffix(format, chosen)
     others = [Path(scene)] if isinstance(scene, str | os.PathLike) else []
+    if output is not None:
+        output_path(output)
     name = None if output is None else os.fspath(output)
     into_folder = name is not None and not _is_page(name) and kind_of(name) == FOLDER
     if name and format and not into_folder:
@@ -87,20 +89,22 @@ def render(
         chosen = chosen.but(picture=inner, cover=cover)
     elif not batch and pictures:
         chosen = chosen.but(picture=pictures[0])
+    named = [*pictures, *others, chosen.picture, chosen.cover, chosen.background]
+    inputs = [path for path in named if isinstance(path, Path)]
     if save_scene is not None:
         if Path(save_scene).suffix.lower() != ".toml":
             raise DuofoldError(f"--save-scene takes the name of a .toml file to write, and {save_scene} is not one")
-        named = [*pictures, *others, chosen.picture, chosen.cover, chosen.background]
-        check_target(Path(save_scene), [path for path in named if isinstance(path, Path)])
+        NamedFile(save_scene, inputs)
 
     result: Rendered | Batch
     if name and batch:
-        result = _render_batch(chosen, pictures, Path(name), suffix, others, progress)
+        result = _render_batch(chosen, pictures, Path(name), suffix, inputs, progress)
+    elif name is None or (into_folder and format):
+        stem = f"{chosen.picture.stem}-fold" if chosen.picture else "duofold"
+        result = _render_one(chosen, f"film{suffix}", NewFile(Path(name or ".") / f"{stem}{suffix}"), progress)
     else:
-        if name is None or (into_folder and format):
-            _make_folder(Path(name or "."))
-            name = os.fspath(_unused_name(Path(name or "."), chosen, suffix))
-        result = _render_one(chosen, name, others, progress)
+        target = Folder(name, FRAME_NAME, inputs) if into_folder else NamedFile(name, inputs)
+        result = _render_one(chosen, name, target, progress)
     if save_scene is not None:
         scene_file.save_scene(chosen, Path(save_scene))
     return result
@@ -143,13 +147,6 @@ def _suited(scene: Scene, kind: str, options: dict[str, Any]) -> Scene:
     return scene.but(**{name: None for name in idle if name not in options and getattr(scene, name) is not None})
 
 
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise DuofoldError(f"cannot make the folder {folder}: {error.strerror}; choose another output") from None
-
-
 def _is_page(name: str) -> bool:
     return name.lower().endswith(PAGE)
 
@@ -163,25 +160,17 @@ def _suffix(format: str | None, scene: Scene) -> str:
     return suffix
 
 
-def _unused_name(folder: Path, scene: Scene, suffix: str) -> Path:
-    stem = f"{scene.picture.stem}-fold" if scene.picture else "duofold"
-    names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))
-
-
-def _render_one(scene: Scene, name: str, others: list[Path], progress: Progress | None) -> Rendered:
+def _render_one(scene: Scene, name: str, target: Target, progress: Progress | None) -> Rendered:
     started = time.perf_counter()
     with Film(scene) as film:
-        inputs = [*film.displays.inputs, *others]
         if _is_page(name):
             from duofold.web.player.page import player_page
 
-            check_target(Path(name), inputs)
-            with staged(Path(name)) as draft:
+            with target.staged() as draft:
                 draft.write_text(player_page(film), encoding="utf-8")
             written, renderer = film.timeline.frame_count, "WebGL2"
         else:
-            output = plan_output(name, scene, inputs, film.timeline.frame_count)
+            output = plan_output(target, kind_of(name), scene, film.timeline.frame_count)
 
             def draw(wanted: Scene) -> Iterator[Pixels]:
                 if wanted != film.scene:
@@ -199,28 +188,27 @@ def _render_one(scene: Scene, name: str, others: list[Path], progress: Progress 
             load = Load(on_processor, recording=film.displays.duration_s > 0)
             written, renderer = output.write(draw, film.displays.sound, load), film.renderer.name
         duration = 0.0 if film.scene.is_still else written / film.scene.fps
-        return Rendered(Path(name), written, time.perf_counter() - started, duration, renderer, film.blur_stack_bytes)
+        return Rendered(target.path, written, time.perf_counter() - started, duration, renderer, film.blur_stack_bytes)
 
 
 def _render_batch(
-    scene: Scene, pictures: list[Path], folder: Path, suffix: str, others: list[Path], progress: Progress | None
+    scene: Scene, pictures: list[Path], folder: Path, suffix: str, inputs: list[Path], progress: Progress | None
 ) -> Batch:
     started = time.perf_counter()
     # A mistake in what the pictures share is one error, not one for each of them.
     if suffix != PAGE:
         check_format(KINDS[suffix], scene)
     Film(scene.but(picture=None)).close()
-    _make_folder(folder)
+    targets = [DerivedFile(folder / f"{stem}{suffix}", inputs) for stem in _distinct_stems(pictures)]
     films, failures = [], []
-    for index, (picture, stem) in enumerate(zip(pictures, _distinct_stems(pictures), strict=True)):
+    for index, (picture, target) in enumerate(zip(pictures, targets, strict=True)):
 
         def overall(done: int, total: int, before: int = index) -> None:
             if progress:
                 progress(before * total + done, len(pictures) * total)
 
         try:
-            name = os.fspath(folder / f"{stem}{suffix}")
-            films.append(_render_one(scene.but(picture=picture), name, [*pictures, *others], overall))
+            films.append(_render_one(scene.but(picture=picture), str(target.path), target, overall))
         except DuofoldError as error:
             failures.append(Failure(picture, str(error)))
     return Batch(folder, sum(film.frames for film in films), time.perf_counter() - started, films, failures)

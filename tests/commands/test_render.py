@@ -59,14 +59,14 @@ def test_a_batch_outlives_a_bad_file(run, tmp_path, white_picture):
     (tmp_path / "de/home.png").write_bytes(b"")
     done = run("render", "en/home.png", "de/home.png", "fr/home.png", "-o", "films", *QUICK, "--json")
     assert done.returncode == 2 and "de/home.png" in done.stderr
-    assert sorted(path.name for path in (tmp_path / "films").iterdir()) == ["en-home.mp4", "fr-home.mp4"]
+    assert sorted(path.name for path in (tmp_path / "films").glob("[!.]*")) == ["en-home.mp4", "fr-home.mp4"]
     assert [failure["picture"] for failure in json.loads(done.stdout)["failures"]] == ["de/home.png"]
 
 
 def test_a_batch_never_overwrites_its_inputs(tmp_path, white_picture):
     pictures = [shutil.copy(white_picture, tmp_path / name) for name in ("a.png", "b.png")]
-    batch = duofold.render(pictures, tmp_path, format="png", size=(64, 64))
-    assert len(batch.failures) == 2
+    with pytest.raises(duofold.DuofoldError, match="is an input"):
+        duofold.render(pictures, tmp_path, format="png", size=(64, 64))
     assert all(picture.read_bytes() == white_picture.read_bytes() for picture in pictures)
 
 

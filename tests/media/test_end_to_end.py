@@ -111,19 +111,21 @@ def test_a_batch_keeps_the_good_films_and_reports_the_bad(tmp_path, screen):
     )
     assert run.returncode == 2
     assert "bad.png is not a picture" in run.stderr
-    assert [path.name for path in (tmp_path / "out").iterdir()] == ["screen.mp4"]
+    assert [path.name for path in (tmp_path / "out").glob("[!.]*")] == ["screen.mp4"]
 
 
 @posix
-def test_ctrl_c_leaves_the_earlier_output(tmp_path, screen):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_the_earlier_output(tmp_path, screen, name):
+    number, deadline = signal.Signals[name], time.monotonic() + 120
     (film := tmp_path / "a.mov").write_text("earlier")
     with subprocess.Popen(
         [*COMMAND, screen, "-o", film, "--size=320x240", "--duration=500"],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
-        while process.poll() is None and not list(tmp_path.glob(".duofold-*/a.mov")):
+        while time.monotonic() < deadline and process.poll() is None and not list(tmp_path.glob(".duofold-*/a.mov")):
             time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(number)
     assert process.returncode == 130
     assert film.read_text() == "earlier"
     assert sorted(tmp_path.iterdir()) == [film, screen]

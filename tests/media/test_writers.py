@@ -8,10 +8,11 @@ import pytest
 from media.specimens import CORNERS, corners, error, flat, listen, numbered, quadrants, record, watch
 
 from duofold import DuofoldError, DuofoldWarning, Scene
+from duofold.media.outputs import writers
 from duofold.media.outputs.encodings import KEY_INTERVAL
 from duofold.media.outputs.pipeline import Load
-from duofold.media.outputs.staging import staged
-from duofold.media.outputs.writers import plan_output
+from duofold.media.outputs.stills import FRAME_NAME
+from duofold.media.outputs.targets import Folder, NamedFile
 
 FILMS = ["a.mp4", "a.mov", "a.webm", "a.gif", "a.webp", "frames"]
 WITH_ALPHA = ["a.mov", "a.webm", "a.webp", "frames"]
@@ -41,6 +42,13 @@ def picture(pose, scene):
         alpha = np.clip((20 - np.hypot(x - 24 - 4 * pose, y - 32)) * 64, 0, 255)
         pixels = np.dstack([np.where(alpha[..., None], (240, 240, 240), 0), alpha]).astype(np.uint8)
     return pixels
+
+
+def plan_output(path, scene, inputs, count=None):
+    kind = writers.kind_of(path)
+    return writers.plan_output(
+        Folder(path, FRAME_NAME, inputs) if kind == "folder" else NamedFile(path, inputs), kind, scene, count
+    )
 
 
 def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture):
@@ -228,8 +236,7 @@ def test_an_impossible_budget_is_refused(tmp_path):
         ("a.jpg", {"background": "transparent"}, "no alpha"),
         ("a.mp4", {"fold": 90}, "one still"),
         ("a.mp4", {"max_size": "1MB"}, r"\.gif only"),
-        ("gone/a.mp4", {}, "does not exist"),
-        ("in.png/a.mp4", {}, "does not exist"),
+        ("in.png/a.mp4", {}, "not a folder"),
         ("x" * 300 + ".mp4", {}, "too long"),
         ("in.png", {}, "is an input"),
         ("link.png", {}, "is an input"),
@@ -248,7 +255,7 @@ def test_refusals(tmp_path, name, options, cause):
 
 
 def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("[!.]*")}
 
 
 @pytest.mark.parametrize("name", FILMS)
@@ -277,7 +284,7 @@ def test_a_sequence_replaces_its_own_frames_and_nothing_else(tmp_path):
     for name in ("notes.txt", "frame-final.png"):
         (tmp_path / name).write_text("mine")
     write(tmp_path, poses=[5, 6])
-    assert names(tmp_path) == ["frame-0000.png", "frame-0001.png", "frame-final.png", "notes.txt"]
+    assert names(tmp_path) == [".duofold-written", "frame-0000.png", "frame-0001.png", "frame-final.png", "notes.txt"]
 
 
 @pytest.mark.parametrize("step", range(6))
@@ -300,7 +307,7 @@ def test_an_interrupted_swap_puts_the_old_frames_back(tmp_path, monkeypatch, ste
 def test_an_output_is_written_through_a_link_with_ordinary_permissions(tmp_path):
     (tmp_path / "plain").touch()
     (tmp_path / "link").symlink_to("real")
-    with staged(tmp_path / "link") as draft:
+    with NamedFile(tmp_path / "link").staged() as draft:
         draft.write_text("film")
     assert (tmp_path / "real").read_text() == "film"
     assert (tmp_path / "real").stat().st_mode == (tmp_path / "plain").stat().st_mode

@@ -23,6 +23,7 @@ COMMANDS = [
     "compare",
     "recover",
 ]
+_ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 def _version(asked: bool) -> None:
@@ -45,11 +46,20 @@ def build_app(names: list[str]) -> typer.Typer:
     return app
 
 
+def _interrupt(*_: object) -> None:
+    """End as Ctrl-C does, removing unfinished files. A closing terminal signals twice, so the rest are dropped."""
+    for number in _ENDING_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main() -> None:
     # The matrices here are small, and OpenBLAS's idle threads would spin on the cores that the encoder needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # or Python would search every loaded module for garbage on its way out
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that unfinished files are removed
+    for number in _ENDING_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as nohup leaves SIGHUP
+            signal.signal(number, _interrupt)
     warnings.showwarning = lambda message, *_, **__: complain("warning", message)
     named = [name for name in COMMANDS if name in sys.argv[1:2]]
     try:

@@ -9,7 +9,7 @@ from typing import Any
 
 from duofold.errors import DuofoldError
 from duofold.media.inputs.files import read_start
-from duofold.media.outputs.staging import check_target, staged
+from duofold.media.outputs.targets import NamedFile
 from duofold.scene.scene import Scene
 
 VERSION = 1
@@ -32,10 +32,9 @@ def load_scene(path: Path | str) -> Scene:
 
 
 def save_scene(scene: Scene, path: Path | str) -> None:
-    path = Path(path)
-    check_target(path, [value for name in _PATHS if isinstance(value := getattr(scene, name), Path)])
-    with staged(path) as draft:
-        draft.write_text(format_scene(scene, path.parent), encoding="utf-8")
+    target = NamedFile(path, [value for name in _PATHS if isinstance(value := getattr(scene, name), Path)])
+    with target.staged() as temporary:
+        temporary.write_text(format_scene(scene, target.path.parent), encoding="utf-8")
 
 
 def parse_scene(text: str, folder: Path) -> Scene:

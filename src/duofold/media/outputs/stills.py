@@ -1,6 +1,5 @@
 """PNG, JPEG and WebP stills, and folders of numbered PNGs."""
 
-import re
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from duofold.media.outputs.pipeline import Frames, Run, overlap, runs
 from duofold.pixels import Pixels
 from duofold.scene.scene import Scene
 
-FRAME_NAME = re.compile(r"frame-\d{4,6}\.png")
+FRAME_NAME = r"frame-\d{4,6}\.png"
 _PNG_LEVELS = {"draft": 1, "standard": 2, "high": 6}
 _JPEG_QUALITIES = {"draft": 80, "standard": 93, "high": 98}
 _WEBP_OPTIONS: dict[str, dict[str, Any]] = {
@@ -45,7 +44,6 @@ def webp(pixels: Pixels, scene: Scene) -> bytes:
 def write_sequence(folder: Path, scene: Scene, frames: Frames, frame_count: int) -> int:
     """`frame-0000.png` and onward, with more digits if `frame_count` needs them."""
     digits = max(4, len(str(frame_count - 1)))
-    folder.mkdir()
 
     def save(run: Run) -> int:
         data = png(run.pixels, scene)

@@ -2,14 +2,13 @@
 
 import os
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.outputs import stills
 from duofold.media.outputs.pipeline import Frames, Load
-from duofold.media.outputs.staging import check_target, staged
+from duofold.media.outputs.targets import Target
 from duofold.model.poses import stance_of
 from duofold.model.timeline import Timeline
 from duofold.pixels import PixelFormat
@@ -27,7 +26,7 @@ _STILL_ENCODERS = {"png": stills.png, "jpg": stills.jpeg, "webp": stills.webp}
 class Output:
     """`scene` is the scene as the format needs it. `kind` is a value of `KINDS`, or `FOLDER`."""
 
-    path: Path
+    target: Target
     kind: str
     scene: Scene
     length_s: float
@@ -48,7 +47,7 @@ class Output:
         `frames` is called on this thread, and more than once for a GIF. Its arrays may be read-only.
         """
         scene = self.scene
-        with staged(self.path, replaces=stills.FRAME_NAME) as draft:
+        with self.target.staged() as draft:
             if self.kind == FOLDER:
                 return stills.write_sequence(draft, scene, frames, round(self.length_s * scene.fps))
             if self.still:
@@ -68,22 +67,15 @@ class Output:
             return write_video(draft, self.kind, scene, frames, sound, load)
 
 
-def plan_output(path: Path | str, scene: Scene, inputs: Sequence[Path], frame_count: int | None = None) -> Output:
+def plan_output(target: Target, kind: str, scene: Scene, frame_count: int | None = None) -> Output:
     """`frame_count` is the film's length at the scene's own rate; give it when a recording may outlast the fold."""
-    kind = kind_of(path)
-    path = Path(path)
     check_format(kind, scene)
-    check_target(path, inputs, folder=kind == FOLDER)
-    if kind == FOLDER:
-        for source in map(Path.resolve, inputs):
-            if stills.FRAME_NAME.fullmatch(source.name) and source.parent == path.resolve():
-                raise DuofoldError(f"{source} is an input, and would be overwritten; choose another output folder")
     length_s = (frame_count or Timeline(scene).frame_count) / scene.fps
     if kind in ("png", "jpg") and not scene.is_still:
         scene = scene.but(fold=stance_of(scene).fold if scene.pose else STILL_FOLD_DEG)
     if kind == "gif":
         scene = _for_gif(scene)
-    return Output(path, kind, scene, length_s)
+    return Output(target, kind, scene, length_s)
 
 
 def kind_of(path: Path | str) -> str:

@@ -96,6 +96,6 @@ def _write(job: Job, scene: Scene) -> None:
     folder = job.path.with_suffix("")
     render(output=folder, scene=scene, progress=job.report)
     with zipfile.ZipFile(job.path, "w") as archive:
-        for frame in sorted(folder.iterdir()):
+        for frame in sorted(folder.glob("*.png")):
             archive.write(frame, frame.name)
             frame.unlink()
