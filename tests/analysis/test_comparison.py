@@ -74,7 +74,7 @@ def test_a_scene_is_rendered_uncompressed_at_the_reference_s_times(shoot, write_
     scene = duofold.Scene.of(size=(640, 360), hold=0, duration=2)
     others = scene.but(blur=False), scene.but(camera="telephoto")
     result = duofold.compare(video, scene, *others, picture=text_picture)
-    same, sharp, telephoto = (standing.scores for standing in result.candidates)
+    same, sharp, telephoto = (candidate.scores for candidate in result.candidates)
     assert (same.iou, same.mae) == (1, 0)
     assert 0.5 < sharp.mae < telephoto.mae
     assert telephoto.iou < 0.97

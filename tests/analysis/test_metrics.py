@@ -102,25 +102,25 @@ def test_frames_are_shrunk_to_fit_and_never_stretched(size, fitted):
 
 
 def test_alignment_undoes_scale_and_translation():
-    laid = overlay(segment(card(60, 20, 140, 100)), segment(card(0, 10, 40, 50, size=(90, 70))))
-    assert laid.alignment == pytest.approx((2, 60, 0))
-    assert iou(laid.reference_mask, laid.candidate_mask) == 1
+    pair = overlay(segment(card(60, 20, 140, 100)), segment(card(0, 10, 40, 50, size=(90, 70))))
+    assert pair.alignment == pytest.approx((2, 60, 0))
+    assert iou(pair.reference_mask, pair.candidate_mask) == 1
 
 
 def test_alignment_does_not_undo_a_stretch():
-    laid = overlay(segment(card(80, 40, 120, 80)), segment(card(20, 50, 100, 70)))
-    assert iou(laid.reference_mask, laid.candidate_mask) == pytest.approx(800 / 2400)
+    pair = overlay(segment(card(80, 40, 120, 80)), segment(card(20, 50, 100, 70)))
+    assert iou(pair.reference_mask, pair.candidate_mask) == pytest.approx(800 / 2400)
 
 
 @pytest.mark.parametrize("box", [(31, 17, 118, 83), (5, 9, 160, 110), (100, 60, 147, 97)])
 def test_resampling_agrees_with_opencv(box):
     planes = card(*box)
     planes[:, box[1] : box[3], box[0] : box[2]] = np.random.default_rng(1).integers(0, 200, box[2] - box[0])
-    laid = overlay(segment(card(50, 30, 135, 98)), segment(planes))
-    scale, x, y = laid.alignment
+    pair = overlay(segment(card(50, 30, 135, 98)), segment(planes))
+    scale, x, y = pair.alignment
     matrix = np.array([[scale, 0, x + (scale - 1) / 2], [0, scale, y + (scale - 1) / 2]])
     moved = cv2.warpAffine(np.dstack(planes), matrix, (200, 120), borderValue=(240, 240, 240))
-    assert np.abs(laid.box.crop(to_planes(moved)).astype(int) - laid.candidate).mean() < 0.6
+    assert np.abs(pair.box.crop(to_planes(moved)).astype(int) - pair.candidate).mean() < 0.6
 
 
 def test_a_screen_of_the_backgrounds_colour_is_the_device_though_its_frame_has_a_gap():

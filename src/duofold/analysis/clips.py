@@ -15,10 +15,10 @@ from duofold.errors import DuofoldError
 from duofold.media.inputs.colour import CodePoints
 from duofold.media.inputs.recording import Recording
 
-Progress = Callable[[int, int], None] | None  # told how much is done, and of how much
+Progress = Callable[[int, int], None] | None  # called with the work done and the total
 
 TIME_TOLERANCE_S = 0.0006  # Matroska rounds timestamps to a millisecond
-_PLAIN_FORMATS = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 444)}
+_YUV8_FORMATS = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 444)}
 
 
 def open_video(path: Path | str) -> Recording:
@@ -71,7 +71,7 @@ class Span(NamedTuple):
 class FrameConverter:
     """Turns a recording's frames into upright planes of `size`, shrinking by area.
 
-    Plain 8-bit video goes straight through swscale, several times as fast as `Recording.to_rgb`, which takes the rest.
+    8-bit SDR video goes straight through swscale, several times as fast as `Recording.to_rgb`, which takes the rest.
     With `fast`, colour is not interpolated and levels may be one too low, for a fifth of the time again; and
     each frame is written over the last, since fresh memory costs as much as the conversion.
     """
@@ -83,7 +83,7 @@ class FrameConverter:
 
     def __call__(self, frame: av.VideoFrame) -> Planes:
         tags = CodePoints(frame.color_primaries, frame.color_trc)
-        if frame.format.name not in _PLAIN_FORMATS or tags.hdr or tags.wide:
+        if frame.format.name not in _YUV8_FORMATS or tags.hdr or tags.wide:
             return to_planes(self.recording.to_rgb(frame, self.size))
         turns, mirrored = self.recording.orientation
         width, height = self.size[:: -1 if turns % 2 else 1]

@@ -21,7 +21,7 @@ from duofold.media.outputs.staging import check_target, staged
 from duofold.scene.scene import FASTEST_FPS
 
 MANIFEST = "manifest.json"
-MOST_SAMPLES = 200_000
+MAX_SAMPLES = 200_000
 _FRAME_NAME = re.compile(r"frame-\d{6}\.png")
 
 
@@ -65,26 +65,22 @@ def extract(
     with open_video(video) as recording:
         span = Span.of(recording, start, end)
         # The instant at which the video ends shows nothing.
-        count = max(
-            1,
-            int((min(span.end_s + TIME_TOLERANCE_S, recording.duration_s - TIME_TOLERANCE_S) - span.start_s) * fps) + 1,
-        )
-        if count > MOST_SAMPLES:
-            raise DuofoldError(f"that is {count:,} times, over the limit of {MOST_SAMPLES:,}; lower fps or set an end")
+        last_s = min(span.end_s + TIME_TOLERANCE_S, recording.duration_s - TIME_TOLERANCE_S)
+        count = max(1, int((last_s - span.start_s) * fps) + 1)
+        if count > MAX_SAMPLES:
+            raise DuofoldError(f"that is {count:,} times, over the limit of {MAX_SAMPLES:,}; lower fps or set an end")
         requested = span.start_s + np.arange(count) / fps
 
         def shown() -> Iterator[tuple[str, np.ndarray]]:
             number = 0
-            for decoded, until, frame in _showings(recording, span.start_s):
-                times = requested[
-                    len(samples) : count if until is None else np.searchsorted(requested, until - TIME_TOLERANCE_S)
-                ]
+            for decoded, until, frame in _display_intervals(recording, span.start_s):
+                stop = count if until is None else np.searchsorted(requested, until - TIME_TOLERANCE_S)
+                times = requested[len(samples) : stop]
                 if len(times):
                     name, number = f"frame-{number:06}.png", number + 1
                     duration = (recording.duration_s if until is None else until) - decoded
-                    samples.extend(
-                        Sample(time, round(decoded, 6), round(duration, 6), name) for time in times.round(6).tolist()
-                    )
+                    timing = round(decoded, 6), round(duration, 6)
+                    samples.extend(Sample(time, *timing, name) for time in times.round(6).tolist())
                     yield name, recording.to_rgb(frame)
                     report_progress(progress, len(samples) / count)
                 if len(samples) == count:
@@ -104,7 +100,7 @@ def extract(
     return Extraction(output, samples)
 
 
-def _showings(recording: Recording, start_s: float) -> Iterator[tuple[float, float | None, av.VideoFrame]]:
+def _display_intervals(recording: Recording, start_s: float) -> Iterator[tuple[float, float | None, av.VideoFrame]]:
     """Each frame with when it appears and when the next one does."""
     for shown, following in pairwise(chain(recording.frames(start_s), [None])):
         assert shown is not None

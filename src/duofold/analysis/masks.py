@@ -1,4 +1,4 @@
-"""Which pixels of a frame are the device, by the comparison protocol."""
+"""Which pixels of a frame are the device, found by a threshold on the distance from the background colour."""
 
 from math import ceil, floor
 from typing import Any, NamedTuple
@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-Planes = NDArray[np.uint8]  # (3, h, w): red, green and blue apart, so that every step runs along whole rows
+Planes = NDArray[np.uint8]  # (3, h, w): planar RGB, so that every step runs along whole rows
 Mask = NDArray[np.bool_]
 
 WORKING_SIZE = (960, 720)
 THRESHOLD = 20  # channel levels from the background
-SOLID_SHARE, LEAK_SHARE = 0.8, 0.1  # of a mask's box
+SOLID_FRACTION, LEAK_FRACTION = 0.8, 0.1  # of the bounding box: a mask too full to have leaked; the smallest leak
 
 
 class BoundingBox(NamedTuple):
-    """Pixel bounds, of which `right` and `bottom` lie just outside."""
+    """Pixel bounds, with `right` and `bottom` exclusive."""
 
     left: int
     top: int
@@ -94,16 +94,16 @@ def _with_leaks_filled(mask: Mask) -> Mask:
 
     So a large area with mask on all four sides of it is filled too.
     """
-    if np.count_nonzero(mask) > SOLID_SHARE * mask.size:
+    if np.count_nonzero(mask) > SOLID_FRACTION * mask.size:
         return mask
-    walled = _between_ends(mask) & _between_ends(mask.T).T
-    return walled if np.count_nonzero(walled & ~mask) > LEAK_SHARE * mask.size else mask
+    enclosed = _between_ends(mask) & _between_ends(mask.T).T
+    return enclosed if np.count_nonzero(enclosed & ~mask) > LEAK_FRACTION * mask.size else mask
 
 
 def _between_ends(mask: Mask) -> Mask:
     first, last = mask.argmax(axis=1)[:, None], mask.shape[1] - mask[:, ::-1].argmax(axis=1)[:, None]
-    places = np.arange(mask.shape[1])
-    return np.asarray((places >= first) & (places < last) & mask.any(axis=1, keepdims=True))
+    columns = np.arange(mask.shape[1])
+    return np.asarray((columns >= first) & (columns < last) & mask.any(axis=1, keepdims=True))
 
 
 def erode(mask: Mask, pixels: int = 1) -> Mask:

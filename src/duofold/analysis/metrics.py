@@ -29,7 +29,7 @@ def iou(reference: Mask, candidate: Mask) -> float:
 
 
 def difference(reference: Planes, candidate: Planes) -> Planes:
-    """|reference − candidate|, without leaving bytes."""
+    """|reference − candidate|, in uint8."""
     return np.maximum(reference, candidate) - np.minimum(reference, candidate)
 
 

@@ -76,9 +76,8 @@ def _search(sharp: np.ndarray, blurred: np.ndarray, usable: np.ndarray, factor: 
     _, height, width = sharp.shape
 
     def blur(sigma: float) -> np.ndarray:
-        return np.asarray(
-            fft.idctn(spectrum * _response(sigma, height)[:, None] * _response(sigma, width), axes=(1, 2))
-        )
+        filtered = spectrum * _response(sigma, height)[:, None] * _response(sigma, width)
+        return np.asarray(fft.idctn(filtered, axes=(1, 2)))
 
     def fit(sigma: float, margin: int) -> Recovery:
         inner = BoundingBox(margin, margin, width - margin, height - margin)
@@ -101,9 +100,8 @@ def _search(sharp: np.ndarray, blurred: np.ndarray, usable: np.ndarray, factor: 
 
     def narrow(low: float, high: float) -> float:
         options = {"xatol": 2e-4 * high}
-        return float(
-            optimize.minimize_scalar(lambda s: fit(s, margin).rmse ** 2, bounds=(low, high), options=options).x
-        )
+        found = optimize.minimize_scalar(lambda s: fit(s, margin).rmse ** 2, bounds=(low, high), options=options)
+        return float(found.x)
 
     # A flat area rounds all its pixels the same way, which would bias the offset; on a slope the roundings cancel.
     sigma = narrow(low, high)

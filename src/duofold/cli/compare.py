@@ -34,11 +34,11 @@ def compare(
             progress=progress,
         )
     heading = f"{result.frames} frames"
-    width = max(len(heading), *(len(standing.name) for standing in result.candidates))
+    width = max(len(heading), *(len(candidate.name) for candidate in result.candidates))
     lines = [f"{heading:{width}}     IoU     MAE    RMSE    PSNR  MAE, overlap"]
     lines += [
-        f"{standing.name:{width}}" + "{:8.4f}{:8.2f}{:8.2f}{:8.2f}{:14.2f}".format(*standing.scores)
-        for standing in result.candidates
+        f"{candidate.name:{width}}" + "{:8.4f}{:8.2f}{:8.2f}{:8.2f}{:14.2f}".format(*candidate.scores)
+        for candidate in result.candidates
     ]
     if output is not None:
         lines.append(f"wrote index.html, frames.csv and report.json in {output}")

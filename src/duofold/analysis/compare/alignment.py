@@ -1,11 +1,13 @@
-"""Laying a candidate over its reference by uniform scale and translation, and nothing else."""
+"""Registering a candidate to its reference by uniform scale and translation, and nothing else."""
 
-from math import ceil, floor, sqrt
+from math import floor, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from duofold.analysis.masks import BoundingBox, Mask, MaskedFrame, Planes
+
+MARGIN_PX = 6  # of background kept round the devices, for the report's pictures
 
 
 class Alignment(NamedTuple):
@@ -39,38 +41,30 @@ def align(reference: MaskedFrame, candidate: MaskedFrame) -> Alignment:
     return Alignment(scale, x - scale * own_x, y - scale * own_y)
 
 
-def overlay(
-    reference: MaskedFrame, candidate: MaskedFrame, margin: int = 0, alignment: Alignment | None = None
-) -> Overlay:
+def overlay(reference: MaskedFrame, candidate: MaskedFrame, alignment: Alignment | None = None) -> Overlay:
     """Resample the candidate onto the reference's pixels: bilinear for colours, nearest for the mask."""
     scale, shift_x, shift_y = alignment = alignment or align(reference, candidate)
     height, width = reference.mask.shape
     boxes: list[tuple[float, ...]] = [reference.box] if reference.box else []
     if candidate.box:
         boxes.append(tuple(np.multiply(candidate.box, scale) + [shift_x, shift_y] * 2))
-    lefts, tops, rights, bottoms = zip(*boxes or [(0, 0, width, height)], strict=True)
-    box = BoundingBox(
-        max(0, floor(min(lefts)) - margin),
-        max(0, floor(min(tops)) - margin),
-        min(width, ceil(max(rights)) + margin),
-        min(height, ceil(max(bottoms)) + margin),
-    )
+    corners = np.reshape(boxes or [0, 0, width, height], (-1, 2))
+    bounds = [np.floor(corners.min(axis=0)) - MARGIN_PX, np.ceil(corners.max(axis=0)) + MARGIN_PX]
+    box = BoundingBox(*np.clip(bounds, 0, [width, height]).astype(int).ravel().tolist())
     xs = (np.arange(box.left, box.right) + 0.5 - shift_x) / scale - 0.5
     ys = (np.arange(box.top, box.bottom) + 0.5 - shift_y) / scale - 0.5
     source = BoundingBox(floor(xs[0]), floor(ys[0]), floor(xs[-1]) + 2, floor(ys[-1]) + 2)
-    planes, mask = _crop(candidate, source)
+    (reference_planes, reference_mask), (planes, mask) = _crop(reference, box), _crop(candidate, source)
     if alignment == Alignment():
-        return Overlay(
-            box, alignment, box.crop(reference.planes), planes[:, :-1, :-1], box.crop(reference.mask), mask[:-1, :-1]
-        )
-    for axis, places in ((-2, ys - source.top), (-1, xs - source.left)):
-        before = places.astype(int)
-        weight = np.round((places - before) * 256).astype(np.uint16).reshape(-1, *[1] * (-1 - axis))
+        return Overlay(box, alignment, reference_planes, planes[:, :-1, :-1], reference_mask, mask[:-1, :-1])
+    for axis, coordinates in ((-2, ys - source.top), (-1, xs - source.left)):
+        before = coordinates.astype(int)
+        weight = np.round((coordinates - before) * 256).astype(np.uint16).reshape(-1, *[1] * (-1 - axis))
         blend = _take(planes, before, axis) * (256 - weight)
         blend += _take(planes, before + 1, axis) * weight
         planes = ((blend + 128) >> 8).astype(np.uint8)
-        mask = _take(mask, (places + 0.5).astype(int), axis)
-    return Overlay(box, alignment, box.crop(reference.planes), planes, box.crop(reference.mask), mask)
+        mask = _take(mask, (coordinates + 0.5).astype(int), axis)
+    return Overlay(box, alignment, reference_planes, planes, reference_mask, mask)
 
 
 def _take(image: np.ndarray, indices: np.ndarray, axis: int) -> np.ndarray:

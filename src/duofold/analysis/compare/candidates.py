@@ -50,13 +50,13 @@ def is_scene(source: Source) -> bool:
     return isinstance(source, Scene) or Path(source).suffix.lower() == ".toml"
 
 
-def open_candidate(source: Source, name: str, picture: Path | str | None, opened: ExitStack) -> Candidate:
+def open_candidate(source: Source, name: str, picture: Path | str | None, stack: ExitStack) -> Candidate:
     if isinstance(source, Scene):
-        return _open_scene(source, name, picture, {}, opened)
+        return _open_scene(source, name, picture, {}, stack)
     path = Path(source)
     if is_scene(path):
-        return _open_scene(load_scene(path), name, picture, {"scene": path}, opened)
-    recording = opened.enter_context(open_video(path))
+        return _open_scene(load_scene(path), name, picture, {"scene": path}, stack)
+    recording = stack.enter_context(open_video(path))
     playhead, converter = Playhead(recording), FrameConverter(recording, fit_within(recording.size))
     return Candidate(
         name, lambda time_s, _: converter(playhead.at(time_s)), {"video": path}, None, recording.duration_s
@@ -64,12 +64,12 @@ def open_candidate(source: Source, name: str, picture: Path | str | None, opened
 
 
 def _open_scene(
-    scene: Scene, name: str, picture: Path | str | None, files: dict[str, Path], opened: ExitStack
+    scene: Scene, name: str, picture: Path | str | None, files: dict[str, Path], stack: ExitStack
 ) -> Candidate:
     from duofold.film import Film
 
     scene = scene if picture is None else scene.but(picture=picture)
-    film = opened.enter_context(Film(scene.but(size=[max(side, SMALLEST_SIDE) for side in fit_within(scene.size)])))
+    film = stack.enter_context(Film(scene.but(size=[max(side, SMALLEST_SIDE) for side in fit_within(scene.size)])))
 
     def frame(time_s: float, background: tuple[int, ...]) -> Planes:
         pixels = film.frame(time_s)

@@ -9,7 +9,7 @@ import numpy as np
 from duofold.model.curve import Floats
 
 WIDTH, HEIGHT = 460, 190
-MOST_POINTS = 2 * WIDTH
+MAX_POINTS = 2 * WIDTH
 
 
 class Chart(NamedTuple):
@@ -54,6 +54,6 @@ def _ticks(low: float, high: float, step: float, ends: tuple[int, int]) -> list[
 
 
 def _extremes(values: Floats) -> np.ndarray:
-    """The indices to draw. A long clip keeps the least and greatest of each stretch, so that no spike is lost."""
-    stretches = np.array_split(np.arange(len(values)), min(len(values), MOST_POINTS))
-    return np.unique([part[pick(values[part])] for part in stretches for pick in (np.argmin, np.argmax)])
+    """The indices to draw. A long clip keeps the least and greatest of each bin, so that no spike is lost."""
+    bins = np.array_split(np.arange(len(values)), min(len(values), MAX_POINTS))
+    return np.unique([part[pick(values[part])] for part in bins for pick in (np.argmin, np.argmax)])
