@@ -76,7 +76,7 @@ def tone_map(signal: NDArray[np.uint16], tags: CodePoints) -> NDArray[np.uint8]:
 
 @cache
 def _light(transfer: int) -> NDArray[np.float32]:
-    """The light of each 16-bit signal, as a share of reference white. The constants are ITU-R BT.2100's."""
+    """The light of each 16-bit signal, as a fraction of reference white. The constants are ITU-R BT.2100's."""
     signal = np.linspace(0, 1, 1 << 16)
     if transfer == PQ:
         root = signal ** (1 / 78.84375)

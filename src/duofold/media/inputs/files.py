@@ -1,10 +1,10 @@
-"""What every input must be before it is decoded."""
+"""Checks on an input file before it is decoded, and the errors for one that is unusable."""
 
 from pathlib import Path
 
 from duofold.errors import DuofoldError
 
-MOST_PIXELS = 100_000_000
+MAX_PIXELS = 100_000_000
 
 
 def read_start(path: Path, length: int = 64) -> bytes:
@@ -24,12 +24,12 @@ def read_start(path: Path, length: int = 64) -> bytes:
 
 
 def check_pixels(path: Path, size: tuple[int, int]) -> None:
-    if size[0] * size[1] > MOST_PIXELS:
+    if size[0] * size[1] > MAX_PIXELS:
         raise too_many_pixels(path)
 
 
 def too_many_pixels(path: Path) -> DuofoldError:
-    return DuofoldError(f"{path} is over the limit of {MOST_PIXELS // 10**6} megapixels; scale it down first")
+    return DuofoldError(f"{path} is over the limit of {MAX_PIXELS // 10**6} megapixels; scale it down first")
 
 
 def damaged(path: Path, detail: object) -> DuofoldError:

@@ -1,4 +1,4 @@
-"""How a picture of any shape meets a display: cropped, or whole over a matching ground. It is never stretched."""
+"""Fits a picture of any shape to a display: cropped, or padded with a matching background, but never stretched."""
 
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -10,37 +10,37 @@ from PIL import Image, ImageFilter
 from duofold.model.device import DUO
 from duofold.pixels import Pixels
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom, as shares of the width and height
+UnitRect = tuple[float, float, float, float]  # left, top, right, bottom, in fractions of the width and height
 Floats = NDArray[np.float32]
 
-WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
-MOST_CROPPED = 0.1
-TALL = 0.8  # a picture narrower than this, width over height, is taken for a phone's
-SAME_SHAPE = 0.01
+WHOLE: UnitRect = (0.0, 0.0, 1.0, 1.0)
+MAX_CROP = 0.1  # the fraction of a picture that automatic fitting may cut off
+PHONE_ASPECT = 0.8  # width over height; a narrower picture is treated as a phone's screenshot
+ASPECT_TOLERANCE = 0.01
 CARD_SCALE = 0.92
 CARD_RADIUS = 0.07  # of the card's width: well inside what a phone's own corners hide
-GROUND_HEIGHT = 96  # the ground is smooth, so it is worked out this small
+BACKGROUND_HEIGHT = 96  # pixels; it is smooth, so it is computed this small and then enlarged
 
 
 class Layout(NamedTuple):
     """The `crop` of the picture goes to `place` on the display.
 
-    A `flat` picture's ground continues its edges. A `panel` casts a shadow on a glow of its own colours, and a `card`
-    is a panel with round corners.
+    A `flat` picture is padded by extending its edges. A `panel` casts a shadow on a blurred copy of itself, and a
+    `card` is a panel with round corners.
     """
 
-    crop: Box = WHOLE
-    place: Box = WHOLE
+    crop: UnitRect = WHOLE
+    place: UnitRect = WHOLE
     style: Literal["flat", "panel", "card"] = "flat"
 
     def pixels(self, size: tuple[int, int]) -> tuple[int, int, int, int]:
         """`place` on a display of `size`, as x, y, width and height."""
-        left, top, right, bottom = (round(share * side) for share, side in zip(self.place, size * 2, strict=True))
+        left, top, right, bottom = (round(fraction * side) for fraction, side in zip(self.place, size * 2, strict=True))
         x, y = min(left, size[0] - 1), min(top, size[1] - 1)
         return x, y, max(1, right - x), max(1, bottom - y)
 
     def snapped(self, size: tuple[int, int]) -> "Layout":
-        """A cropped picture that ends part-way through a row loses that part, and so keeps its scale."""
+        """Ends a cropped picture on a whole row of pixels, by cropping it further, so that its scale is kept."""
         (left, top, right, bottom), end = self.crop, self.place[3]
         if self.crop == WHOLE or end == 1:
             return self
@@ -56,22 +56,22 @@ def lay_out(
 
     With `lid`, the display's upper half stands like a laptop's, and a picture of about that half's shape goes there.
     """
-    if lid and fit == "auto" and loss(aspect, 2 * display_aspect) <= MOST_CROPPED:
+    if lid and fit == "auto" and crop_loss(aspect, 2 * display_aspect) <= MAX_CROP:
         return Layout(_centred(2 * display_aspect / aspect), (0.0, 0.0, 1.0, 0.5), "panel")
-    lost = loss(aspect, display_aspect)
-    if fit == "crop" or lost <= (MOST_CROPPED + 1e-9 if fit == "auto" else 0.001):
+    lost = crop_loss(aspect, display_aspect)
+    if fit == "crop" or lost <= (MAX_CROP + 1e-9 if fit == "auto" else 0.001):
         return Layout(crop=_centred(display_aspect / aspect))
-    if aspect >= TALL:
+    if aspect >= PHONE_ASPECT:
         return Layout(place=_centred(aspect / display_aspect))
     left, right = window
-    if window != (0.0, 1.0) and loss(aspect, DUO.cover.aspect) <= SAME_SHAPE:
+    if window != (0.0, 1.0) and crop_loss(aspect, DUO.cover.aspect) <= ASPECT_TOLERANCE:
         return Layout(place=(left, 0.0, right if right < 0.99 else 1.0, 1.0), style="panel")
     x0, y0, x1, y1 = _centred(aspect / (display_aspect * (right - left)), CARD_SCALE)
     return Layout(place=(left + x0 * (right - left), y0, left + x1 * (right - left), y1), style="card")
 
 
-def loss(aspect: float, other: float) -> float:
-    """The share of a picture that is lost in cropping it from one aspect to the other."""
+def crop_loss(aspect: float, other: float) -> float:
+    """The fraction of a picture that is lost in cropping it from one aspect to the other."""
     return 1 - min(aspect / other, other / aspect)
 
 
@@ -80,46 +80,45 @@ def compose(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Pixels:
     if picture.shape[1::-1] == size:
         return picture
     x, y, width, height = layout.pixels(size)
-    small = max(2, round(GROUND_HEIGHT * size[0] / size[1])), GROUND_HEIGHT
-    ground = np.full((GROUND_HEIGHT, small[0], 4), 255, np.uint8)
-    colours = (
-        _edges(picture, layout, small) if layout.style == "flat" else _glow(picture, small) * _shadow(layout, small)
-    )
-    ground[..., :3] = np.rint(colours).clip(0, 255)
-    display = np.array(Image.frombytes("RGBX", small, ground.tobytes()).resize(size, Image.Resampling.BILINEAR))
+    small = max(2, round(BACKGROUND_HEIGHT * size[0] / size[1])), BACKGROUND_HEIGHT
+    background = np.full((BACKGROUND_HEIGHT, small[0], 4), 255, np.uint8)
+    flat = layout.style == "flat"
+    colours = _extended_edges(picture, layout, small) if flat else _glow(picture, small) * _shadow(layout, small)
+    background[..., :3] = np.rint(colours).clip(0, 255)
+    display = np.array(Image.frombytes("RGBX", small, background.tobytes()).resize(size, Image.Resampling.BILINEAR))
     place = display[y : y + height, x : x + width]
     corners = _corners(width, height) if layout.style == "card" else []
     behind = [place[where].astype(np.float32) for where, _ in corners]
     place[:] = picture
-    for (where, cover), ground_there in zip(corners, behind, strict=True):
-        place[where] = ground_there + cover * (picture[where] - ground_there) + 0.5
+    for (where, coverage), under in zip(corners, behind, strict=True):
+        place[where] = under + coverage * (picture[where] - under) + 0.5
     return display
 
 
-def _centred(ratio: float, scale: float = 1.0) -> Box:
-    """The largest centred box whose aspect is `ratio` times its frame's, shrunk by `scale`."""
+def _centred(ratio: float, scale: float = 1.0) -> UnitRect:
+    """The largest centred rectangle whose aspect is `ratio` times its frame's, shrunk by `scale`."""
     width, height = scale * min(1.0, ratio), scale * min(1.0, 1 / ratio)
     return (1 - width) / 2, (1 - height) / 2, (1 + width) / 2, (1 + height) / 2
 
 
-def _edges(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Floats:
-    """Beside a plain edge the ground is that edge's colour, with no seam. Beside a busy one it is the edge, blurred."""
+def _extended_edges(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Floats:
+    """Padding that extends the picture's edges: a plain edge's colour with no seam, or a busy edge blurred."""
     beside = layout.place[0] > layout.place[1]
-    ground = np.empty((size[1], size[0], 3), np.float32)
-    rows, source = (ground.swapaxes(0, 1), picture.swapaxes(0, 1)) if beside else (ground, picture)
+    background = np.empty((size[1], size[0], 3), np.float32)
+    rows, source = (background.swapaxes(0, 1), picture.swapaxes(0, 1)) if beside else (background, picture)
     for half, edge in zip(np.array_split(rows, 2), (source[0, :, :3], source[-1, :, :3]), strict=True):
         plain = np.median(edge, axis=0)
-        # This changes smoothly with the picture, so the ground of a recording does not flicker.
+        # This changes smoothly with the picture, so the padding of a recording does not flicker.
         busy = min(1.0, np.median(np.abs(edge - plain)) / 4)
-        half[:] = plain + busy * (np.einsum("ij,jc->ic", _spread(len(edge), half.shape[1]), edge) - plain)
-    return ground
+        half[:] = plain + busy * (np.einsum("ij,jc->ic", _gaussian_matrix(len(edge), half.shape[1]), edge) - plain)
+    return background
 
 
 def _glow(picture: Pixels, size: tuple[int, int]) -> Floats:
     """The picture's colours, blurred past recognition, and drawn toward grey so that any app stands apart from them."""
     step = max(1, min(picture.shape[:2]) // 96)
     small = np.asarray(Image.fromarray(picture[::step, ::step, :3]).resize((12, 12), Image.Resampling.BOX), np.float32)
-    glow = _spread(12, size[1]) @ np.moveaxis(small, 2, 0) @ _spread(12, size[0]).T
+    glow = _gaussian_matrix(12, size[1]) @ np.moveaxis(small, 2, 0) @ _gaussian_matrix(12, size[0]).T
     glow += 0.5 * (glow - glow.mean(axis=(1, 2), keepdims=True))
     tint = glow - glow.mean(axis=0)
     glow += tint * (1 - np.abs(tint).max(axis=0).mean() / 40).clip(-0.1, 1)  # a faint tint deepens; a strong one dulls
@@ -127,7 +126,7 @@ def _glow(picture: Pixels, size: tuple[int, int]) -> Floats:
 
 
 @lru_cache(maxsize=8)
-def _spread(source: int, target: int) -> Floats:
+def _gaussian_matrix(source: int, target: int) -> Floats:
     """The (target, source) matrix that resamples a line through a Gaussian a sixth of its length."""
     distance = (np.arange(target)[:, None] + 0.5) / target - (np.arange(source) + 0.5) / source
     weights = np.exp(-0.5 * (6 * distance) ** 2)
@@ -149,6 +148,6 @@ def _corners(width: int, height: int) -> list[tuple[tuple[slice, slice], NDArray
     if not radius:
         return []
     inward = radius - np.arange(radius) - 0.5
-    cover = np.clip(radius + 0.5 - np.hypot(inward, inward[:, None]), 0, 1)[..., None]
+    coverage = np.clip(radius + 0.5 - np.hypot(inward, inward[:, None]), 0, 1)[..., None]
     ends = ((slice(radius), 1), (slice(-radius, None), -1))
-    return [((rows, columns), cover[::down, ::across]) for rows, down in ends for columns, across in ends]
+    return [((rows, columns), coverage[::down, ::across]) for rows, down in ends for columns, across in ends]

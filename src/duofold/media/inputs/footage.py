@@ -1,4 +1,4 @@
-"""One face for stills and recordings: what is on show at a time, and any part of it at any size."""
+"""A common interface for still pictures and recordings: the frame at a time, and any part of it at any size."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 from PIL import Image
 
-from duofold.media.inputs.fitting import WHOLE, Box
+from duofold.media.inputs.fitting import WHOLE, UnitRect
 from duofold.media.inputs.pictures import is_picture, read_picture
 from duofold.pixels import Pixels
 
@@ -21,18 +21,18 @@ class Footage(Protocol):
     has_sound: bool
 
     def at(self, time_s: float) -> tuple[Any, Size]:
-        """The frame on show, which is one object for as long as it is shown, and its upright size."""
+        """The frame at `time_s` and its upright size. The same object is returned until the frame changes."""
 
-    def scale(self, frame: Any, box: Box, size: Size) -> Pixels:
-        """The `box` of `frame` as (h, w, 4)."""
+    def scale(self, frame: Any, crop: UnitRect, size: Size) -> Pixels:
+        """The `crop` of `frame` as (h, w, 4)."""
 
     def unload(self) -> None:
-        """Let go of a decoded picture. It is made again if it is scaled again."""
+        """Free a decoded picture. It is decoded again if it is needed."""
 
     def close(self) -> None: ...
 
 
-class Timeless:
+class _Static:
     duration_s = 0.0
     has_sound = False
 
@@ -40,7 +40,7 @@ class Timeless:
         pass
 
 
-class Still(Timeless):
+class Still(_Static):
     def __init__(self, read: Callable[[], Image.Image]) -> None:
         self.image = cache(read)
         self._size = self.image().size
@@ -48,14 +48,14 @@ class Still(Timeless):
     def at(self, time_s: float) -> tuple[object, Size]:
         return self, self._size
 
-    def scale(self, frame: object, box: Box, size: Size) -> Pixels:
-        return scaled(self.image(), box, size)
+    def scale(self, frame: object, crop: UnitRect, size: Size) -> Pixels:
+        return scaled(self.image(), crop, size)
 
     def unload(self) -> None:
         self.image.cache_clear()
 
 
-class Drawing(Timeless):
+class Procedural(_Static):
     """A picture that is drawn at whatever size is asked for."""
 
     def __init__(self, draw: Callable[[Size], Image.Image], size: Size) -> None:
@@ -64,24 +64,24 @@ class Drawing(Timeless):
     def at(self, time_s: float) -> tuple[object, Size]:
         return self, self._size
 
-    def scale(self, frame: object, box: Box, size: Size) -> Pixels:
+    def scale(self, frame: object, crop: UnitRect, size: Size) -> Pixels:
         return to_pixels(self._draw(size))
 
     def unload(self) -> None:
         self._draw.cache_clear()
 
 
-class Moving:
+class Video:
     def __init__(self, path: Path, rotate: int) -> None:
         from duofold.media.inputs.recording import Playhead, Recording
         from duofold.media.inputs.scaler import Scaler
 
-        self._recording = Recording(path, threads=1)  # decoding is the least of what each frame needs
+        self._recording = Recording(path, threads=1)  # scaling and drawing cost far more than decoding
         self._playhead = Playhead(self._recording)
         self._sideways = rotate in (90, 270)
         upright = self._recording.orientation
         orientation = upright._replace(turns=(upright.turns - rotate // 90) % 4)
-        self._scaler = lru_cache(maxsize=4)(lambda box, size: Scaler(orientation, size, box))
+        self._scaler = lru_cache(maxsize=4)(lambda crop, size: Scaler(orientation, size, crop))
         self.duration_s = self._recording.duration_s
         self.has_sound = self._recording.has_sound
 
@@ -90,8 +90,8 @@ class Moving:
         width, height = self._recording.size_of(frame)
         return frame, (height, width) if self._sideways else (width, height)
 
-    def scale(self, frame: Any, box: Box, size: Size) -> Pixels:
-        return self._scaler(box, size)(frame)
+    def scale(self, frame: Any, crop: UnitRect, size: Size) -> Pixels:
+        return self._scaler(crop, size)(frame)
 
     def unload(self) -> None:
         pass
@@ -103,14 +103,14 @@ class Moving:
 def open_footage(path: Path, rotate: int = 0) -> Footage:
     """`rotate` is in degrees, clockwise."""
     if not is_picture(path):
-        return Moving(path, rotate)
+        return Video(path, rotate)
     return Still(lambda: read_picture(path).transpose(_CLOCKWISE[rotate]) if rotate else read_picture(path))
 
 
 def is_black(footage: Footage) -> bool:
     """Whether nothing shows at the start, nor, in a recording, in the middle or at the end."""
-    for share in (0.0, 0.5, 1.0) if footage.duration_s else (0.0,):
-        frame, size = footage.at(share * footage.duration_s)
+    for fraction in (0.0, 0.5, 1.0) if footage.duration_s else (0.0,):
+        frame, size = footage.at(fraction * footage.duration_s)
         if isinstance(footage, Still):
             lit = footage.image().getbbox() is not None
         else:
@@ -120,9 +120,9 @@ def is_black(footage: Footage) -> bool:
     return True
 
 
-def scaled(image: Image.Image, box: Box, size: Size) -> Pixels:
-    """The `box` of an RGB image as (h, w, 4)."""
-    left, top, right, bottom = (share * side for share, side in zip(box, image.size * 2, strict=True))
+def scaled(image: Image.Image, crop: UnitRect, size: Size) -> Pixels:
+    """The `crop` of an RGB image as (h, w, 4)."""
+    left, top, right, bottom = (fraction * side for fraction, side in zip(crop, image.size * 2, strict=True))
     if abs(right - left - size[0]) < 1 and abs(bottom - top - size[1]) < 1:  # resampling would only soften it
         x, y = min(round(left), image.width - size[0]), min(round(top), image.height - size[1])
         return to_pixels(image.crop((x, y, x + size[0], y + size[1])))

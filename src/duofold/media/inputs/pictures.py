@@ -1,4 +1,4 @@
-"""Still pictures in: any format by its content, upright, in sRGB, flattened on black."""
+"""Reads still pictures: any format by its content, upright, in sRGB, flattened on black."""
 
 import re
 import struct
@@ -72,7 +72,7 @@ def _format(start: bytes) -> str | None:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
-    """Pillow decodes lazily, so faults in the block are the file's too."""
+    """Pillow decodes lazily, so errors in the `with` block are also reported as damage to the file."""
     kind = _format(files.read_start(path))
     if kind is None:
         raise DuofoldError(f"{path} is not a picture; give a PNG, JPEG, HEIC, AVIF, WebP, TIFF, GIF or BMP file")

@@ -1,4 +1,4 @@
-"""Recordings in: streamed, upright, in sRGB, and timed by their decoded timestamps."""
+"""Reads recordings: streamed, upright, in sRGB, and timed by their decoded timestamps."""
 
 import math
 import struct
@@ -32,7 +32,7 @@ _ROUNDING_S = 0.0006  # Matroska rounds timestamps to a millisecond
 
 @contextmanager
 def open_container(path: Path) -> Iterator[InputContainer]:
-    """FFmpeg's faults in the block become refusals that name `path`."""
+    """An FFmpeg error in the `with` block becomes a `DuofoldError` that names `path`."""
     start = files.read_start(path)
     try:
         container = av.open(f"file:{path.absolute()}", container_options=_OPEN_OPTIONS, **_ANY_METADATA)
@@ -171,7 +171,7 @@ class Recording:
 
 
 class Playhead:
-    """Finds the frame on show at a time: the last one at or before it. It holds two frames at most."""
+    """Finds the frame shown at a time: the last one at or before it. It holds two frames at most."""
 
     _JUMP_S = 10.0  # farther ahead than this, seeking is quicker than decoding
 

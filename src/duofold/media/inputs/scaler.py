@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from duofold.media.inputs import colour
-from duofold.media.inputs.fitting import WHOLE, Box
+from duofold.media.inputs.fitting import WHOLE, UnitRect
 
 _TURNS = {1: [("transpose", "cclock")], 2: [("hflip", ""), ("vflip", "")], 3: [("transpose", "clock")]}
 
@@ -24,19 +24,19 @@ class Orientation(NamedTuple):
 
 
 class Scaler:
-    """Shows `box` (left, top, right, bottom, as shares of the upright frame) at `size`."""
+    """Shows `crop` (left, top, right, bottom, in fractions of the upright frame) at `size`."""
 
-    def __init__(self, orientation: Orientation, size: tuple[int, int], box: Box = WHOLE) -> None:
-        self._orientation, self._size, self._box = orientation, size, box
-        self._kind: tuple[object, ...] = ()
+    def __init__(self, orientation: Orientation, size: tuple[int, int], crop: UnitRect = WHOLE) -> None:
+        self._orientation, self._size, self._crop = orientation, size, crop
+        self._format: tuple[object, ...] = ()
         self._graph: Graph
 
     def __call__(self, frame: av.VideoFrame) -> NDArray[np.uint8]:
         """(h, w, 4), whose rows may be padded."""
         tags = colour.CodePoints(frame.color_primaries, frame.color_trc)
-        kind = (frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range, tags)
-        if kind != self._kind:
-            self._graph, self._kind = _graph(frame, self._filters(frame, tags)), kind
+        stored = (frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range, tags)
+        if stored != self._format:
+            self._graph, self._format = _graph(frame, self._filters(frame, tags)), stored
         self._graph.vpush(frame)
         pixels: NDArray[Any] = self._graph.vpull().to_ndarray()
         if tags.hdr:
@@ -47,7 +47,7 @@ class Scaler:
 
     def _filters(self, frame: av.VideoFrame, tags: colour.CodePoints) -> list[tuple[str, str]]:
         turns, mirrored = self._orientation
-        left, top, right, bottom = self._box
+        left, top, right, bottom = self._crop
         for _ in range(turns):
             left, top, right, bottom = 1 - bottom, left, 1 - top, right
         if mirrored:

@@ -14,7 +14,7 @@ from PIL import Image
 from duofold.effect.parameters import cover_window
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.inputs import fitting
-from duofold.media.inputs.footage import Drawing, Footage, Size, is_black, open_footage
+from duofold.media.inputs.footage import Footage, Procedural, Size, is_black, open_footage
 from duofold.model.device import DUO, Display
 from duofold.model.poses import stance_of
 from duofold.pixels import Pixels
@@ -24,7 +24,7 @@ _FULL_WIDTH = (0.0, 1.0)
 
 
 class Source:
-    """Footage fitted to a display. `turns` takes the viewer's upright picture into the display's axes."""
+    """Footage fitted to a display. `turns` anticlockwise quarter turns take the upright picture to its axes."""
 
     def __init__(
         self,
@@ -50,12 +50,12 @@ class Source:
         self._overlay = None
         if overlay:  # the clock is as sharp as the display, however small the wallpaper
             self.native_width = max(self.native_width, display.screenshot[0])
-            # A recording's first frame chooses the ink, so that it never flickers. The built-in wallpaper suits white.
-            behind = None if isinstance(footage, Drawing) else Image.fromarray(footage.scale(first, crop, (64, 64)))
+            # A recording's first frame chooses the text's colour, or it could flicker. The built-in one gets white.
+            behind = None if isinstance(footage, Procedural) else Image.fromarray(footage.scale(first, crop, (64, 64)))
             self._overlay = lru_cache(maxsize=2)(partial(overlay, behind=behind))
 
     def picture(self, time_s: float, size: Size) -> Pixels:
-        """sRGB, (h, w, 4), top row first, maybe padded. It is one array while the frame and `size` stay the same."""
+        """sRGB, (h, w, 4), top row first, rows maybe padded. The same array until the frame or `size` changes."""
         frame, (width, height) = self._footage.at(time_s)
         if self._shown and self._shown[0] is frame and self._shown[1] == size:
             return self._shown[2]
@@ -71,7 +71,7 @@ class Source:
         return self._shown[2]
 
     def unload(self) -> None:
-        """Let go of a still's pixels, which are read again if they are wanted."""
+        """Free a still's pixels, which are read again if they are wanted."""
         if not self.moving:
             self._footage.unload()
             self._shown = None
@@ -83,7 +83,7 @@ class Source:
 class Displays:
     """With no `cover`, the cover display shows its part of the inner picture.
 
-    With `cover_shares_plane`, the cover's picture has the inner display's aspect and hangs where the inner one does.
+    With `cover_shares_plane`, the cover's picture has the inner display's aspect and lies in the inner picture's plane.
     """
 
     inner: Source
@@ -189,12 +189,12 @@ def _is_tall(footage: Footage) -> bool:
 def _wallpaper() -> Footage:
     from duofold.media import lockscreen
 
-    return Drawing(lockscreen.landscape, DUO.inner.screenshot)
+    return Procedural(lockscreen.landscape, DUO.inner.screenshot)
 
 
 def _suggest_rotation(scene: Scene, footage: Footage) -> None:
     width, height = footage.at(0.0)[1]
-    if not scene.rotate and fitting.loss(height / width, DUO.inner.aspect) <= fitting.SAME_SHAPE:
+    if not scene.rotate and fitting.crop_loss(height / width, DUO.inner.aspect) <= fitting.ASPECT_TOLERANCE:
         _warn(
             f"{scene.picture} is {width} × {height}, the inner display held upright; "
             "to fill the display add --rotate 90 or --rotate 270, or use --pose portrait"
