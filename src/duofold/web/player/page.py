@@ -1,10 +1,9 @@
 """The player as one HTML file that needs nothing else."""
 
-import re
 import warnings
 from base64 import b64encode
-from functools import cache
 from html import escape
+from importlib.resources import files
 from io import BytesIO
 from string import Template
 
@@ -18,21 +17,11 @@ from duofold.web.player.bundle import PLAYER, background_of, build_bundle
 from duofold.web.player.pack import pack
 
 STILL_SIDE = 1120
-_MODULES = ("pack", "tables", "atlases", "renderer", "gestures", "controls", "element")
 
 
-@cache
 def player_script() -> str:
-    """The player's modules as one classic script, which a page may load more than once."""
-    text = "".join((PLAYER / f"{name}.js").read_text(encoding="utf-8") for name in _MODULES)
-    text = re.sub(r"^(?:import .*|export |\s*(?://|/\*\*| \* | \*/).*)", "", text, flags=re.MULTILINE)
-    lines = "\n".join(_tight(line.strip()) for line in text.splitlines() if line.strip())
-    return f'(() => {{\n"use strict";\nif (customElements.get("duo-fold")) return;\n{lines}\n}})();\n'
-
-
-def _tight(line: str) -> str:
-    """Without the spaces round punctuation, unless the line may hold a string."""
-    return line if re.search('["`]', line) else re.sub(r" *([=,;{}&|?<>*/]) *", r"\1", line)
+    """The modules in `static/` as one classic script. `npm run build` bundles them."""
+    return (files("duofold.web.player") / "duo-fold.js").read_text(encoding="utf-8")
 
 
 def player_page(film: Film) -> str:
@@ -63,13 +52,11 @@ def _still(film: Film) -> bytes:
     shrink = min(STILL_SIDE / max(scene.size), 1)
     size = tuple(max(round(side * shrink), 16) for side in scene.size)
     pose = {} if scene.is_still else {"fold": stance_of(scene).fold if scene.pose else STILL_FOLD_DEG}
-    film.restyle(scene.but(size=size, background="transparent", motion_blur=False, **pose))
     try:
-        pixels = film.frame(film.timeline.frame_times()[0])
+        with Film(scene.but(size=size, background="transparent", motion_blur=False, **pose)) as still:
+            pixels = still.frame(still.timeline.frame_times()[0])
     except DuofoldError:
         pixels = film.production.screens[0].picture(0.0)
-    finally:
-        film.restyle(scene)
     file = BytesIO()
     Image.fromarray(pixels).save(file, "WEBP", quality=80, alpha_quality=90, method=2)
     return file.getvalue()

@@ -416,4 +416,4 @@ class DuoFold extends HTMLElement {
   }
 }
 
-customElements.define("duo-fold", DuoFold);
+if (!customElements.get("duo-fold")) customElements.define("duo-fold", DuoFold);
