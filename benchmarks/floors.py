@@ -5,17 +5,19 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import av
 import numpy as np
 
 from duofold import Film, Scene
-from duofold.graphics.context import driver
+from duofold.export.source import FilmSource, settings_of
 from duofold.media.outputs.encodings import X264
-from duofold.media.outputs.pipeline import Load
-from duofold.media.outputs.targets import NamedFile
-from duofold.media.outputs.writers import kind_of, plan_output
+from duofold.media.outputs.formats import FORMATS, format_of
+from duofold.media.outputs.pipeline import CORES, runs
+from duofold.media.outputs.targets import Folder, NamedFile
 
 
 def baseline(picture: Path, output: Path, *flags: object) -> float:
@@ -51,17 +53,26 @@ def quality(scene: Scene, video: Path) -> str:
 
 def writer(scene: Scene, output: Path) -> Callable[[], object]:
     """A job: a format's writer on frames that are ready in memory."""
-    plan, ready = plan_output(NamedFile(output), kind_of(output), scene), {}
+    format = format_of(str(output)) or FORMATS["frames"]
+    scene, target = format.adapt(scene), Folder(output, format.files) if format.files else NamedFile(output)
 
-    def frames(wanted: Scene) -> list:
-        if wanted not in ready:
-            with Film(wanted) as film:
-                ready[wanted] = list(film.frames(plan.pixel_format))
-        return ready[wanted]
+    def drawn(method: str) -> Callable[..., list]:
+        @cache
+        def frames(*arguments: object) -> list:
+            with Film(scene) as film:
+                found = runs(getattr(FilmSource(film, CORES), method)(*arguments))
+                return [copy for run in found for copy in [run.pixels.copy()] * run.length]
+
+        return frames
+
+    with Film(scene) as film:
+        real = FilmSource(film, CORES)
+        ready = SimpleNamespace(frames=drawn("frames"), thumbnails=drawn("thumbnails"), sound=real.sound)
+        ready.frame_count, ready.budget = real.frame_count, real.budget
 
     def write() -> None:
-        with warnings.catch_warnings(action="ignore"):
-            plan.write(frames, None, Load(on_processor=driver().is_software, recording=False))
+        with warnings.catch_warnings(action="ignore"), target.staged() as temporary:
+            format.write(temporary, settings_of(scene), ready)
 
     write()  # which draws every scene that it asks for
     return write

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from duofold.analysis.compare.comparison import compare
     from duofold.analysis.extract import extract
     from duofold.analysis.recover import recover
-    from duofold.api import Batch, Rendered, frames, render
+    from duofold.api import frames, render
+    from duofold.export.results import Batch, Rendered
     from duofold.film import Film
     from duofold.health.checkup import check
     from duofold.scene.scene import Scene
@@ -24,9 +25,9 @@ _HOMES = {
     "extract": "duofold.analysis.extract",
     "PoorFitError": "duofold.analysis.calibrate.calibration",
     "recover": "duofold.analysis.recover",
-    "Batch": "duofold.api",
+    "Batch": "duofold.export.results",
     "Film": "duofold.film",
-    "Rendered": "duofold.api",
+    "Rendered": "duofold.export.results",
     "frames": "duofold.api",
     "render": "duofold.api",
     "Scene": "duofold.scene.scene",

@@ -1,12 +1,11 @@
-"""Each video format's codec and options, and the threads that it can have within 500 MB at 1080p."""
+"""Each video format's codec and options."""
 
 from typing import NamedTuple
 
-from duofold.media.outputs.pipeline import CORES, Load
-from duofold.scene.scene import Scene
+from duofold.media.outputs.source import Budget, Settings
 
 KEY_INTERVAL = 240  # frames from one of a WebM's key frames to the next
-# Each frame of lookahead takes 10 MB at 1080p, so these look less far than their presets. The standard grade makes up
+# Each frame of lookahead takes 10 MB at 1080p, so these look less far than their presets. The standard quality makes up
 # for that with `qcomp`, and spends no time on choosing each frame's type, since the device moves smoothly.
 X264 = {
     "draft": {"preset": "ultrafast", "crf": "23", "x264-params": "rc-lookahead=0"},
@@ -17,9 +16,12 @@ X264 = {
     },
     "high": {"preset": "fast", "crf": "14", "x264-params": "rc-lookahead=8"},
 }
-_MOST_THREADS = 7  # x264's frame threads take 20 MB each
-_THREADS_BESIDE_LLVMPIPE = 5
-_PIXELS_IN_THREADS = 9 * 3840 * 2160
+_VP9 = {
+    "draft": {"crf": "34", "cpu-used": "8"},
+    "standard": {"crf": "22", "cpu-used": "7"},
+    "high": {"crf": "14", "cpu-used": "5"},
+}
+_CHROMA = {"chroma_sample_location": "center"}
 
 
 class Encoding(NamedTuple):
@@ -32,35 +34,25 @@ class Encoding(NamedTuple):
     sliced: bool = False
 
 
-def encoding_for(kind: str, scene: Scene, load: Load) -> Encoding:
-    """`kind` is mp4, mov or webm."""
-    grade = ("draft", "standard", "high").index(scene.quality)
-    if kind == "mov":  # each further thread would hold 45 MB at 1080p
-        pixel_format = "yuva444p10le" if scene.transparent else "yuv444p10le"
-        return Encoding("mov", "prores_aw", pixel_format, {"profile": "4", "vendor": "apl0"}, "pcm_s16le")
-    # Otherwise drawing sets the pace, and more threads would only wait for each other.
-    sets_pace = scene.loop or scene.hold > 1 or scene.transparent
-    options = {"chroma_sample_location": "center"}
-    if kind == "webm":
-        options |= {"crf": ("34", "22", "14")[grade], "cpu-used": ("8", "7", "5")[grade], "b": "0"}
-        options |= {"deadline": "realtime", "row-mt": "1", "lag-in-frames": "0", "g": str(KEY_INTERVAL)}
-        if scene.transparent:  # so that colour and alpha have the same key frames
-            options["keyint_min"] = str(KEY_INTERVAL)
-        threads = min(CORES if sets_pace else (CORES + 1) // 2, _MOST_THREADS)
-        return Encoding("webm", "libvpx-vp9", "yuv420p", options, "libopus", threads)
-
-    # Frame threads compress better than slices, and are quicker, but each holds frames. Only a busy encoder needs its
-    # lookahead on threads of its own.
-    room = 1 if load.recording else _THREADS_BESIDE_LLVMPIPE if load.on_processor else _MOST_THREADS
-    pixels = scene.size[0] * scene.size[1]
-    busy = sets_pace or scene.quality == "high" or not (load.on_processor or load.recording)
-    threads = min(CORES if busy else (CORES + 1) // 2, 16)
-    ahead, sliced = f"sync-lookahead={2 * (sets_pace and room > 1)}", room < threads
-    if min(CORES, room) >= _MOST_THREADS:
-        ahead, sliced = "sync-lookahead=2:lookahead-threads=8", False
-        threads = min(CORES, room + 2 * (pixels > 1920 * 1080))  # 4K may take three times the memory
-    if not sliced:
-        threads = min(threads, max(_PIXELS_IN_THREADS // pixels, 2))
-    options |= X264[scene.quality]
-    options["x264-params"] += f":{ahead}"
+def h264(settings: Settings, budget: Budget) -> Encoding:
+    """Frame threads compress better than slices, and are quicker, but each holds frames."""
+    sliced = budget.frames < min(budget.cores, 2)
+    threads = budget.cores if sliced else min(budget.cores, budget.frames)
+    options = _CHROMA | X264[settings.quality]
+    # The lookahead runs on a thread of its own if there is a core for it, and on several if it would set the pace.
+    options["x264-params"] += f":sync-lookahead={2 * (threads > 1 and not sliced)}"
+    options["x264-params"] += ":lookahead-threads=8" * (threads >= 7)
     return Encoding("mp4", "libx264", "yuv420p", options, "aac", threads, sliced)
+
+
+def vp9(settings: Settings, budget: Budget) -> Encoding:
+    options = _CHROMA | _VP9[settings.quality]
+    options |= {"b": "0", "deadline": "realtime", "row-mt": "1", "lag-in-frames": "0", "g": str(KEY_INTERVAL)}
+    if settings.transparent:  # so that colour and alpha have the same key frames
+        options["keyint_min"] = str(KEY_INTERVAL)
+    return Encoding("webm", "libvpx-vp9", "yuv420p", options, "libopus", budget.cores)
+
+
+def prores(settings: Settings) -> Encoding:
+    pixel_format = "yuva444p10le" if settings.transparent else "yuv444p10le"
+    return Encoding("mov", "prores_aw", pixel_format, {"profile": "4", "vendor": "apl0"}, "pcm_s16le")

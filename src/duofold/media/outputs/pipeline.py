@@ -9,21 +9,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from duofold.pixels import Pixels
-from duofold.scene.scene import Scene
 
-Frames = Callable[[Scene], Iterable[Pixels]]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 QUEUE = 4  # frames that may wait for an encoder
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-class Load(NamedTuple):
-    """What takes memory that an encoder could have: a driver that draws on the processor, and a recording's decoder."""
-
-    on_processor: bool
-    recording: bool
 
 
 class Run(NamedTuple):
@@ -39,7 +30,7 @@ class Run(NamedTuple):
 
 
 def runs(frames: Iterable[Pixels], longest: int | None = None) -> Iterator[Run]:
-    """The renderer marks a repeated pose by yielding the same array again."""
+    """The renderer marks a repeated frame by yielding the same array again."""
     run = None
     for index, pixels in enumerate(frames):
         if run and pixels is run.pixels and run.length != longest:

@@ -6,11 +6,10 @@ from typing import Any
 
 from PIL import Image, PngImagePlugin
 
-from duofold.media.outputs.pipeline import Frames, Run, overlap, runs
+from duofold.media.outputs.pipeline import Run, overlap, runs
+from duofold.media.outputs.source import FrameSource, Settings
 from duofold.pixels import Pixels
-from duofold.scene.scene import Scene
 
-FRAME_NAME = r"frame-\d{4,6}\.png"
 _PNG_LEVELS = {"draft": 1, "standard": 2, "high": 6}
 _JPEG_QUALITIES = {"draft": 80, "standard": 93, "high": 98}
 _WEBP_OPTIONS: dict[str, dict[str, Any]] = {
@@ -20,35 +19,45 @@ _WEBP_OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def encode(pixels: Pixels, scene: Scene, kind: str, **options: Any) -> bytes:
+def encode(pixels: Pixels, settings: Settings, kind: str, **options: Any) -> bytes:
     image = Image.fromarray(pixels)
     file = BytesIO()
-    (image if scene.transparent else image.convert("RGB")).save(file, kind, **options)
+    (image if settings.transparent else image.convert("RGB")).save(file, kind, **options)
     return file.getvalue()
 
 
-def png(pixels: Pixels, scene: Scene) -> bytes:
+def _png(pixels: Pixels, settings: Settings) -> bytes:
     chunks = PngImagePlugin.PngInfo()
     chunks.add(b"sRGB", b"\0")
-    return encode(pixels, scene, "PNG", compress_level=_PNG_LEVELS[scene.quality], pnginfo=chunks)
+    return encode(pixels, settings, "PNG", compress_level=_PNG_LEVELS[settings.quality], pnginfo=chunks)
 
 
-def jpeg(pixels: Pixels, scene: Scene) -> bytes:
-    return encode(pixels, scene, "JPEG", quality=_JPEG_QUALITIES[scene.quality], subsampling="4:4:4")
+def write_png(path: Path, settings: Settings, source: FrameSource) -> int:
+    (pixels,) = source.frames("rgba", settings)
+    path.write_bytes(_png(pixels, settings))
+    return 1
 
 
-def webp(pixels: Pixels, scene: Scene) -> bytes:
-    return encode(pixels, scene, "WEBP", **_WEBP_OPTIONS[scene.quality])
+def write_jpeg(path: Path, settings: Settings, source: FrameSource) -> int:
+    (pixels,) = source.frames("rgba", settings)
+    path.write_bytes(encode(pixels, settings, "JPEG", quality=_JPEG_QUALITIES[settings.quality], subsampling="4:4:4"))
+    return 1
 
 
-def write_sequence(folder: Path, scene: Scene, frames: Frames, frame_count: int) -> int:
-    """`frame-0000.png` and onward, with more digits if `frame_count` needs them."""
-    digits = max(4, len(str(frame_count - 1)))
+def write_webp_still(path: Path, settings: Settings, source: FrameSource) -> int:
+    (pixels,) = source.frames("rgba", settings)
+    path.write_bytes(encode(pixels, settings, "WEBP", **_WEBP_OPTIONS[settings.quality]))
+    return 1
+
+
+def write_sequence(folder: Path, settings: Settings, source: FrameSource) -> int:
+    """`frame-0000.png` and onward, with more digits if the film needs them."""
+    digits = max(4, len(str(source.frame_count - 1)))
 
     def save(run: Run) -> int:
-        data = png(run.pixels, scene)
+        data = _png(run.pixels, settings)
         for index in range(run.start, run.end):
             (folder / f"frame-{index:0{digits}}.png").write_bytes(data)
         return run.end
 
-    return overlap(runs(frames(scene), longest=100), save, parallel=True)
+    return overlap(runs(source.frames("rgba", settings), longest=100), save, parallel=True)

@@ -14,8 +14,8 @@ from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoRef
 
 from duofold.media.outputs.encodings import KEY_INTERVAL, Encoding
 from duofold.media.outputs.pipeline import CORES, Run
-from duofold.pixels import Pixels
-from duofold.scene.scene import Scene
+from duofold.media.outputs.source import Settings
+from duofold.pixels import Pixels, planes_of
 
 _TAGS = {"color_primaries": 1, "color_trc": 13, "colorspace": 1, "color_range": 1}
 _PRORES_TRANSFER = 23  # the byte of a frame's header where prores_aw, unlike the slower prores_ks, drops sRGB
@@ -26,9 +26,9 @@ _ALPHA_ID = (1).to_bytes(8, "big")
 class Track:
     """Takes planar YUV 4:2:0, or RGBA."""
 
-    def __init__(self, container: OutputContainer, encoding: Encoding, scene: Scene) -> None:
-        self.tick = 1 / Fraction(scene.fps).limit_denominator(1001)
-        self._container, self._encoding, self._size = container, encoding, scene.size
+    def __init__(self, container: OutputContainer, encoding: Encoding, settings: Settings) -> None:
+        self.tick = 1 / Fraction(settings.fps).limit_denominator(1001)
+        self._container, self._encoding, self._size = container, encoding, settings.size
         self._reformatter = VideoReformatter()
         self._stream = self._add_stream(container)
         self.count = 0  # of the frames written
@@ -104,18 +104,19 @@ class LayeredTrack(Track):
     next. Meanwhile the alpha waits in the file `scratch`, as the words that each frame changes.
     """
 
-    def __init__(self, container: OutputContainer, encoding: Encoding, scene: Scene, scratch: Path) -> None:
-        super().__init__(container, encoding, scene)
-        self._scratch, self._colour_rows = scratch, scene.size[1] * 3 // 2
+    def __init__(self, container: OutputContainer, encoding: Encoding, settings: Settings, scratch: Path) -> None:
+        super().__init__(container, encoding, settings)
+        self._scratch = scratch
         self._colour: av.VideoCodecContext | None = None
         self._waiting: list[av.Packet[Any]] = []
         # One picture follows the frames as they come, and the other as their alpha is encoded.
-        self._latest = np.zeros(scene.size[0] * scene.size[1] // 4, np.uint32)
-        self._alpha = np.full((self._colour_rows, scene.size[0]), 128, np.uint8)
-        self._alpha[: scene.size[1]] = 0
+        self._latest = np.zeros(settings.size[0] * settings.size[1] // 4, np.uint32)
+        self._alpha = np.full((settings.size[1] * 3 // 2, settings.size[0]), 128, np.uint8)
+        planes_of(self._alpha, "yuv420p")[0][0][:] = 0
 
     def add(self, run: Run) -> None:
-        frame, words = self._frame(run.pixels[: self._colour_rows]), _words(run.pixels[self._colour_rows :])
+        alpha, _ = planes_of(run.pixels, "yuva420p")[-1]
+        frame, words = self._frame(run.pixels[: -len(alpha)]), _words(alpha)
         for index in range(run.start, run.end):
             self._colour = self._colour or self._encoder()
             frame.pts = index

@@ -1,7 +1,8 @@
 """MP4, MOV and WebM, with the recording's sound."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -10,12 +11,18 @@ from av.container import OutputContainer
 
 from duofold.errors import DuofoldError
 from duofold.media.inputs.sound import Soundtrack
-from duofold.media.outputs.encodings import encoding_for
-from duofold.media.outputs.pipeline import Frames, Load, Run, overlap, runs
+from duofold.media.outputs import encodings
+from duofold.media.outputs.pipeline import Run, overlap, runs
+from duofold.media.outputs.source import FrameSource, Settings
 from duofold.media.outputs.tracks import LayeredTrack, ProResTrack, Track
-from duofold.scene.scene import Scene
+from duofold.pixels import PixelFormat
 
 _LONGEST_RUN = 8  # frames encoded at one go, so that Ctrl-C never waits for a long hold
+_MUXER_OPTIONS = {
+    "mp4": {"movflags": "+faststart+write_colr"},
+    "mov": {"movflags": "+faststart+write_colr"},
+    "webm": {"max_interleave_delta": "0"},  # the sound must wait for a layered track, which comes in long stretches
+}
 
 
 @contextmanager
@@ -38,16 +45,33 @@ def muxing(path: Path, muxer: str, **options: str) -> Iterator[OutputContainer]:
         ) from None
 
 
-def write_video(path: Path, kind: str, scene: Scene, frames: Frames, sound: Path | None, load: Load) -> int:
-    """`kind` is mp4, mov or webm. `path` is in a folder of its own."""
-    encoding = encoding_for(kind, scene, load)
-    # A layered track comes a stretch at a time, and the sound must wait for it however long that is.
-    options = {"max_interleave_delta": "0"} if kind == "webm" else {"movflags": "+faststart+write_colr"}
-    with muxing(path, encoding.muxer, **options) as container, ExitStack() as stack:
-        if kind == "webm" and scene.transparent:
-            track: Track = LayeredTrack(container, encoding, scene, path.with_suffix(".alpha"))
-        else:
-            track = (ProResTrack if kind == "mov" else Track)(container, encoding, scene)
+def write_mp4(path: Path, settings: Settings, source: FrameSource) -> int:
+    return _write(path, settings, source, encodings.h264(settings, source.budget), Track, "yuv420p")
+
+
+def write_mov(path: Path, settings: Settings, source: FrameSource) -> int:
+    return _write(path, settings, source, encodings.prores(settings), ProResTrack, "rgba")
+
+
+def write_webm(path: Path, settings: Settings, source: FrameSource) -> int:
+    encoding = encodings.vp9(settings, source.budget)
+    if settings.transparent:
+        track = partial(LayeredTrack, scratch=path.with_suffix(".alpha"))
+        return _write(path, settings, source, encoding, track, "yuva420p")
+    return _write(path, settings, source, encoding, Track, "yuv420p")
+
+
+def _write(
+    path: Path,
+    settings: Settings,
+    source: FrameSource,
+    encoding: encodings.Encoding,
+    add_track: Callable[[OutputContainer, encodings.Encoding, Settings], Track],
+    pixel_format: PixelFormat,
+) -> int:
+    with muxing(path, encoding.muxer, **_MUXER_OPTIONS[encoding.muxer]) as container, ExitStack() as stack:
+        track = add_track(container, encoding, settings)
+        sound = source.sound
         audio = sound and stack.enter_context(closing(Soundtrack(container, encoding.sound_codec, sound)))
 
         def encode(run: Run | None) -> int:
@@ -59,7 +83,7 @@ def write_video(path: Path, kind: str, scene: Scene, frames: Frames, sound: Path
                     audio.advance(run.end * track.tick)
             return track.count
 
-        count = overlap(chain(runs(frames(scene), _LONGEST_RUN), [None]), encode)
+        count = overlap(chain(runs(source.frames(pixel_format, settings), _LONGEST_RUN), [None]), encode)
         if audio:
             audio.finish()
     return count

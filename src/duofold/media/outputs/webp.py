@@ -9,9 +9,9 @@ import numpy as np
 
 from duofold.errors import DuofoldError
 from duofold.media.outputs import stills
-from duofold.media.outputs.pipeline import Frames, Run, overlap, runs, words
+from duofold.media.outputs.pipeline import Run, overlap, runs, words
+from duofold.media.outputs.source import FrameSource, Settings
 from duofold.pixels import Pixels
-from duofold.scene.scene import Scene
 
 _OPTIONS: dict[str, dict[str, Any]] = {
     "draft": {"quality": 70, "method": 0},
@@ -23,17 +23,19 @@ _ANIMATED, _HAS_ALPHA, _NO_BLENDING = 0x02, 0x10, 0x02
 _LARGEST_FILE = 2**32 - 2
 
 
-def write_webp(path: Path, scene: Scene, frames: Frames) -> int:
-    width, height = scene.size
-    flags = _ANIMATED | (_HAS_ALPHA if scene.transparent else 0)
+def write_webp(path: Path, settings: Settings, source: FrameSource) -> int:
+    if settings.still:
+        return stills.write_webp_still(path, settings, source)
+    width, height = settings.size
+    flags = _ANIMATED | (_HAS_ALPHA if settings.transparent else 0)
 
     def encode(pair: tuple[Run, Pixels | None]) -> tuple[bytes, int]:
         run, before = pair
         rows, columns = _changed(run.pixels, before)
         patch = run.pixels[rows, columns]
-        still = stills.encode(patch, scene, "WEBP", **_OPTIONS[scene.quality])
+        still = stills.encode(patch, settings, "WEBP", **_OPTIONS[settings.quality])
         # Rounding the ends, not the lengths, keeps the clock exact.
-        length_ms = round(1000 * run.end / scene.fps) - round(1000 * run.start / scene.fps)
+        length_ms = round(1000 * run.end / settings.fps) - round(1000 * run.start / settings.fps)
         head = _uint24(columns.start // 2, rows.start // 2, patch.shape[1] - 1, patch.shape[0] - 1, length_ms)
         picture = still[30:] if still[12:16] == b"VP8X" else still[12:]
         return _chunk(b"ANMF", head + bytes([_NO_BLENDING]) + picture), run.end
@@ -47,7 +49,7 @@ def write_webp(path: Path, scene: Scene, frames: Frames) -> int:
 
         file.write(b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", struct.pack("<I", flags) + _uint24(width - 1, height - 1)))
         file.write(_chunk(b"ANIM", bytes(6)))  # a transparent canvas, looped for ever
-        _, count = overlap(_with_previous(runs(frames(scene))), encode, then=append, parallel=True)
+        _, count = overlap(_with_previous(runs(source.frames("rgba", settings))), encode, then=append, parallel=True)
         length = file.tell() - 8
         file.seek(4)
         file.write(struct.pack("<I", length))

@@ -5,13 +5,16 @@ from base64 import b64encode
 from html import escape
 from importlib.resources import files
 from io import BytesIO
+from pathlib import Path
 from string import Template
 
 from PIL import Image
 
 from duofold.errors import DuofoldError, DuofoldWarning
+from duofold.export.source import FilmSource
 from duofold.film import Film
-from duofold.media.outputs.writers import STILL_FOLD_DEG
+from duofold.media.outputs.formats import STILL_FOLD_DEG
+from duofold.media.outputs.source import Settings
 from duofold.model.poses import stance_of
 from duofold.web.player.bundle import PLAYER, background_of, build_bundle
 from duofold.web.player.pack import pack
@@ -22,6 +25,11 @@ STILL_SIDE = 1120
 def player_script() -> str:
     """The modules in `static/` as one classic script. `npm run build` bundles them."""
     return (files("duofold.web.player") / "duo-fold.js").read_text(encoding="utf-8")
+
+
+def write_page(path: Path, _: Settings, source: FilmSource) -> int:
+    path.write_text(player_page(source.film), encoding="utf-8")
+    return source.film.timeline.frame_count
 
 
 def player_page(film: Film) -> str:

@@ -8,16 +8,15 @@ import pytest
 from media.specimens import CORNERS, corners, error, flat, listen, numbered, quadrants, record, watch
 
 from duofold import DuofoldError, DuofoldWarning, Scene
-from duofold.media.outputs import writers
+from duofold.export import jobs
+from duofold.export.source import settings_of
 from duofold.media.outputs.encodings import KEY_INTERVAL
-from duofold.media.outputs.pipeline import Load
-from duofold.media.outputs.stills import FRAME_NAME
-from duofold.media.outputs.targets import Folder, NamedFile
+from duofold.media.outputs.source import Budget
+from duofold.media.outputs.targets import NamedFile
 
 FILMS = ["a.mp4", "a.mov", "a.webm", "a.gif", "a.webp", "frames"]
 WITH_ALPHA = ["a.mov", "a.webm", "a.webp", "frames"]
 POSES = [0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, *[12] * 11]
-LOAD = Load(on_processor=True, recording=False)
 SCENE = Scene.of(size="96x64", fps=25)
 
 
@@ -44,32 +43,42 @@ def picture(pose, scene):
     return pixels
 
 
-def plan_output(path, scene, inputs, count=None):
-    kind = writers.kind_of(path)
-    return writers.plan_output(
-        Folder(path, FRAME_NAME, inputs) if kind == "folder" else NamedFile(path, inputs), kind, scene, count
-    )
+def job_for(path, scene, inputs=()):
+    (job,) = jobs.plan(scene, [], path, None, scene.model_fields_set, inputs).jobs
+    return job
 
 
-def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture):
+class Source:
     """Feeds a writer as the renderer does: repeats are one array, and no array can be written to."""
-    output = plan_output(path, scene, [], len(poses))
 
-    def frames(scene):
+    budget = Budget(cores=2, frames=3)
+
+    def __init__(self, fps, poses, sound, draw):
+        self.fps, self.poses, self.sound, self.draw, self.frame_count = fps, poses, sound, draw, len(poses)
+
+    def frames(self, pixel_format, settings):
         before = None
-        for pose in poses[:1] if output.still else poses[:: max(1, round(output.scene.fps / scene.fps))]:
+        for pose in self.poses[:1] if settings.still else self.poses[:: max(1, round(self.fps / settings.fps))]:
             if isinstance(pose, BaseException):
                 raise pose
             if pose != before:
-                pixels = draw(pose, scene)
-                if output.pixel_format != "rgba":
-                    pixels = np.concatenate([yuv420p(pixels), *[pixels[..., 3]] * scene.transparent])
+                pixels = self.draw(pose, settings)
+                if pixel_format != "rgba":
+                    pixels = np.concatenate([yuv420p(pixels), *[pixels[..., 3]] * settings.transparent])
                 pixels = pixels.view()
                 pixels.flags.writeable = False
             before = pose
             yield pixels
 
-    return output.write(frames, sound, LOAD)
+    def thumbnails(self, settings):
+        return self.frames("rgba", settings)
+
+
+def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture, **settings):
+    job = job_for(path, scene)
+    with job.target.staged() as temporary:
+        source = Source(job.scene.fps, poses, sound, draw)
+        return job.format.write(temporary, settings_of(job.scene)._replace(**settings), source)
 
 
 def names(folder):
@@ -138,7 +147,7 @@ def test_a_long_webm_keeps_its_alpha_and_sound_and_plays_from_any_key_frame(tmp_
 
 def test_a_transparent_gif_leaves_no_trail_and_no_shadow(tmp_path):
     scene = SCENE.but(background="transparent")
-    assert not plan_output(tmp_path / "a.gif", scene, []).scene.shadow
+    assert not job_for(tmp_path / "a.gif", scene, []).scene.shadow
     for pose, pixels in zip(POSES, at_each_frame(tmp_path / "a.gif", write(tmp_path / "a.gif", scene)), strict=True):
         assert ((pixels[..., 3] > 0) == (picture(pose, scene)[..., 3] >= 128)).all()
 
@@ -189,7 +198,7 @@ def test_sound_is_in_step_and_lasts_as_long_as_the_film(tmp_path, name, origin_s
     ],
 )
 def test_a_gif_runs_at_a_rate_it_can_keep(tmp_path, options, fps):
-    assert plan_output(tmp_path / "a.gif", Scene.of(**options), []).scene.fps == fps
+    assert job_for(tmp_path / "a.gif", Scene.of(**options), []).scene.fps == fps
 
 
 def test_a_gif_keeps_flat_colours_exact_and_gradients_smooth(tmp_path):
@@ -251,7 +260,7 @@ def test_refusals(tmp_path, name, options, cause):
         path.touch()
     (tmp_path / "link.png").symlink_to("in.png")
     with pytest.raises(DuofoldError, match=cause):
-        plan_output(f"{tmp_path}/{name}", SCENE.but(**options), inputs)
+        job_for(f"{tmp_path}/{name}", SCENE.but(**options), inputs)
 
 
 def contents(folder):
@@ -272,10 +281,8 @@ def test_a_fault_leaves_the_earlier_output(tmp_path, name, fault, raised, cause)
 
 
 def test_an_encoder_failure_is_named(tmp_path):
-    output = plan_output(tmp_path / "a.mp4", SCENE, [])
-    object.__setattr__(output, "scene", SCENE.but(size="97x63"))  # x264 will not start
     with pytest.raises(DuofoldError, match="encoder failed"):
-        output.write(lambda _: [yuv420p(quadrants())], None, LOAD)
+        write(tmp_path / "a.mp4", draw=lambda *_: picture(0, SCENE), size=(97, 63))  # x264 will not start
     assert not names(tmp_path)
 
 

@@ -1,0 +1,33 @@
+"""What `render` returns."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """`seconds` is how long the work took, and `duration` how long the film plays."""
+
+    output: Path
+    frames: int
+    seconds: float
+    duration: float
+    renderer: str
+    blur_stack_bytes: int
+
+
+@dataclass(frozen=True)
+class Failure:
+    picture: Path | None
+    error: str
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One film for each picture, in the folder `output`. A picture that failed did not stop the others."""
+
+    output: Path
+    frames: int
+    seconds: float
+    films: list[Rendered]
+    failures: list[Failure]

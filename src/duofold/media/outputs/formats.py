@@ -1,0 +1,110 @@
+"""The table of output formats, and what each can hold."""
+
+import os
+import pkgutil
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from duofold.errors import DuofoldError, DuofoldWarning
+from duofold.media.outputs.source import FrameSource, Settings
+from duofold.model.poses import stance_of
+from duofold.model.timeline import Timeline
+from duofold.scene.scene import Scene
+
+STILL_FOLD_DEG = 50.0  # for a still that names no angle: open enough to read, folded enough to show the effect
+_HERE = "duofold.media.outputs"
+
+
+def as_still(scene: Scene) -> Scene:
+    return scene if scene.is_still else scene.but(fold=stance_of(scene).fold if scene.pose else STILL_FOLD_DEG)
+
+
+def _for_gif(scene: Scene) -> Scene:
+    """A GIF's delays are whole hundredths of a second, two at least, and its transparency is one bit."""
+    if "fps" in scene.model_fields_set:
+        fps = 50.0 if scene.fps > 37.5 else 100 / max(4, round(100 / scene.fps))
+        if abs(fps - scene.fps) > 0.01:
+            message = f"a GIF cannot keep time at {scene.fps:g} fps; using {fps:.3g} fps"
+            warnings.warn(message, DuofoldWarning, stacklevel=3)
+    else:
+        fps = 50.0 if Timeline(scene).motion_s < 2 and not scene.max_size else 25.0
+    return scene.but(fps=fps, shadow=False) if scene.transparent else scene.but(fps=fps)
+
+
+@dataclass(frozen=True)
+class Format:
+    """`name` is the file's extension, unless the format is a folder of `files`, a regular expression.
+
+    `writer` names a function `(path, settings, source)` that returns how many frames it wrote. It is imported on first
+    use. `adapt` gives the scene as the format needs it drawn.
+    """
+
+    name: str
+    writer: str
+    holds: Literal["film", "still", "either"] = "either"
+    alpha: bool = True
+    even_sides: bool = False
+    takes_max_size: bool = False
+    drawn_by_browser: bool = False
+    files: str | None = None
+    adapt: Callable[[Scene], Scene] = lambda scene: scene
+
+    @property
+    def suffix(self) -> str:
+        return "" if self.files else f".{self.name}"
+
+    def write(self, path: Path, settings: Settings, source: FrameSource) -> int:
+        return int(pkgutil.resolve_name(self.writer)(path, settings, source))
+
+    def check(self, scene: Scene) -> None:
+        """Refuse what the format cannot hold."""
+        width, height = scene.size
+        if scene.transparent and not self.alpha:
+            others = "use .mov, .webm, .webp, .gif, .png or a folder of PNGs"
+            raise DuofoldError(f"{self.suffix} has no alpha for a transparent background; {others}")
+        if scene.is_still and self.holds == "film":
+            option = "--time" if scene.fold is None else "--fold"
+            raise DuofoldError(f"{option} makes one still, and {self.suffix} is for films; use .png, .jpg or .webp")
+        if self.even_sides and (width % 2 or height % 2):
+            remedy = f"use --size {width + width % 2}x{height + height % 2}"
+            raise DuofoldError(f"{self.suffix} needs an even width and height, and {width}x{height} is odd; {remedy}")
+        if scene.max_size and not self.takes_max_size:
+            raise DuofoldError("--max-size is for .gif only; make other formats smaller with --size or --quality draft")
+
+
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("mp4", f"{_HERE}.video:write_mp4", "film", alpha=False, even_sides=True),
+        Format("mov", f"{_HERE}.video:write_mov", "film"),
+        Format("webm", f"{_HERE}.video:write_webm", "film", even_sides=True),
+        Format("gif", f"{_HERE}.gif:write_gif", "film", takes_max_size=True, adapt=_for_gif),
+        Format("webp", f"{_HERE}.webp:write_webp"),
+        Format("png", f"{_HERE}.stills:write_png", "still", adapt=as_still),
+        Format("jpg", f"{_HERE}.stills:write_jpeg", "still", alpha=False, adapt=as_still),
+        Format("jpeg", f"{_HERE}.stills:write_jpeg", "still", alpha=False, adapt=as_still),
+        Format("frames", f"{_HERE}.stills:write_sequence", files=r"frame-\d{4,6}\.png"),
+        Format("html", "duofold.web.player.page:write_page", drawn_by_browser=True),
+    )
+}
+
+
+def format_named(name: str) -> Format:
+    if found := FORMATS.get(str(name).lower().removeprefix(".")):
+        return found
+    raise DuofoldError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
+
+
+def format_of(name: str) -> Format | None:
+    """The format that a file's name asks for. None if it is a folder's: no extension, a slash last, or a folder now."""
+    suffix, by_suffix = Path(name).suffix.lower(), {one.suffix: one for one in FORMATS.values() if one.suffix}
+    if name.endswith(("/", os.sep)):
+        return None
+    if suffix in by_suffix or not suffix or os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises for a long name)
+        return by_suffix.get(suffix)
+    raise DuofoldError(
+        f"cannot write {suffix} files; end the name in one of {', '.join(by_suffix)}, or name a folder for PNGs"
+    )
