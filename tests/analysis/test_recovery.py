@@ -49,9 +49,37 @@ def test_the_rounding_of_large_flat_areas_does_not_bias_the_offset(tmp_path):
     assert (found.sigma, found.gain, found.offset) == pytest.approx((8, 0.8, 18), rel=0.01)
 
 
-def test_pictures_in_the_wrong_order_get_a_warning(tmp_path):
-    with pytest.warns(duofold.DuofoldWarning, match="sharp one comes first"):
-        duofold.recover(*save_pair(tmp_path, cards(400, 300), 8, 0.8, 18)[::-1])
+@pytest.mark.parametrize(
+    ("size", "sigma"), [((300, 200), 26), ((300, 200), 80), pytest.param((1400, 986), 140, marks=pytest.mark.slow)]
+)
+def test_a_blur_past_the_ceiling_of_the_search_is_refused(tmp_path, size, sigma):
+    with pytest.raises(duofold.DuofoldError, match="end of the search"):
+        duofold.recover(*save_pair(tmp_path, cards(*size), sigma, 0.8, 18))
+
+
+def test_a_blur_just_under_the_ceiling_is_measured(tmp_path):
+    assert duofold.recover(*save_pair(tmp_path, cards(300, 200), 24, 0.8, 18)).sigma == pytest.approx(24, rel=0.01)
+
+
+@pytest.mark.parametrize("sigma", [0.5, 1, 8, 30])
+def test_pictures_in_the_wrong_order_are_refused_rather_than_called_unblurred(tmp_path, sigma):
+    with pytest.raises(duofold.DuofoldError, match="sharp one comes first"):
+        duofold.recover(*save_pair(tmp_path, cards(300, 200), sigma, 0.8, 18)[::-1])
+
+
+@pytest.mark.parametrize("sigma", [0, 2, 8])
+@pytest.mark.parametrize("profile", [lambda x: 20 + 0.7 * x, lambda x: 128 + 90 * np.sin(x / 12)], ids=["ramp", "sine"])
+def test_a_picture_that_every_blur_only_scales_is_refused(tmp_path, profile, sigma):
+    sharp = np.tile(profile(np.arange(300)).round().astype(np.uint8)[:, None], (200, 1, 3))
+    with pytest.raises(duofold.DuofoldError, match="cannot be measured"):
+        duofold.recover(*save_pair(tmp_path, sharp, sigma, 0.8, 18))
+
+
+def test_misaligned_pictures_get_a_warning(tmp_path):
+    sharp, blurred = save_pair(tmp_path, cards(300, 200), 2, 0.8, 18)
+    Image.fromarray(np.roll(cards(300, 200), 6, axis=1)).save(sharp)
+    with pytest.warns(duofold.DuofoldWarning, match="explain only"):
+        duofold.recover(sharp, blurred)
 
 
 @pytest.mark.parametrize(("size", "message"), [((200, 100), "one flat colour"), ((100, 100), "of one size")])
