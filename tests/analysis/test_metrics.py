@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import integrate, ndimage
 from skimage import metrics
 
-from duofold.analysis.compare.alignment import overlay
+from duofold.analysis.compare.alignment import Alignment, align, overlay
 from duofold.analysis.masks import fill_holes, fit_within, segment, to_planes
 from duofold.analysis.metrics import HIGHEST_PSNR, iou, score, time_weights
 
@@ -18,6 +18,10 @@ def card(left, top, right, bottom, colour=(40, 60, 80), background=(240, 240, 24
     pixels = np.full((*size[::-1], 3), background, np.uint8)
     pixels[top:bottom, left:right] = colour
     return to_planes(pixels)
+
+
+def aligned(reference, candidate):
+    return overlay(reference, candidate, align(reference, candidate))
 
 
 def test_two_rectangles_score_as_worked_out_by_hand():
@@ -102,13 +106,13 @@ def test_frames_are_shrunk_to_fit_and_never_stretched(size, fitted):
 
 
 def test_alignment_undoes_scale_and_translation():
-    pair = overlay(segment(card(60, 20, 140, 100)), segment(card(0, 10, 40, 50, size=(90, 70))))
+    pair = aligned(segment(card(60, 20, 140, 100)), segment(card(0, 10, 40, 50, size=(90, 70))))
     assert pair.alignment == pytest.approx((2, 60, 0))
     assert iou(pair.reference_mask, pair.candidate_mask) == 1
 
 
 def test_alignment_does_not_undo_a_stretch():
-    pair = overlay(segment(card(80, 40, 120, 80)), segment(card(20, 50, 100, 70)))
+    pair = aligned(segment(card(80, 40, 120, 80)), segment(card(20, 50, 100, 70)))
     assert iou(pair.reference_mask, pair.candidate_mask) == pytest.approx(800 / 2400)
 
 
@@ -116,11 +120,20 @@ def test_alignment_does_not_undo_a_stretch():
 def test_resampling_agrees_with_opencv(box):
     planes = card(*box)
     planes[:, box[1] : box[3], box[0] : box[2]] = np.random.default_rng(1).integers(0, 200, box[2] - box[0])
-    pair = overlay(segment(card(50, 30, 135, 98)), segment(planes))
+    pair = aligned(segment(card(50, 30, 135, 98)), segment(planes))
     scale, x, y = pair.alignment
     matrix = np.array([[scale, 0, x + (scale - 1) / 2], [0, scale, y + (scale - 1) / 2]])
     moved = cv2.warpAffine(np.dstack(planes), matrix, (200, 120), borderValue=(240, 240, 240))
     assert np.abs(pair.box.crop(to_planes(moved)).astype(int) - pair.candidate).mean() < 0.6
+
+
+@pytest.mark.parametrize("alignment", [Alignment(), Alignment(1.1, -3.4, 2.7)])
+def test_a_row_step_keeps_those_rows_of_the_whole_overlay(alignment):
+    planes = card(31, 17, 118, 83)
+    planes[:, 17:83, 31:118] = np.random.default_rng(1).integers(0, 200, (3, 66, 87))
+    frames = segment(card(50, 30, 135, 98)), segment(planes)
+    for whole, some in zip(overlay(*frames, alignment)[2:], overlay(*frames, alignment, 7)[2:], strict=True):
+        assert np.array_equal(whole[..., ::7, :], some)
 
 
 def test_a_screen_of_the_backgrounds_colour_is_the_device_though_its_frame_has_a_gap():

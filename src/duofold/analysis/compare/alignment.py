@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from duofold.analysis.masks import BoundingBox, Mask, MaskedFrame, Planes
+from duofold.analysis.metrics import Scores, iou, score
 
 MARGIN_PX = 6  # of background kept round the devices, for the report's pictures
+IN_PLACE_IOU = 0.9  # a candidate that overlaps its reference this well is also tried without alignment
+TRIAL_ROW_STEP = 7  # the rows on which the two are tried; prime, so as not to follow a codec's blocks
 
 
 class Alignment(NamedTuple):
@@ -28,6 +31,21 @@ class Overlay(NamedTuple):
     reference_mask: Mask
     candidate_mask: Mask
 
+    def score(self) -> Scores:
+        return score(self.reference, self.candidate, self.reference_mask, self.candidate_mask)
+
+
+def best_alignment(reference: MaskedFrame, candidate: MaskedFrame) -> Alignment:
+    """That of `align`, or none if that leaves both MAEs lower.
+
+    Where a bezel blends into the background the masks lose different parts, and matching them spoils a true fit.
+    """
+    matched, identity = align(reference, candidate), Alignment()
+    if reference.mask.shape != candidate.mask.shape or iou(reference.mask, candidate.mask) <= IN_PLACE_IOU:
+        return matched
+    moved, unmoved = (overlay(reference, candidate, trial, TRIAL_ROW_STEP).score() for trial in (matched, identity))
+    return identity if unmoved.mae < moved.mae and unmoved.mae_overlap < moved.mae_overlap else matched
+
 
 def align(reference: MaskedFrame, candidate: MaskedFrame) -> Alignment:
     """Match the masks' areas and centroids. Without a device in both, centre one frame in the other."""
@@ -41,9 +59,12 @@ def align(reference: MaskedFrame, candidate: MaskedFrame) -> Alignment:
     return Alignment(scale, x - scale * own_x, y - scale * own_y)
 
 
-def overlay(reference: MaskedFrame, candidate: MaskedFrame, alignment: Alignment | None = None) -> Overlay:
-    """Resample the candidate onto the reference's pixels: bilinear for colours, nearest for the mask."""
-    scale, shift_x, shift_y = alignment = alignment or align(reference, candidate)
+def overlay(reference: MaskedFrame, candidate: MaskedFrame, alignment: Alignment, row_step: int = 1) -> Overlay:
+    """Resample the candidate onto the reference's pixels: bilinear for colours, nearest for the mask.
+
+    A `row_step` over 1 keeps only those rows of the box, for a cheap estimate of the scores.
+    """
+    scale, shift_x, shift_y = alignment
     height, width = reference.mask.shape
     boxes: list[tuple[float, ...]] = [reference.box] if reference.box else []
     if candidate.box:
@@ -52,11 +73,14 @@ def overlay(reference: MaskedFrame, candidate: MaskedFrame, alignment: Alignment
     bounds = [np.floor(corners.min(axis=0)) - MARGIN_PX, np.ceil(corners.max(axis=0)) + MARGIN_PX]
     box = BoundingBox(*np.clip(bounds, 0, [width, height]).astype(int).ravel().tolist())
     xs = (np.arange(box.left, box.right) + 0.5 - shift_x) / scale - 0.5
-    ys = (np.arange(box.top, box.bottom) + 0.5 - shift_y) / scale - 0.5
+    ys = (np.arange(box.top, box.bottom, row_step) + 0.5 - shift_y) / scale - 0.5
     source = BoundingBox(floor(xs[0]), floor(ys[0]), floor(xs[-1]) + 2, floor(ys[-1]) + 2)
-    (reference_planes, reference_mask), (planes, mask) = _crop(reference, box), _crop(candidate, source)
+    reference_planes, reference_mask = (image[..., ::row_step, :] for image in _crop(reference, box))
+    planes, mask = _crop(candidate, source)
     if alignment == Alignment():
-        return Overlay(box, alignment, reference_planes, planes[:, :-1, :-1], reference_mask, mask[:-1, :-1])
+        return Overlay(
+            box, alignment, reference_planes, planes[:, :-1:row_step, :-1], reference_mask, mask[:-1:row_step, :-1]
+        )
     for axis, coordinates in ((-2, ys - source.top), (-1, xs - source.left)):
         before = coordinates.astype(int)
         weight = np.round((coordinates - before) * 256).astype(np.uint16).reshape(-1, *[1] * (-1 - axis))

@@ -9,19 +9,17 @@ from pathlib import Path
 import numpy as np
 
 from duofold.analysis.clips import FrameConverter, Progress, Span, open_video, paths_among, report_progress
-from duofold.analysis.compare.alignment import Alignment, Overlay, overlay
+from duofold.analysis.compare.alignment import best_alignment, overlay
 from duofold.analysis.compare.candidates import Source, is_scene, open_candidate
 from duofold.analysis.compare.report import write_report
 from duofold.analysis.compare.results import CandidateResult, Comparison, ScoredOverlay
 from duofold.analysis.masks import THRESHOLD, WORKING_SIZE, Planes, background_colour, fit_within, segment
-from duofold.analysis.metrics import iou, score
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.outputs.pipeline import overlap
 from duofold.media.outputs.staging import check_target
 
 MAX_CANDIDATES = 8
-IN_PLACE_IOU = 0.9  # a candidate that overlaps its reference this well is also tried without alignment
 FULL_FRAME = 0.95  # a mask that covers this much has found no background
 
 
@@ -88,18 +86,9 @@ def _measure(time_s: float, reference: Planes, candidates: list[Planes]) -> tupl
     masked, overlays = segment(reference), []
     for planes in candidates:
         candidate = segment(planes)
-        best = _scored(time_s, overlay(masked, candidate))
-        # Where a bezel blends into the background the masks lose different parts, and aligning them spoils a true fit.
-        if planes.shape == reference.shape and iou(masked.mask, candidate.mask) > IN_PLACE_IOU:
-            unmoved = _scored(time_s, overlay(masked, candidate, Alignment()))
-            if unmoved.scores.mae < best.scores.mae and unmoved.scores.mae_overlap < best.scores.mae_overlap:
-                best = unmoved
-        overlays.append(best)
+        pair = overlay(masked, candidate, best_alignment(masked, candidate))
+        overlays.append(ScoredOverlay(time_s, pair.score(), pair))
     return float(np.count_nonzero(masked.mask) / masked.mask.size), overlays
-
-
-def _scored(time_s: float, pair: Overlay) -> ScoredOverlay:
-    return ScoredOverlay(time_s, score(pair.reference, pair.candidate, pair.reference_mask, pair.candidate_mask), pair)
 
 
 def _check_options(
