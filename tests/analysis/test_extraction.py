@@ -36,7 +36,23 @@ def test_a_second_run_replaces_its_own_frames_and_nothing_else(write_video, tmp_
     (folder / "notes.txt").write_text("mine")
     samples = duofold.extract(video, folder, fps=5, start=0.25, end=0.45).samples
     assert [(sample.requested, sample.decoded) for sample in samples] == [(0.25, 0.2), (0.45, 0.4)]
-    assert {file.name for file in folder.iterdir()} == {"manifest.json", "notes.txt", *(s.file for s in samples)}
+    assert {file.name for file in folder.glob("[!.]*")} == {"manifest.json", "notes.txt", *(s.file for s in samples)}
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "frame-000000.png", "frame-000500.png"])
+def test_a_file_that_extract_did_not_write_is_neither_replaced_nor_removed(write_video, tmp_path, name):
+    video, folder = numbered(write_video, tmp_path / "clip.mkv", [0, 0.1]), tmp_path / "app"
+    folder.mkdir()
+    (folder / name).write_text("mine")
+    with pytest.raises(duofold.DuofoldError, match=f"{name} would be lost"):
+        duofold.extract(video, folder)
+    assert {file.name: file.read_text() for file in folder.iterdir()} == {name: "mine"}
+
+
+@pytest.mark.parametrize(("output", "message"), [("", "is empty"), ("-", "standard output"), (".mp4", "an extension")])
+def test_a_mistake_for_a_folder_is_refused(output, message):
+    with pytest.raises(duofold.DuofoldError, match=message):
+        duofold.extract("clip.mp4", output)
 
 
 def test_a_still_picture_is_refused_as_one(text_picture, tmp_path):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -66,6 +67,13 @@ class Span(NamedTuple):
 
     def fraction(self, time_s: float) -> float:
         return (time_s - self.start_s) / max(self.end_s - self.start_s, TIME_TOLERANCE_S)
+
+
+def display_intervals(recording: Recording, start_s: float) -> Iterator[tuple[float, float | None, av.VideoFrame]]:
+    """Each frame with when it appears and when the next one does, from a keyframe at or before `start_s`."""
+    for shown, following in pairwise(chain(recording.frames(start_s), [None])):
+        assert shown is not None
+        yield shown[0], following[0] if following else None, shown[1]
 
 
 class FrameConverter:

@@ -1,28 +1,23 @@
 """`extract`: the frames of a video that are on show at evenly spaced times."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import av
 import numpy as np
 from PIL import Image
 
-from duofold.analysis.clips import TIME_TOLERANCE_S, Progress, Span, open_video, report_progress
+from duofold.analysis.clips import TIME_TOLERANCE_S, Progress, Span, display_intervals, open_video, report_progress
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError
-from duofold.media.inputs.recording import Recording
 from duofold.media.outputs.pipeline import overlap
-from duofold.media.outputs.staging import check_target, staged
+from duofold.media.outputs.targets import Folder
 from duofold.scene.scene import FASTEST_FPS
 
-MANIFEST = "manifest.json"
 MAX_SAMPLES = 200_000
-_FRAME_NAME = re.compile(r"frame-\d{6}\.png")
+_FILE_NAMES = r"frame-\d{6}\.png|manifest\.json"
 
 
 class Sample(NamedTuple):
@@ -57,10 +52,9 @@ def extract(
 
     A manifest pairs every requested time with its frame's decoded timestamp.
     """
-    video, output = Path(video), Path(output)
     if not 0 < fps <= FASTEST_FPS:
         raise DuofoldError(f"fps cannot be {fps:g}; give more than 0 and at most {FASTEST_FPS:g}")
-    check_target(output, [video], folder=True)
+    target = Folder(output, _FILE_NAMES, [Path(video)])
     samples: list[Sample] = []
     with open_video(video) as recording:
         span = Span.of(recording, start, end)
@@ -73,7 +67,7 @@ def extract(
 
         def shown() -> Iterator[tuple[str, np.ndarray]]:
             number = 0
-            for decoded, until, frame in _display_intervals(recording, span.start_s):
+            for decoded, until, frame in display_intervals(recording, span.start_s):
                 stop = count if until is None else np.searchsorted(requested, until - TIME_TOLERANCE_S)
                 times = requested[len(samples) : stop]
                 if len(times):
@@ -86,22 +80,14 @@ def extract(
                 if len(samples) == count:
                     return
 
-        with staged(output, replaces=_FRAME_NAME) as draft:
-            draft.mkdir()
-            overlap(shown(), lambda job: Image.fromarray(job[1]).save(draft / job[0], compress_level=1), parallel=True)
+        with target.staged() as temp:
+            overlap(shown(), lambda job: Image.fromarray(job[1]).save(temp / job[0], compress_level=1), parallel=True)
             manifest = {
-                "video": describe(video),
+                "video": describe(recording.path),
                 "size": recording.size,
                 "fps": fps,
                 "versions": versions(),
                 "samples": [sample._asdict() for sample in samples],
             }
-            (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
-    return Extraction(output, samples)
-
-
-def _display_intervals(recording: Recording, start_s: float) -> Iterator[tuple[float, float | None, av.VideoFrame]]:
-    """Each frame with when it appears and when the next one does."""
-    for shown, following in pairwise(chain(recording.frames(start_s), [None])):
-        assert shown is not None
-        yield shown[0], following[0] if following else None, shown[1]
+            (temp / "manifest.json").write_text(json.dumps(manifest, indent=1), encoding="utf-8")
+    return Extraction(target.path, samples)

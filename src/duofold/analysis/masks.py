@@ -40,6 +40,11 @@ class MaskedFrame(NamedTuple):
     mask: Mask
     box: BoundingBox | None
 
+    @property
+    def coverage(self) -> float:
+        """The fraction of the frame that the mask covers."""
+        return float(np.count_nonzero(self.mask) / self.mask.size)
+
 
 def fit_within(size: tuple[int, int], limit: tuple[int, int] = WORKING_SIZE) -> tuple[int, int]:
     """`size` shrunk to fit `limit` with its shape kept. A smaller one stays as it is."""

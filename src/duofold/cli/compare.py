@@ -20,7 +20,10 @@ def compare(
     max_mae: Annotated[float | None, typer.Option(metavar="X", help="Exit with 1 if an MAE is higher.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Score videos or scenes against a reference video."""
+    """Score videos or scenes against a reference video.
+
+    With --min-iou or --max-mae, a candidate also fails if it has blank frames or is not as long as the reference.
+    """
     with progress_bar("Comparing") as progress:
         result = duofold.compare(
             reference,

@@ -69,13 +69,13 @@ def overlay(reference: MaskedFrame, candidate: MaskedFrame, alignment: Alignment
     boxes: list[tuple[float, ...]] = [reference.box] if reference.box else []
     if candidate.box:
         boxes.append(tuple(np.multiply(candidate.box, scale) + [shift_x, shift_y] * 2))
-    corners = np.reshape(boxes or [0, 0, width, height], (-1, 2))
+    corners = np.reshape(boxes or [(0, 0, width, height)], (-1, 2))
     bounds = [np.floor(corners.min(axis=0)) - MARGIN_PX, np.ceil(corners.max(axis=0)) + MARGIN_PX]
     box = BoundingBox(*np.clip(bounds, 0, [width, height]).astype(int).ravel().tolist())
     xs = (np.arange(box.left, box.right) + 0.5 - shift_x) / scale - 0.5
     ys = (np.arange(box.top, box.bottom, row_step) + 0.5 - shift_y) / scale - 0.5
     source = BoundingBox(floor(xs[0]), floor(ys[0]), floor(xs[-1]) + 2, floor(ys[-1]) + 2)
-    reference_planes, reference_mask = (image[..., ::row_step, :] for image in _crop(reference, box))
+    reference_planes, reference_mask = box.crop(reference.planes)[:, ::row_step], box.crop(reference.mask)[::row_step]
     planes, mask = _crop(candidate, source)
     if alignment == Alignment():
         return Overlay(

@@ -3,21 +3,22 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from math import isfinite
+from math import inf, isfinite
 from pathlib import Path
 
 import numpy as np
 
 from duofold.analysis.clips import FrameConverter, Progress, Span, open_video, paths_among, report_progress
 from duofold.analysis.compare.alignment import best_alignment, overlay
-from duofold.analysis.compare.candidates import Source, is_scene, open_candidate
-from duofold.analysis.compare.report import write_report
+from duofold.analysis.compare.candidates import Candidate, Source, is_scene, open_candidate
+from duofold.analysis.compare.defects import Coverage, blank_times, extra_length
+from duofold.analysis.compare.report import FILE_NAMES, write_report
 from duofold.analysis.compare.results import CandidateResult, Comparison, ScoredOverlay
 from duofold.analysis.masks import THRESHOLD, WORKING_SIZE, Planes, background_colour, fit_within, segment
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.outputs.pipeline import overlap
-from duofold.media.outputs.staging import check_target
+from duofold.media.outputs.targets import Folder
 
 MAX_CANDIDATES = 8
 FULL_FRAME = 0.95  # a mask that covers this much has found no background
@@ -37,18 +38,18 @@ def compare(
     """Score each candidate, a video or a scene showing `picture`, at the decoded timestamps of `reference`.
 
     `output` is a folder for the report. A missed `min_iou` or `max_mae` is listed in `failures`, and raises nothing.
+    With either gate, so are blank frames and a length that differs; without one, they are warnings.
     """
     _check_options(candidates, picture, min_iou, max_mae)
     with ExitStack() as stack:
         recording = stack.enter_context(open_video(reference))
         span = Span.of(recording, start, end)
-        opened = [open_candidate(source, name, picture, stack) for source, name in _named(candidates)]
-        if output is not None:
-            inputs = paths_among(reference, *(path for candidate in opened for path in candidate.files.values()))
-            check_target(Path(output), inputs, folder=True)
+        opened = [open_candidate(source, name, picture, span, stack) for source, name in _named(candidates)]
+        inputs = paths_among(reference, *(path for candidate in opened for path in candidate.files.values()))
+        target = None if output is None else Folder(output, FILE_NAMES, inputs)
         converter = FrameConverter(recording, fit_within(recording.size))
         results = [CandidateResult(candidate.name) for candidate in opened]
-        coverage: list[float] = []
+        coverage: Coverage = []
 
         def frames() -> Iterator[tuple[float, Planes, list[Planes]]]:
             for time_s, frame in span.frames(recording):
@@ -57,16 +58,22 @@ def compare(
                 yield time_s, planes, [candidate.frame(time_s, background) for candidate in opened]
 
         def collect(measured: tuple[float, list[ScoredOverlay]]) -> None:
-            coverage.append(measured[0])
             for result, scored in zip(results, measured[1], strict=True):
                 result.add(scored, span)
+            coverage.append((scored.time_s, measured[0]))
             report_progress(progress, span.fraction(scored.time_s))
 
         overlap(frames(), lambda job: _measure(*job), then=collect, parallel=True)
+        _check_masks(reference, [covered for _, covered in coverage])
+        for candidate, result in zip(opened, results, strict=True):
+            _find_defects(candidate, result, coverage, span, inf if end is None else end)
 
-    _check_masks(reference, coverage)
-    for candidate in opened:
-        candidate.warn_if_over(results[0].frames[-1].time_s)
+    failures = [failure for result in results for failure in _missed_gates(result, min_iou, max_mae)]
+    for defect in (defect for result in results for defect in result.defects):
+        if min_iou is None and max_mae is None:
+            warnings.warn(defect, DuofoldWarning, stacklevel=2)
+        else:
+            failures.append(defect)
     settings = {"start": span.start_s, "end": span.end_s, "min_iou": min_iou, "max_mae": max_mae}
     provenance = {
         "reference": describe(recording.path),
@@ -74,10 +81,10 @@ def compare(
         "settings": settings | {"fit_within": WORKING_SIZE, "size": converter.size, "mask_threshold": THRESHOLD},
         "versions": versions(),
     }
-    failures = [failure for result in results for failure in _gate(result, min_iou, max_mae)]
     comparison = Comparison(*results[0].scores, len(coverage), results, failures, provenance)
-    if output is not None:
-        write_report(Path(output), comparison)
+    if target:
+        with target.staged() as folder:
+            write_report(folder, comparison)
     return comparison
 
 
@@ -87,8 +94,18 @@ def _measure(time_s: float, reference: Planes, candidates: list[Planes]) -> tupl
     for planes in candidates:
         candidate = segment(planes)
         pair = overlay(masked, candidate, best_alignment(masked, candidate))
-        overlays.append(ScoredOverlay(time_s, pair.score(), pair))
-    return float(np.count_nonzero(masked.mask) / masked.mask.size), overlays
+        overlays.append(ScoredOverlay(time_s, pair.score(), pair, candidate.coverage))
+    return masked.coverage, overlays
+
+
+def _find_defects(candidate: Candidate, result: CandidateResult, reference: Coverage, span: Span, end_s: float) -> None:
+    """`end_s` is the end that the user asked for, past which the candidate may do as it likes."""
+    sampled = [(frame.time_s, frame.coverage) for frame in result.frames]
+    result.blank_times = blank_times(reference, sampled + candidate.unsampled())
+    if candidate.length_s is not None:
+        # A scene ends at its last frame's timestamp, and a video once its last frame has been shown.
+        earliest_s = sampled[-1][0] if candidate.scene else span.end_s
+        result.extra_s = extra_length(min(candidate.length_s, end_s), earliest_s, span.end_s)
 
 
 def _check_options(
@@ -124,7 +141,7 @@ def _named(candidates: Sequence[Source]) -> Iterator[tuple[Source, str]]:
     return zip(candidates, names, strict=True)
 
 
-def _gate(result: CandidateResult, min_iou: float | None, max_mae: float | None) -> Iterator[str]:
+def _missed_gates(result: CandidateResult, min_iou: float | None, max_mae: float | None) -> Iterator[str]:
     scores = result.scores
     if min_iou is not None and scores.iou < min_iou:
         yield f"{result.name}: IoU {scores.iou:g} is below {min_iou:g}"

@@ -13,15 +13,16 @@ from jinja2 import Environment, StrictUndefined
 from PIL import Image
 
 from duofold.analysis.compare import charts
-from duofold.analysis.compare.results import CandidateResult, Comparison, ScoredOverlay
+from duofold.analysis.compare.results import WORST_SPACING, CandidateResult, Comparison, ScoredOverlay
 from duofold.analysis.masks import Planes, background_colour, inner_boundary, to_image
 from duofold.analysis.metrics import time_weights
-from duofold.media.outputs.staging import staged
 
 COLOURS = ("#2f7de1", "#e8710a", "#1e9e6a", "#c2459c", "#8a63d2", "#b08a00", "#d93f3f", "#5f6b7a")
 REFERENCE_OUTLINE, CANDIDATE_OUTLINE, SHARED_OUTLINE = "#00d9ff", "#ff3d9a", "#ffffff"
 COLOUR_MAP = ((0, 0, 4), (66, 10, 104), (147, 38, 103), (221, 81, 58), (252, 165, 10), (252, 255, 164))
 COLOUR_MAP_MAX = 128  # channel levels
+FILE_NAMES = r"index\.html|frames\.csv|report\.json"
+_MAE_RANKS = ("Highest MAE", "Second highest MAE", "Third highest MAE")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -30,16 +31,14 @@ def write_report(folder: Path, result: Comparison) -> None:
     record: dict[str, Any] = result.summary() | {"provenance": result.provenance}
     for entry in record["candidates"]:
         entry["frames"] = rows[entry["name"]]
-    with staged(folder) as draft:
-        draft.mkdir()
-        (draft / "report.json").write_text(json.dumps(record, indent=1), encoding="utf-8")
-        (draft / "index.html").write_text(_page(result), encoding="utf-8", errors="replace")
-        with (draft / "frames.csv").open("w", newline="", encoding="utf-8", errors="replace") as file:
-            table = csv.writer(file)
-            table.writerow(["candidate", *rows[result.candidates[0].name][0]])
-            for name, frames in rows.items():
-                text = "'" * name.startswith(_FORMULA_STARTS) + name  # or a spreadsheet would run it
-                table.writerows([text, *frame.values()] for frame in frames)
+    (folder / "report.json").write_text(json.dumps(record, indent=1), encoding="utf-8")
+    (folder / "index.html").write_text(_page(result), encoding="utf-8", errors="replace")
+    with (folder / "frames.csv").open("w", newline="", encoding="utf-8", errors="replace") as file:
+        table = csv.writer(file)
+        table.writerow(["candidate", *rows[result.candidates[0].name][0]])
+        for name, frames in rows.items():
+            text = "'" * name.startswith(_FORMULA_STARTS) + name  # or a spreadsheet would run it
+            table.writerows([text, *frame.values()] for frame in frames)
 
 
 def _rows(candidate: CandidateResult) -> list[dict[str, float]]:
@@ -75,7 +74,8 @@ def _page(result: Comparison) -> str:
         ],
         view_box=[*corner.tolist(), *(far - corner).tolist()],
         wipes=[[_wipe(scored) for scored in candidate.wipe] for candidate in candidates],
-        worst=[[_close_up(scored) for scored in candidate.worst] for candidate in candidates],
+        worst=[_worst_frames(candidate) for candidate in candidates],
+        worst_spacing=WORST_SPACING,
         outlines={"reference": REFERENCE_OUTLINE, "candidate": CANDIDATE_OUTLINE, "both": SHARED_OUTLINE},
         colour_map=", ".join(f"rgb{stop}" for stop in COLOUR_MAP),
         colour_map_max=COLOUR_MAP_MAX,
@@ -95,7 +95,17 @@ def _wipe(scored: ScoredOverlay) -> dict[str, Any]:
     }
 
 
-def _close_up(scored: ScoredOverlay) -> dict[str, Any]:
+def _worst_frames(candidate: CandidateResult) -> list[dict[str, Any]]:
+    """Each frame appears once, with every rank that it holds."""
+    ranks = [("Lowest IoU", candidate.worst_outline), *zip(_MAE_RANKS, candidate.worst, strict=False)]
+    frames = {scored.time_s: scored for _, scored in ranks}
+    return [
+        {"ranks": [rank for rank, other in ranks if other is scored], "scored": scored, "pictures": _close_ups(scored)}
+        for scored in frames.values()
+    ]
+
+
+def _close_ups(scored: ScoredOverlay) -> dict[str, str]:
     pair = scored.overlay
     outlines = to_image(pair.reference // 3)
     first, second = inner_boundary(pair.reference_mask, 2), inner_boundary(pair.candidate_mask, 2)
@@ -106,13 +116,10 @@ def _close_up(scored: ScoredOverlay) -> dict[str, Any]:
     palette = [np.interp(range(256), stops, channel) for channel in zip(*COLOUR_MAP, strict=True)]
     errors.putpalette(np.array(palette, np.uint8).T.tobytes())
     return {
-        "scored": scored,
-        "pictures": {
-            "Reference": _jpeg_url(pair.reference),
-            "Candidate, aligned": _jpeg_url(pair.candidate),
-            "Outlines": _data_url(outlines, "jpeg", quality=92, subsampling=0),
-            "Error": _data_url(errors, "png", compress_level=3),
-        },
+        "Reference": _jpeg_url(pair.reference),
+        "Candidate, aligned": _jpeg_url(pair.candidate),
+        "Outlines": _data_url(outlines, "jpeg", quality=92, subsampling=0),
+        "Error": _data_url(errors, "png", compress_level=3),
     }
 
 

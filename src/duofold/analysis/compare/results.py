@@ -18,6 +18,7 @@ class FrameScore(NamedTuple):
     time_s: float
     scores: Scores
     alignment: Alignment
+    coverage: float
 
 
 class ScoredOverlay(NamedTuple):
@@ -26,6 +27,7 @@ class ScoredOverlay(NamedTuple):
     time_s: float
     scores: Scores
     overlay: Overlay
+    coverage: float  # the fraction of the candidate's own frame that its mask covers
 
     @property
     def error_map(self) -> np.ndarray:
@@ -36,20 +38,44 @@ class ScoredOverlay(NamedTuple):
 
 @dataclass
 class CandidateResult:
-    """One candidate's result: every frame's scores, its worst frames by MAE, and evenly spaced frames for the wipe."""
+    """One candidate's result: every frame's scores, and the frames that the report shows.
+
+    `worst` has the highest MAEs, `worst_outline` the lowest IoU, and `wipe` is evenly spaced. `blank_times` are those
+    at which only the reference shows a device. `extra_s` is how much longer it runs: 0 if the lengths agree.
+    """
 
     name: str
     frames: list[FrameScore] = field(default_factory=list)
     worst: list[ScoredOverlay] = field(default_factory=list)
+    worst_outline: ScoredOverlay = field(init=False)
     wipe: list[ScoredOverlay] = field(default_factory=list)
+    blank_times: list[float] = field(default_factory=list)
+    extra_s: float = 0.0
 
     @property
     def scores(self) -> Scores:
         weights = time_weights([frame.time_s for frame in self.frames])
         return Scores(*(weights @ np.array([frame.scores for frame in self.frames])).round(6).tolist())
 
+    @property
+    def defects(self) -> list[str]:
+        """What is wrong that the mean scores would hide."""
+        found = []
+        if times := self.blank_times:
+            where = f"{len(times)} frames, from {times[0]:.2f} s to" if len(times) > 1 else "1 frame, at"
+            found.append(f"{self.name}: blank in {where} {times[-1]:.2f} s")
+        if self.extra_s:
+            how = "longer" if self.extra_s > 0 else "shorter"
+            found.append(f"{self.name}: {abs(self.extra_s):.2f} s {how} than the reference; --end compares a part")
+        return found
+
+    def summary(self) -> dict[str, Any]:
+        return {"name": self.name} | self.scores._asdict() | {"blank_times": self.blank_times, "extra_s": self.extra_s}
+
     def add(self, scored: ScoredOverlay, span: Span) -> None:
-        self.frames.append(FrameScore(scored.time_s, scored.scores, scored.overlay.alignment))
+        if not self.frames or scored.scores.iou < self.worst_outline.scores.iou:
+            self.worst_outline = scored
+        self.frames.append(FrameScore(scored.time_s, scored.scores, scored.overlay.alignment, scored.coverage))
         position = span.fraction(scored.time_s)
         if not self.wipe or int(position * WIPE_FRAMES) > int(span.fraction(self.wipe[-1].time_s) * WIPE_FRAMES):
             self.wipe.append(scored)
@@ -76,6 +102,6 @@ class Comparison:
     def summary(self) -> dict[str, Any]:
         return self.candidates[0].scores._asdict() | {
             "frames": self.frames,
-            "candidates": [{"name": result.name} | result.scores._asdict() for result in self.candidates],
+            "candidates": [result.summary() for result in self.candidates],
             "failures": self.failures,
         }
