@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench gallery driver browser
+.PHONY: demo test bench gallery driver browser fonts
 
-demo: .venv/product driver  ## Write demo.mp4
+demo: .venv/product driver fonts  ## Write demo.mp4
 	$(BIN)/duofold render -o demo.mp4
 
-test: .venv/tools driver browser  ## Lint, type-check and test
+test: .venv/tools driver browser fonts  ## Lint, type-check and test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -16,7 +16,7 @@ bench: .venv/tools driver browser  ## Time every feature beside its baseline or 
 	command -v npm >/dev/null || tools/install-packages npm
 	$(BIN)/python -m benchmarks $(BENCH)
 
-gallery: .venv/product driver  ## Redraw the pictures in the README and the manual
+gallery: .venv/product driver fonts  ## Redraw the pictures in the README and the manual
 	$(BIN)/python tools/gallery.py
 
 $(BIN)/pip:
@@ -37,3 +37,8 @@ driver: .venv/product
 browser: .venv/tools
 	@command -v chromium >/dev/null || { grep -qs '^ID=debian' /etc/os-release && tools/install-packages chromium; } || \
 		$(BIN)/playwright install --with-deps chromium
+
+# macOS and Windows come with fonts for every script that the examples and tests use.
+FONTS := fontconfig-config fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
+fonts:
+	@! command -v dpkg >/dev/null || dpkg -s $(FONTS) >/dev/null 2>&1 || tools/install-packages $(FONTS)

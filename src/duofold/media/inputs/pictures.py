@@ -38,8 +38,8 @@ def is_picture(path: Path) -> bool:
         return not getattr(image, "is_animated", False)
 
 
-def read_picture(path: Path) -> Image.Image:
-    """The picture in `path` as RGB."""
+def read_picture(path: Path, *, keep_alpha: bool = False) -> Image.Image:
+    """The picture in `path` as RGB; with `keep_alpha`, as RGBA with straight alpha if it has any transparency."""
     with _opened(path) as image:
         if png.is_cgbi(files.read_start(path)):
             return png.read_cgbi(path, image.size)
@@ -61,7 +61,9 @@ def read_picture(path: Path) -> Image.Image:
             except (OSError, ImageCms.PyCMSError):
                 warnings.warn(f"{path} has an unusable colour profile; read as sRGB", DuofoldWarning, stacklevel=2)
         colours = colours if colours.mode == "RGB" else colours.convert("RGB")
-        if alpha:
+        if alpha and keep_alpha:
+            colours.putalpha(alpha)
+        elif alpha:
             colours.paste(0, mask=ImageOps.invert(alpha))
         return colours
 
