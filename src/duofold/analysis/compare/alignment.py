@@ -60,10 +60,7 @@ def align(reference: MaskedFrame, candidate: MaskedFrame) -> Alignment:
 
 
 def overlay(reference: MaskedFrame, candidate: MaskedFrame, alignment: Alignment, row_step: int = 1) -> Overlay:
-    """Resample the candidate onto the reference's pixels: bilinear for colours, nearest for the mask.
-
-    A `row_step` over 1 keeps only those rows of the box, for a cheap estimate of the scores.
-    """
+    """Resample the candidate onto every `row_step`th row of the reference: colours bilinearly, the mask by nearest."""
     scale, shift_x, shift_y = alignment
     height, width = reference.mask.shape
     boxes: list[tuple[float, ...]] = [reference.box] if reference.box else []
@@ -78,24 +75,16 @@ def overlay(reference: MaskedFrame, candidate: MaskedFrame, alignment: Alignment
     reference_planes, reference_mask = box.crop(reference.planes)[:, ::row_step], box.crop(reference.mask)[::row_step]
     planes, mask = _crop(candidate, source)
     if alignment == Alignment():
-        return Overlay(
-            box, alignment, reference_planes, planes[:, :-1:row_step, :-1], reference_mask, mask[:-1:row_step, :-1]
-        )
+        planes, mask = planes[:, :-1:row_step, :-1], mask[:-1:row_step, :-1]
+        return Overlay(box, alignment, reference_planes, planes, reference_mask, mask)
     for axis, coordinates in ((-2, ys - source.top), (-1, xs - source.left)):
         before = coordinates.astype(int)
         weight = np.round((coordinates - before) * 256).astype(np.uint16).reshape(-1, *[1] * (-1 - axis))
-        blend = _take(planes, before, axis) * (256 - weight)
-        blend += _take(planes, before + 1, axis) * weight
+        blend = planes.take(before, axis) * (256 - weight)
+        blend += planes.take(before + 1, axis) * weight
         planes = ((blend + 128) >> 8).astype(np.uint8)
-        mask = _take(mask, (coordinates + 0.5).astype(int), axis)
+        mask = mask.take((coordinates + 0.5).astype(int), axis)
     return Overlay(box, alignment, reference_planes, planes, reference_mask, mask)
-
-
-def _take(image: np.ndarray, indices: np.ndarray, axis: int) -> np.ndarray:
-    """`numpy.take`, by runs of consecutive indices: at a scale near 1 they are few, and copy many times as fast."""
-    ends = np.append(np.flatnonzero(np.diff(indices) != 1), -1)
-    parts = map(slice, indices[np.append(0, ends[:-1] + 1)].tolist(), (indices[ends] + 1).tolist())
-    return np.concatenate([image[..., part] if axis == -1 else image[..., part, :] for part in parts], axis)
 
 
 def _moments(mask: Mask, box: BoundingBox) -> tuple[float, float, float]:
