@@ -12,7 +12,7 @@ from PIL import Image
 from duofold.analysis.clips import TIME_TOLERANCE_S, Progress, Span, display_intervals, open_video, report_progress
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError
-from duofold.media.outputs.pipeline import overlap
+from duofold.media.outputs.pipeline import CORES, overlap
 from duofold.media.outputs.targets import Folder
 from duofold.scene.scene import FASTEST_FPS
 
@@ -81,7 +81,11 @@ def extract(
                     return
 
         with target.staged() as temp:
-            overlap(shown(), lambda job: Image.fromarray(job[1]).save(temp / job[0], compress_level=1), parallel=True)
+            overlap(
+                shown(),
+                lambda job: Image.fromarray(job[1]).save(temp / job[0], compress_level=1),
+                threads=min(CORES, 4),
+            )
             manifest = {
                 "video": describe(recording.path),
                 "size": recording.size,

@@ -1,7 +1,9 @@
-"""Draws and writes a plan's jobs."""
+"""Draws and writes a plan's jobs: several at once, where there are cores for them."""
 
+import threading
 import time
-from functools import partial
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from math import ceil
 
 from duofold.errors import DuofoldError
 from duofold.export.jobs import Job, Plan
@@ -10,23 +12,19 @@ from duofold.export.source import FilmSource, Progress, settings_of
 from duofold.film import Film
 from duofold.media.outputs.pipeline import CORES
 
+_CORES_PER_JOB = 2  # one draws and one encodes
+_PIXELS_AT_ONCE = 12 * 1920 * 1080  # a job takes about 400 MB at 1080p, and more in proportion
+_PROGRESS_INTERVAL_S = 0.05
+
 
 def run(plan: Plan, progress: Progress | None) -> Rendered | Batch:
     if plan.folder is None:
         return _run_job(plan.jobs[0], CORES, progress)
     started = time.perf_counter()
     Film(plan.scene.but(picture=None)).close()  # a mistake in what the jobs share is one error, not one for each
-
-    def overall(before: int, done: int, total: int) -> None:
-        if progress:
-            progress(before * total + done, len(plan.jobs) * total)
-
-    films, failures = [], []
-    for index, job in enumerate(plan.jobs):
-        try:
-            films.append(_run_job(job, CORES, partial(overall, index)))
-        except DuofoldError as error:
-            failures.append(Failure(job.scene.picture, str(error)))
+    results = _run_batch(plan.jobs, progress)
+    films = [result for result in results if isinstance(result, Rendered)]
+    failures = [result for result in results if isinstance(result, Failure)]
     return Batch(plan.folder, sum(film.frames for film in films), time.perf_counter() - started, films, failures)
 
 
@@ -38,3 +36,51 @@ def _run_job(job: Job, cores: int, progress: Progress | None) -> Rendered:
         seconds, duration = time.perf_counter() - started, 0.0 if scene.is_still else frames / scene.fps
         renderer = "WebGL2" if job.format.drawn_by_browser else film.renderer.name
         return Rendered(job.target.path, frames, seconds, duration, renderer, film.blur_stack_bytes)
+
+
+def _run_batch(jobs: list[Job], progress: Progress | None) -> list[Rendered | Failure]:
+    """Each worker thread has its own OpenGL context. `progress` is called on this thread alone."""
+    workers, stopped = _worker_count(jobs), threading.Event()
+    counts: dict[int, tuple[int, int]] = {}
+
+    def report() -> None:
+        """The jobs that have not started are taken to be as long as the others."""
+        if progress and (known := list(counts.values())):
+            done, total = map(sum, zip(*known, strict=True))
+            progress(done, total * len(jobs) // len(known))
+
+    def attempt(index: int) -> Rendered | Failure:
+        def count(done: int, total: int) -> None:
+            counts[index] = done, total
+            if stopped.is_set():
+                raise CancelledError
+            if workers == 1:
+                report()
+
+        try:
+            return _run_job(jobs[index], ceil(CORES / workers), count)
+        except DuofoldError as error:
+            return Failure(jobs[index].scene.picture, str(error))
+
+    if workers == 1:  # on this thread, whose context may be started already
+        return list(map(attempt, range(len(jobs))))
+    pool = ThreadPoolExecutor(workers, "duofold-job")
+    try:
+        futures = [pool.submit(attempt, index) for index in range(len(jobs))]
+        running = set(futures)
+        while running:
+            finished, running = wait(running, _PROGRESS_INTERVAL_S, FIRST_EXCEPTION)
+            for future in finished:
+                future.result()
+            report()
+        return [future.result() for future in futures]
+    finally:
+        stopped.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _worker_count(jobs: list[Job]) -> int:
+    """As few as finish in the fewest rounds, so that the last round does not leave most cores idle."""
+    pixels = max(1920 * 1080, *(job.scene.size[0] * job.scene.size[1] for job in jobs))
+    most = max(min(CORES // _CORES_PER_JOB, _PIXELS_AT_ONCE // pixels), 1)
+    return ceil(len(jobs) / ceil(len(jobs) / most))

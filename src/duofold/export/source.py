@@ -10,7 +10,7 @@ from duofold.scene.scene import Scene
 
 Progress = Callable[[int, int], None]
 
-_MOST_THREADS = 7  # x264's frame threads take 20 MB each at 1080p
+_MOST_THREADS = 16  # the most that FFmpeg advises for one encoder
 _PIXELS_IN_THREADS = 9 * 3840 * 2160
 
 
@@ -36,8 +36,9 @@ class FilmSource:
         slow_frames = self.film.renderer.is_software or decoding
         encoder_bound = not slow_frames or scene.loop or scene.hold > 1 or scene.transparent or scene.quality == "high"
         cores = min(self._cores if encoder_bound else (self._cores + 1) // 2, _MOST_THREADS)
-        frames = 1 if decoding else min(self._cores, max(_PIXELS_IN_THREADS // (scene.size[0] * scene.size[1]), 2))
-        return Budget(cores, min(frames, _MOST_THREADS))
+        # Memory grows with the cores: a frame for each, less the one that a recording's decoder takes.
+        fit = max(_PIXELS_IN_THREADS // (scene.size[0] * scene.size[1]), 2)
+        return Budget(cores, max(min(self._cores - decoding, fit, _MOST_THREADS), 1))
 
     def frames(self, pixel_format: PixelFormat, settings: Settings) -> Iterator[Pixels]:
         self._show(settings)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from media.specimens import CORNERS, corners, error, flat, listen, numbered, quadrants, record, watch
+from PIL import Image, ImageSequence
 
 from duofold import DuofoldError, DuofoldWarning, Scene
 from duofold.export import jobs
@@ -108,7 +109,7 @@ def test_length_colour_and_order(tmp_path, name, quality):
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.mov", "a.webm", "clear.webm", "a.webp"])
-@pytest.mark.parametrize("fps", [29.97, 1, 240])
+@pytest.mark.parametrize("fps", [29.97, 1, 90])
 def test_any_rate_keeps_time(tmp_path, name, fps):
     write(tmp_path / name, SCENE.but(fps=fps, background="transparent" if name == "clear.webm" else "#fff"))
     assert watch(tmp_path / name)[1] == pytest.approx(len(POSES) / fps, abs=0.002)
@@ -168,8 +169,14 @@ def test_video_is_tagged(tmp_path, name, codec):
     with av.open(f"file:{path}") as container:
         frame = next(container.decode(video=0))
         assert container.streams.video[0].codec_context.name == codec
-        assert (frame.color_primaries, frame.color_trc, frame.colorspace, frame.color_range) == (1, 13, 1, 1)
-    if codec != "vp9":
+        assert (frame.color_primaries, frame.colorspace, frame.color_range) == (1, 1, 1)
+    if codec == "prores":  # a frame's header may not name the sRGB transfer, so the container alone does
+        data = path.read_bytes()
+        assert data[data.index(b"icpf") + 19] in (0, 2)
+        assert b"colrnclc\0\1\0\x0d\0\1" in data
+    else:
+        assert frame.color_trc == 13
+    if codec == "h264":
         assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
     assert codec != "prores" or b"ap4h" in path.read_bytes()
 
@@ -212,6 +219,50 @@ def test_a_gif_keeps_flat_colours_exact_and_gradients_smooth(tmp_path):
     assert np.abs(cv2.blur(early.astype(float) - pixels, (8, 8))).mean() < 2
 
 
+@pytest.mark.parametrize("side", [2, 30])
+def test_a_colour_that_shows_for_one_frame_is_in_a_gifs_palette(tmp_path, side):
+    def draw(pose, _):
+        pixels = np.random.default_rng(pose).integers(0, 256, (64, 96, 4), np.uint8)
+        pixels[..., 1], pixels[..., 3] = pixels[..., 0] // 4, 255  # thousands of colours, and no green
+        if pose == 377:
+            pixels[:side, :side, :3] = (32, 192, 64)
+        return pixels
+
+    write(tmp_path / "a.gif", poses=[*[0] * 377, 377, *[1] * 300], draw=draw)
+    assert error(watch(tmp_path / "a.gif")[0][1][1][:side, :side, :3].mean(axis=(0, 1)), (32, 192, 64)) <= 2
+
+
+def test_a_gif_reads_alike_in_pillow_and_ffmpeg(tmp_path):
+    write(path := tmp_path / "a.gif")
+    with av.open(path) as video, Image.open(path) as image:
+        assert image.info["loop"] == 0
+        for frame, page in zip(video.decode(), ImageSequence.Iterator(image), strict=True):
+            assert error(frame.to_ndarray(format="rgb24"), np.asarray(page.convert("RGB"))) == 0
+
+
+@pytest.mark.parametrize("fps", [91, 120, 240])
+def test_no_frame_of_a_webp_is_so_short_that_browsers_stretch_it(tmp_path, fps):
+    with pytest.warns(DuofoldWarning, match="using 90 fps"):
+        write(tmp_path / "a.webp", SCENE.but(fps=fps), range(13))
+    frames, length_s = watch(tmp_path / "a.webp")
+    assert np.diff([*(start for start, _ in frames), length_s]).min() > 0.0105
+
+
+@pytest.mark.parametrize("size", [(97, 63), (111, 64), (96, 65), (113, 81)])
+@pytest.mark.parametrize("alpha", [255, 200])
+def test_prores_takes_odd_sides(tmp_path, size, alpha):
+    y, x = np.mgrid[: size[1], : size[0]]
+    pixels = np.dstack([2 * x, 3 * y, 255 - x, np.full_like(x, 255)]).astype(np.uint8)
+    pixels[:, -1] = 255, 255, 255, alpha
+    scene = SCENE.but(size=size, background="#fff" if alpha == 255 else "transparent")
+    write(tmp_path / "a.mov", scene, [0, 0, 1], draw=lambda *_: pixels.copy())
+    with av.open(tmp_path / "a.mov") as video:
+        codec = video.streams.video[0].codec_context
+        assert (codec.width, codec.height) == size
+        assert codec.bits_per_coded_sample == (24 if alpha == 255 else 32)  # by which editors find the alpha
+    assert [error(frame, pixels) <= 4 for _, frame in watch(tmp_path / "a.mov")[0]] == [True] * 3
+
+
 def noisy(pose, scene):
     pixels = np.random.default_rng(pose).integers(0, 256, (*scene.size[::-1], 4), np.uint8)
     pixels[..., 3] = 255
@@ -243,6 +294,8 @@ def test_an_impossible_budget_is_refused(tmp_path):
         ("a.mp4", {"size": "97x64"}, "98x64"),
         ("a.mp4", {"background": "transparent"}, r"\.mov, \.webm"),
         ("a.jpg", {"background": "transparent"}, "no alpha"),
+        ("a.mp4", {"size": "8192x8192"}, r"H\.264 allows.*\.mov"),
+        ("a.mp4", {"size": "8192x4352", "fps": 121}, r"H\.264 allows"),
         ("a.mp4", {"fold": 90}, "one still"),
         ("a.mp4", {"max_size": "1MB"}, r"\.gif only"),
         ("in.png/a.mp4", {}, "not a folder"),

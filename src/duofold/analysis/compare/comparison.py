@@ -17,7 +17,7 @@ from duofold.analysis.compare.results import CandidateResult, Comparison, Scored
 from duofold.analysis.masks import THRESHOLD, WORKING_SIZE, Planes, background_colour, fit_within, segment
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError, DuofoldWarning
-from duofold.media.outputs.pipeline import overlap
+from duofold.media.outputs.pipeline import CORES, overlap
 from duofold.media.outputs.targets import Folder
 
 MAX_CANDIDATES = 8
@@ -63,7 +63,7 @@ def compare(
             coverage.append((scored.time_s, measured[0]))
             report_progress(progress, span.fraction(scored.time_s))
 
-        overlap(frames(), lambda job: _measure(*job), then=collect, parallel=True)
+        overlap(frames(), lambda job: _measure(*job), then=collect, threads=min(CORES, 4))
         _check_masks(reference, [covered for _, covered in coverage])
         for candidate, result in zip(opened, results, strict=True):
             _find_defects(candidate, result, coverage, span, inf if end is None else end)

@@ -53,6 +53,6 @@ def vp9(settings: Settings, budget: Budget) -> Encoding:
     return Encoding("webm", "libvpx-vp9", "yuv420p", options, "libopus", budget.cores)
 
 
-def prores(settings: Settings) -> Encoding:
+def prores(settings: Settings, budget: Budget) -> Encoding:
     pixel_format = "yuva444p10le" if settings.transparent else "yuv444p10le"
-    return Encoding("mov", "prores_aw", pixel_format, {"profile": "4", "vendor": "apl0"}, "pcm_s16le")
+    return Encoding("mov", "prores_aw", pixel_format, {"profile": "4", "vendor": "apl0"}, "pcm_s16le", budget.frames)

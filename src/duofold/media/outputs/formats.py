@@ -5,6 +5,7 @@ import pkgutil
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 from typing import Literal
 
@@ -22,16 +23,37 @@ def as_still(scene: Scene) -> Scene:
     return scene if scene.is_still else scene.but(fold=stance_of(scene).fold if scene.pose else STILL_FOLD_DEG)
 
 
+def _for_h264(scene: Scene) -> Scene:
+    """The limits of level 6.2, the highest, in macroblocks of 16 × 16 (ITU-T H.264, table A-1)."""
+    width, height = scene.size
+    macroblocks = ceil(width / 16) * ceil(height / 16)
+    if macroblocks > 139_264 or macroblocks * scene.fps > 16_711_680:
+        raise DuofoldError(
+            f"{width}x{height} at {scene.fps:g} fps is more than H.264 allows, which is 8192x4352 at 120 fps; "
+            "use .mov or a folder of PNGs, or a smaller --size"
+        )
+    return scene
+
+
+def _for_webp(scene: Scene) -> Scene:
+    """Browsers show a frame of 10 ms or less for 100 ms."""
+    return scene if scene.is_still else _at_rate(scene, min(scene.fps, 90.0), "an animated WebP")
+
+
+def _at_rate(scene: Scene, fps: float, subject: str) -> Scene:
+    if abs(fps - scene.fps) > 0.01:
+        message = f"{subject} cannot keep time at {scene.fps:g} fps; using {fps:.3g} fps"
+        warnings.warn(message, DuofoldWarning, stacklevel=2)
+    return scene.but(fps=fps)
+
+
 def _for_gif(scene: Scene) -> Scene:
     """A GIF's delays are whole hundredths of a second, two at least, and its transparency is one bit."""
     if "fps" in scene.model_fields_set:
-        fps = 50.0 if scene.fps > 37.5 else 100 / max(4, round(100 / scene.fps))
-        if abs(fps - scene.fps) > 0.01:
-            message = f"a GIF cannot keep time at {scene.fps:g} fps; using {fps:.3g} fps"
-            warnings.warn(message, DuofoldWarning, stacklevel=3)
+        scene = _at_rate(scene, 50.0 if scene.fps > 37.5 else 100 / max(4, round(100 / scene.fps)), "a GIF")
     else:
-        fps = 50.0 if Timeline(scene).motion_s < 2 and not scene.max_size else 25.0
-    return scene.but(fps=fps, shadow=False) if scene.transparent else scene.but(fps=fps)
+        scene = scene.but(fps=50.0 if Timeline(scene).motion_s < 2 and not scene.max_size else 25.0)
+    return scene.but(shadow=False) if scene.transparent else scene
 
 
 @dataclass(frozen=True)
@@ -39,7 +61,7 @@ class Format:
     """`name` is the file's extension, unless the format is a folder of `files`, a regular expression.
 
     `writer` names a function `(path, settings, source)` that returns how many frames it wrote. It is imported on first
-    use. `adapt` gives the scene as the format needs it drawn.
+    use. `adapt` gives the scene as the format needs it drawn, or refuses it.
     """
 
     name: str
@@ -78,11 +100,11 @@ class Format:
 FORMATS = {
     format.name: format
     for format in (
-        Format("mp4", f"{_HERE}.video:write_mp4", "film", alpha=False, even_sides=True),
+        Format("mp4", f"{_HERE}.video:write_mp4", "film", alpha=False, even_sides=True, adapt=_for_h264),
         Format("mov", f"{_HERE}.video:write_mov", "film"),
         Format("webm", f"{_HERE}.video:write_webm", "film", even_sides=True),
         Format("gif", f"{_HERE}.gif:write_gif", "film", takes_max_size=True, adapt=_for_gif),
-        Format("webp", f"{_HERE}.webp:write_webp"),
+        Format("webp", f"{_HERE}.webp:write_webp", adapt=_for_webp),
         Format("png", f"{_HERE}.stills:write_png", "still", adapt=as_still),
         Format("jpg", f"{_HERE}.stills:write_jpeg", "still", alpha=False, adapt=as_still),
         Format("jpeg", f"{_HERE}.stills:write_jpeg", "still", alpha=False, adapt=as_still),

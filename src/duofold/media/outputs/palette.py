@@ -1,32 +1,51 @@
 """One palette for a whole film, and a dither that stands still wherever the picture does."""
 
 import heapq
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from duofold.media.inputs.fitting import Floats
-from duofold.media.outputs.pipeline import words
+from duofold.media.outputs.patches import Words, words
+from duofold.media.outputs.pipeline import runs
 from duofold.pixels import Pixels
 
-Words = NDArray[np.uint32]
+Floats = NDArray[np.float32]
 
 CLEAR = 255  # the transparent entry; an opaque film's encoder uses it for pixels that did not change
 _RGB = np.uint32(0xFFFFFF)
-_OPAQUE = np.uint32(128 << 24)
+OPAQUE = np.uint32(128 << 24)
 _FLAT_SHARE = 0.004  # a colour this common is an app's or the background's own, and is kept exactly
 _MOST_FLAT = 16
 _ROUNDS = 3
+_SAMPLES = 400_000
+_CELL = np.uint32(0xF8F8F8)  # colours that share these bits are within 7 levels of each other
+_BAND_PIXELS = 1 << 17  # dithered at one go, to stay in the cache
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Distances are taken after this matrix. It stretches brightness, in which the eye finds steps and dither soonest.
 _SEEN = np.eye(3, dtype=np.float32) + np.float32(0.6) * _LUMA[:, None]
 _PATTERN = np.array([[0, 2], [3, 1]], np.uint8)  # which of a colour's four entries, dark to light, a pixel takes
 
 
+def sample_colours(frames: Iterable[Pixels], count: int) -> Words:
+    """Pixels drawn evenly from `count` frames, and one of every colour in them, however brief or small."""
+    random, samples = np.random.default_rng(0), []
+    unseen = np.ones(int(_CELL >> 3) + 1, bool)
+    for run in runs(frames):
+        pixels = words(run.pixels).ravel()
+        samples.append(random.choice(pixels, run.length * _SAMPLES // count))
+        pixels = pixels[pixels >= OPAQUE]
+        new = pixels[unseen.take((pixels & _CELL) >> 3)]
+        cells, first = np.unique((new & _CELL) >> 3, return_index=True)
+        unseen[cells] = False
+        samples.append(new[first])
+    return np.concatenate(samples)
+
+
 class Palette:
     def __init__(self, samples: Words, diffusion: float) -> None:
-        """`samples` are pixels drawn evenly from the film. `diffusion`, from 0 to 1, is the strength of the dither."""
-        samples = samples[samples >= _OPAQUE] & _RGB
+        """`samples` are pixels of the film. `diffusion`, from 0 to 1, is the strength of the dither."""
+        samples = samples[samples >= OPAQUE] & _RGB
         found, counts = np.unique(samples if len(samples) else np.zeros(1, np.uint32), return_counts=True)
         colours = _channels(found)
         if len(found) > CLEAR:
@@ -36,16 +55,26 @@ class Palette:
         self.colours = colours[np.argsort(colours @ _LUMA)]
         self._diffusion = np.float32(diffusion)
         # Four entries for each 24-bit colour, plus one, filled in as colours turn up. Untouched pages cost no memory.
+        # Threads share it with no lock, since any two would write the same values.
         self._mixes = np.zeros((1 << 24, 4), np.uint8)
 
-    def argb(self) -> Pixels:
-        """(256, 4), as PyAV takes it."""
-        table = np.zeros((256, 4), np.uint8)
-        table[:CLEAR, 0] = 255
-        table[: len(self.colours), 1:] = self.colours
-        return table
+    def dither(self, now: Words, before: Words | None, drawn: NDArray[np.bool_], box: tuple[slice, slice]) -> Pixels:
+        """The entries of `now` in `box`: `CLEAR` where it is not `drawn`, or where `before` has the same entry."""
+        (rows, columns), (height, width) = box, now.shape
+        places = np.tile(_PATTERN, (height // 2 + 1, width // 2 + 1))[:height, :width]
+        patch = np.full(now[box].shape, CLEAR, np.uint8)
+        step = max(_BAND_PIXELS // patch.shape[1], 1)
+        for top in range(rows.start, rows.stop, step):
+            band = slice(top, min(top + step, rows.stop)), columns
+            chosen = drawn[band]
+            at = places[band][chosen]
+            entries = self._entries(now[band][chosen], at)
+            if before is not None:
+                entries[entries == self._entries(before[band][chosen], at)] = CLEAR
+            patch[top - rows.start :][:step][chosen] = entries
+        return patch
 
-    def entries(self, pixels: Words, places: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    def _entries(self, pixels: Words, places: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Each pixel's entry, given its place in the dither's pattern."""
         keys = (pixels & _RGB) * 4 + places
         found: NDArray[np.uint8] = self._mixes.take(keys)
@@ -54,7 +83,6 @@ class Palette:
             self._mixes[new] = self._mix(_channels(new)) + 1
             found[unknown] = self._mixes.take(keys[unknown])
         found -= 1
-        found[pixels < _OPAQUE] = CLEAR
         return found
 
     def _mix(self, colours: Floats) -> NDArray[np.intp]:
@@ -66,26 +94,6 @@ class Palette:
         return np.sort(np.stack(mix, axis=1))
 
 
-class Ditherer:
-    """Maps a film's frames to palette entries, working only where a frame differs from the one before."""
-
-    def __init__(self, palette: Palette, size: tuple[int, int]) -> None:
-        self._palette = palette
-        width, height = size
-        self._places = np.tile(_PATTERN, (height // 2 + 1, width // 2 + 1))[:height, :width].ravel()
-        self._before: Words | None = None
-        self._entries = np.zeros((height, width), np.uint8)
-
-    def __call__(self, pixels: Pixels) -> NDArray[np.uint8]:
-        now = words(pixels).ravel()
-        changed = np.arange(len(now)) if self._before is None else np.flatnonzero(now != self._before)
-        for start in range(0, len(changed), 1 << 16):  # pieces that stay in the cache
-            piece = changed[start : start + (1 << 16)]
-            self._entries.ravel()[piece] = self._palette.entries(now.take(piece), self._places.take(piece))
-        self._before = now
-        return self._entries
-
-
 def _channels(pixels: Words) -> Floats:
     return pixels.view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
 
@@ -95,7 +103,7 @@ def _nearest(points: Floats, colours: Floats) -> NDArray[np.intp]:
     seen = (colours - 128) @ _SEEN
     table = np.vstack([-2 * _SEEN @ seen.T, (seen**2).sum(axis=1)])
     rows = np.column_stack([points - 128, np.ones(len(points), np.float32)])
-    return np.concatenate([(rows[start : start + 256] @ table).argmin(axis=1) for start in range(0, len(rows), 256)])
+    return np.concatenate([(rows[start : start + 512] @ table).argmin(axis=1) for start in range(0, len(rows), 512)])
 
 
 def _cluster(points: Floats, weights: NDArray[np.float64], kept: Floats) -> Floats:

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
-import numpy as np
-
 from duofold.pixels import Pixels
 
 Item = TypeVar("Item")
@@ -48,26 +46,21 @@ def overlap(
     work: Callable[[Item], Result],
     *,
     then: Callable[[Result], object] = lambda _: None,
-    parallel: bool = False,
+    threads: int = 1,
 ) -> Result:
     """Run `work` in the background while this thread makes the next items, and pass each result to `then` in order.
 
     Returns the last result. However it ends, no work is still running afterwards.
     """
     pending: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(min(QUEUE, CORES) if parallel else 1, "duofold-encoder")
+    pool = ThreadPoolExecutor(threads, "duofold-encoder")
     try:
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) == QUEUE:
+            if len(pending) == max(QUEUE, threads + 2):
                 then(pending.popleft().result())
         for future in pending:
             then(future.result())
         return pending[-1].result()
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def words(pixels: Pixels) -> np.ndarray[tuple[int, ...], np.dtype[np.uint32]]:
-    """(h, w, 4) as one number a pixel, with red in the low byte."""
-    return pixels.view("<u4")[..., 0]

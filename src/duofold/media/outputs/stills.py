@@ -60,4 +60,4 @@ def write_sequence(folder: Path, settings: Settings, source: FrameSource) -> int
             (folder / f"frame-{index:0{digits}}.png").write_bytes(data)
         return run.end
 
-    return overlap(runs(source.frames("rgba", settings), longest=100), save, parallel=True)
+    return overlap(runs(source.frames("rgba", settings), longest=100), save, threads=source.budget.frames)

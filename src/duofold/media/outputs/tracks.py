@@ -1,8 +1,9 @@
 """A video's picture track, from frames to packets: BT.709, limited range, tagged as sRGB."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,43 +11,61 @@ import av
 import numpy as np
 from av.container import OutputContainer
 from av.packet import PacketSideData, PktSideDataT
-from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
 from duofold.media.outputs.encodings import KEY_INTERVAL, Encoding
-from duofold.media.outputs.pipeline import CORES, Run
+from duofold.media.outputs.pipeline import Run, overlap
 from duofold.media.outputs.source import Settings
 from duofold.pixels import Pixels, planes_of
 
 _TAGS = {"color_primaries": 1, "color_trc": 13, "colorspace": 1, "color_range": 1}
-_PRORES_TRANSFER = 23  # the byte of a frame's header where prores_aw, unlike the slower prores_ks, drops sRGB
 _BLOCK_ADDITIONAL = get_args(PktSideDataT).index("matroska_block_additional")
 _ALPHA_ID = (1).to_bytes(8, "big")
 
 
 class Track:
-    """Takes planar YUV 4:2:0, or RGBA."""
+    """Takes planar YUV 4:2:0."""
 
     def __init__(self, container: OutputContainer, encoding: Encoding, settings: Settings) -> None:
         self.tick = 1 / Fraction(settings.fps).limit_denominator(1001)
         self._container, self._encoding, self._size = container, encoding, settings.size
-        self._reformatter = VideoReformatter()
         self._stream = self._add_stream(container)
-        self.count = 0  # of the frames written
+        self._count = 0
 
-    def add(self, run: Run) -> None:
+    def write(self, runs: Iterable[Run], written: Callable[[int], None]) -> int:
+        """Encode `runs` while this thread makes the next, and return the frames written.
+
+        `written` is told each run's end, at a moment when it may write to the container too.
+        """
+
+        def encode(run: Run | None) -> int:
+            if run is None:  # on this thread too, as glibc would not reuse its memory on another
+                self._finish()
+            else:
+                self._add(run)
+                written(run.end)
+            return self._count
+
+        return overlap(chain(runs, [None]), encode)
+
+    def _add(self, run: Run) -> None:
         frame = self._frame(run.pixels)
         for index in range(run.start, run.end):
             frame.pts = index
-            self._write(self._stream.encode(frame))
+            self._mux(self._stream.encode(frame))
 
-    def finish(self) -> None:
-        self._write(self._stream.encode(None))
+    def _finish(self) -> None:
+        self._mux(self._stream.encode(None))
 
     def _add_stream(self, container: OutputContainer) -> av.VideoStream:
         stream = container.add_stream(self._encoding.codec, 1 / self.tick, time_base=self.tick)
         assert isinstance(stream, av.VideoStream)
         self._set_up(stream.codec_context)
         return stream
+
+    def _encoder(self) -> av.VideoCodecContext:
+        codec = av.CodecContext.create(self._encoding.codec, "w")
+        assert isinstance(codec, av.VideoCodecContext)
+        return self._set_up(codec)
 
     def _set_up(self, codec: av.VideoCodecContext) -> av.VideoCodecContext:
         codec.width, codec.height = self._size
@@ -58,43 +77,20 @@ class Track:
             setattr(codec, name, value)
         return codec
 
-    def _frame(self, pixels: Pixels) -> av.VideoFrame:
-        if pixels.ndim == 2:
-            frame = av.VideoFrame.from_numpy_buffer(pixels, "yuv420p")
-        else:
-            frame = self._reformatter.reformat(
-                av.VideoFrame.from_numpy_buffer(pixels, "rgba"),
-                format=self._encoding.pixel_format,
-                dst_colorspace=Colorspace.ITU709,
-                dst_color_range=ColorRange.MPEG,
-                interpolation=Interpolation.AREA,
-                threads=min(CORES, 4),
-            )
+    def _frame(self, planes: Pixels) -> av.VideoFrame:
+        return self._tagged(av.VideoFrame.from_numpy_buffer(planes, "yuv420p"))
+
+    def _tagged(self, frame: av.VideoFrame) -> av.VideoFrame:
         for name, value in _TAGS.items():
             setattr(frame, name, value)
         frame.time_base = self.tick
         return frame
 
-    def _write(self, packets: Iterable["av.Packet[Any]"]) -> None:
+    def _mux(self, packets: Iterable["av.Packet[Any]"]) -> None:
         for packet in packets:
             packet.stream, packet.time_base, packet.duration = self._stream, self.tick, 1
             self._container.mux(packet)
-            self.count += 1
-
-
-class ProResTrack(Track):
-    """Every frame stands alone, so a repeat is the same packet again."""
-
-    def add(self, run: Run) -> None:
-        frame = self._frame(run.pixels)
-        frame.pts = run.start
-        (packet,) = self._stream.encode(frame)
-        data = bytearray(packet)
-        data[_PRORES_TRANSFER] = _TAGS["color_trc"]
-        for index in range(run.start, run.end):
-            repeat = av.Packet(bytes(data))
-            repeat.pts, repeat.dts, repeat.is_keyframe = index, index, True
-            self._write([repeat])
+            self._count += 1
 
 
 class LayeredTrack(Track):
@@ -114,7 +110,7 @@ class LayeredTrack(Track):
         self._alpha = np.full((settings.size[1] * 3 // 2, settings.size[0]), 128, np.uint8)
         planes_of(self._alpha, "yuv420p")[0][0][:] = 0
 
-    def add(self, run: Run) -> None:
+    def _add(self, run: Run) -> None:
         alpha, _ = planes_of(run.pixels, "yuva420p")[-1]
         frame, words = self._frame(run.pixels[: -len(alpha)]), _words(alpha)
         for index in range(run.start, run.end):
@@ -126,9 +122,9 @@ class LayeredTrack(Track):
             with self._scratch.open("ab") as file:
                 np.save(file, [changed, values])
             if len(self._waiting) == KEY_INTERVAL:
-                self.finish()
+                self._finish()
 
-    def finish(self) -> None:
+    def _finish(self) -> None:
         """Write the frames that are waiting. With no lag, an encoder holds none back."""
         if not self._waiting:
             return
@@ -142,7 +138,7 @@ class LayeredTrack(Track):
                 rider = PacketSideData(_BLOCK_ADDITIONAL, len(_ALPHA_ID) + alpha.size)  # type: ignore[call-arg]
                 rider.update(_ALPHA_ID + bytes(alpha))
                 packet.set_sidedata(rider)
-                self._write([packet])
+                self._mux([packet])
         self._waiting.clear()
         self._scratch.unlink()
 
@@ -152,11 +148,6 @@ class LayeredTrack(Track):
             stream = container.add_stream_from_template(super()._add_stream(unused))
         self._set_up(stream.codec_context).pix_fmt = "yuva420p"
         return stream
-
-    def _encoder(self) -> av.VideoCodecContext:
-        codec = av.CodecContext.create(self._encoding.codec, "w")
-        assert isinstance(codec, av.VideoCodecContext)
-        return self._set_up(codec)
 
 
 def _words(plane: Pixels) -> np.ndarray[tuple[int], np.dtype[np.uint32]]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 import av
@@ -12,15 +11,16 @@ from av.container import OutputContainer
 from duofold.errors import DuofoldError
 from duofold.media.inputs.sound import Soundtrack
 from duofold.media.outputs import encodings
-from duofold.media.outputs.pipeline import Run, overlap, runs
+from duofold.media.outputs.pipeline import runs
+from duofold.media.outputs.prores import ProResTrack
 from duofold.media.outputs.source import FrameSource, Settings
-from duofold.media.outputs.tracks import LayeredTrack, ProResTrack, Track
+from duofold.media.outputs.tracks import LayeredTrack, Track
 from duofold.pixels import PixelFormat
 
 _LONGEST_RUN = 8  # frames encoded at one go, so that Ctrl-C never waits for a long hold
 _MUXER_OPTIONS = {
     "mp4": {"movflags": "+faststart+write_colr"},
-    "mov": {"movflags": "+faststart+write_colr"},
+    "mov": {"movflags": "+write_colr"},  # moving the index to the front would copy a very large file
     "webm": {"max_interleave_delta": "0"},  # the sound must wait for a layered track, which comes in long stretches
 }
 
@@ -50,7 +50,7 @@ def write_mp4(path: Path, settings: Settings, source: FrameSource) -> int:
 
 
 def write_mov(path: Path, settings: Settings, source: FrameSource) -> int:
-    return _write(path, settings, source, encodings.prores(settings), ProResTrack, "rgba")
+    return _write(path, settings, source, encodings.prores(settings, source.budget), ProResTrack, "rgba")
 
 
 def write_webm(path: Path, settings: Settings, source: FrameSource) -> int:
@@ -74,16 +74,11 @@ def _write(
         sound = source.sound
         audio = sound and stack.enter_context(closing(Soundtrack(container, encoding.sound_codec, sound)))
 
-        def encode(run: Run | None) -> int:
-            if run is None:  # on this thread too, as glibc would not reuse its memory on another
-                track.finish()
-            else:
-                track.add(run)
-                if audio:
-                    audio.advance(run.end * track.tick)
-            return track.count
+        def written(end: int) -> None:
+            if audio:
+                audio.advance(end * track.tick)
 
-        count = overlap(chain(runs(source.frames(pixel_format, settings), _LONGEST_RUN), [None]), encode)
+        count = track.write(runs(source.frames(pixel_format, settings), _LONGEST_RUN), written)
         if audio:
             audio.finish()
     return count

@@ -1,7 +1,6 @@
 """Animated WebP, streamed: each frame is the rectangle that changed, encoded as a still."""
 
 import struct
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,8 @@ import numpy as np
 
 from duofold.errors import DuofoldError
 from duofold.media.outputs import stills
-from duofold.media.outputs.pipeline import Run, overlap, runs, words
+from duofold.media.outputs.patches import bounding_box, with_previous, words
+from duofold.media.outputs.pipeline import Run, overlap, runs
 from duofold.media.outputs.source import FrameSource, Settings
 from duofold.pixels import Pixels
 
@@ -31,7 +31,8 @@ def write_webp(path: Path, settings: Settings, source: FrameSource) -> int:
 
     def encode(pair: tuple[Run, Pixels | None]) -> tuple[bytes, int]:
         run, before = pair
-        rows, columns = _changed(run.pixels, before)
+        changed = np.ones((height, width), bool) if before is None else words(run.pixels) != words(before)
+        rows, columns = bounding_box(changed, _BLOCK)
         patch = run.pixels[rows, columns]
         still = stills.encode(patch, settings, "WEBP", **_OPTIONS[settings.quality])
         # Rounding the ends, not the lengths, keeps the clock exact.
@@ -49,30 +50,13 @@ def write_webp(path: Path, settings: Settings, source: FrameSource) -> int:
 
         file.write(b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", struct.pack("<I", flags) + _uint24(width - 1, height - 1)))
         file.write(_chunk(b"ANIM", bytes(6)))  # a transparent canvas, looped for ever
-        _, count = overlap(_with_previous(runs(source.frames("rgba", settings))), encode, then=append, parallel=True)
+        _, count = overlap(
+            with_previous(runs(source.frames("rgba", settings))), encode, then=append, threads=source.budget.frames
+        )
         length = file.tell() - 8
         file.seek(4)
         file.write(struct.pack("<I", length))
     return count
-
-
-def _with_previous(items: Iterable[Run]) -> Iterator[tuple[Run, Pixels | None]]:
-    before = None
-    for run in items:
-        yield run, before
-        before = run.pixels
-
-
-def _changed(pixels: Pixels, before: Pixels | None) -> tuple[slice, slice]:
-    if before is None:
-        return slice(0, None), slice(0, None)
-    differs = words(pixels) != words(before)
-
-    def span(axis: int) -> slice:
-        found = np.flatnonzero(differs.any(axis=axis)) // _BLOCK
-        return slice(int(found[0]) * _BLOCK, int(found[-1] + 1) * _BLOCK) if len(found) else slice(0, _BLOCK)
-
-    return span(1), span(0)
 
 
 def _uint24(*numbers: int) -> bytes:
