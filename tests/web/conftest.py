@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
+from web import engines
 from web.browsing import CHROMIUM_FLAGS
 
 import duofold
@@ -39,6 +40,19 @@ def new_page(browser):
     for page in pages:
         page.close()
     assert [error for page in pages for error in page.errors] == []
+
+
+@pytest.fixture(scope="module", params=["chromium", "webkit", "firefox"])
+def tab(request):
+    """An `engines.Tab` in each engine in turn, which a module's tests share. `-k webkit` picks one."""
+    if request.param == "chromium":
+        with request.getfixturevalue("browser").new_page() as page:
+            yield engines.PlaywrightTab(page)
+        return
+    if missing := [name for name in engines.PROGRAMS[request.param] if not shutil.which(name)]:
+        pytest.skip(f"needs {' and '.join(missing)}, which `make test` installs on Debian")
+    with getattr(engines, request.param)() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")
