@@ -13,7 +13,7 @@ from av.video.reformatter import Interpolation, VideoReformatter
 
 from duofold.analysis.masks import Planes, to_planes
 from duofold.errors import DuofoldError
-from duofold.media.inputs.colour import CodePoints
+from duofold.media.inputs.colour import SRGB
 from duofold.media.inputs.recording import Recording
 
 Progress = Callable[[int, int], None] | None  # called with the work done and the total
@@ -90,8 +90,7 @@ class FrameConverter:
         self._last: Planes | None = None
 
     def __call__(self, frame: av.VideoFrame) -> Planes:
-        tags = CodePoints(frame.color_primaries, frame.color_trc)
-        if frame.format.name not in _YUV8_FORMATS or tags.hdr or tags.wide:
+        if frame.format.name not in _YUV8_FORMATS or self.recording.colours_of(frame) != SRGB:
             return to_planes(self.recording.to_rgb(frame, self.size))
         turns, mirrored = self.recording.orientation
         width, height = self.size[:: -1 if turns % 2 else 1]

@@ -1,9 +1,9 @@
 """A film as a writer's source of frames, and how it shares the machine with the encoder."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from duofold.film import Film
+from duofold.media.inputs.clips import SoundClip
 from duofold.media.outputs.source import Budget, Settings
 from duofold.pixels import PixelFormat, Pixels
 from duofold.scene.scene import Scene
@@ -26,8 +26,8 @@ class FilmSource:
         self.frame_count = len(film.timeline.frame_times())
 
     @property
-    def sound(self) -> Path | None:
-        return self.film.displays.sound
+    def sound(self) -> tuple[SoundClip, ...]:
+        return self.film.displays.sound(self.film.timeline)
 
     @property
     def budget(self) -> Budget:

@@ -11,8 +11,9 @@ from media.specimens import CORNERS, corners, error, flat, png_file, png_header,
 from PIL import Image, ImageOps
 
 from duofold import DuofoldError, DuofoldWarning
-from duofold.media.inputs.colour import _matrix_profile
-from duofold.media.inputs.pictures import is_picture, read_picture
+from duofold.media.inputs.colour import DISPLAY_P3
+from duofold.media.inputs.icc import matrix_profile
+from duofold.media.inputs.pictures import decode_picture, is_picture, read_picture
 
 pillow_heif.register_heif_opener()
 P3_RED = (234, 51, 35)
@@ -35,7 +36,7 @@ def test_a_picture_is_read_by_content_under_any_name(tmp_path, kind):
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF", "WEBP", "AVIF", "HEIF"])
 def test_display_p3_by_profile(tmp_path, kind):
-    path = save(tmp_path / "p3", flat(P3_RED), format=kind, quality=100, icc_profile=_matrix_profile(12))
+    path = save(tmp_path / "p3", flat(P3_RED), format=kind, quality=100, icc_profile=matrix_profile(DISPLAY_P3))
     assert error(read_picture(path).getpixel((9, 9)), (255, 0, 0)) <= (0 if kind in ("PNG", "TIFF") else 8)
 
 
@@ -114,7 +115,7 @@ def test_xcode_png(tmp_path):
     chunks = (b"CgBI", b"\x50\0\x20\x06"), png_header(2, 1, kind=6), (b"IDAT", rows[:3]), (b"IDAT", rows[3:])
     (path := tmp_path / "icon.png").write_bytes(png_file(*chunks, (b"IEND", b"")))
     assert is_picture(path)
-    assert np.asarray(read_picture(path)).tolist() == [[[10, 20, 30], [100, 50, 25]]]
+    assert error(decode_picture(path), [[[10, 20, 30, 255], [200, 100, 50, 128]]]) <= 1
 
 
 @pytest.mark.parametrize("side", [10_001, 60_000])

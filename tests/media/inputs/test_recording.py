@@ -76,8 +76,9 @@ def test_colour_tags_are_honoured(tmp_path, matrix, full, pix_fmt, size):
     assert error(corners(pixels), CORNERS) <= 2
 
 
-def test_an_untagged_recording_is_read_as_ffmpeg_writes_it(tmp_path):
-    path = record(tmp_path / "a.mp4", [quadrants(1280, 720)], matrix="ITU601", tags={"colorspace": 2})
+@pytest.mark.parametrize(("size", "matrix"), [((1280, 720), "ITU709"), ((444, 960), "ITU709"), ((720, 576), "ITU601")])
+def test_an_untagged_recording_is_bt709_from_hd_up(tmp_path, size, matrix):
+    path = record(tmp_path / "a.mp4", [quadrants(*size)], matrix=matrix, tags={"colorspace": 2})
     assert error(corners(first(path)), CORNERS) <= 2
 
 

@@ -11,6 +11,7 @@ from duofold.media.inputs.fitting import WHOLE, compose, lay_out
 from duofold.media.inputs.scaler import Scaler
 from duofold.media.inputs.sources import open_displays, pair_up
 from duofold.model.device import DUO
+from duofold.model.timeline import Timeline
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")
 INNER_SIZE, COVER_SIZE = (284, 200), (138, 200)
@@ -37,11 +38,14 @@ def write(request, tmp_path):
 )
 def test_no_layout_stretches(aspect, display_aspect, fit, size):
     layout = lay_out(
-        aspect, display_aspect, fit, cover_window("app") if display_aspect == DUO.inner.aspect else (0.0, 1.0)
+        (1000 * aspect, 1000),
+        display_aspect,
+        fit,
+        cover_window("app") if display_aspect == DUO.inner.aspect else (0.0, 1.0),
     )
     (kept_x, kept_y), (across, down) = (np.subtract(box[2:], box[:2]) for box in layout[:2])
     assert aspect * kept_x / kept_y == pytest.approx(display_aspect * across / down, rel=1e-9)
-    assert kept_x * kept_y >= {"auto": 0.9 - 1e-6, "pad": 0.989, "crop": 0}[fit]
+    assert (aspect < 1 / 3 and fit == "auto") or kept_x * kept_y >= {"auto": 0.9 - 1e-6, "pad": 0.989, "crop": 0}[fit]
     assert fit != "crop" or layout.place == WHOLE
     assert min(layout.place) >= 0 and max(layout.place) <= 1
     assert compose(flat((*RED, 255), *layout.pixels(size)[2:]), layout, size).shape == (size[1], size[0], 4)
@@ -104,23 +108,23 @@ def test_a_recording_that_only_starts_black_does_not_warn(tmp_path):
 def test_only_shown_frames_are_scaled_and_each_once(tmp_path, monkeypatch):
     with open_displays(Scene.of(picture=record(tmp_path / "a.mp4", numbered(20)))) as displays:
         scaled, scale = [], Scaler.__call__
-        monkeypatch.setattr(Scaler, "__call__", lambda self, frame: scaled.append(frame.pts) or scale(self, frame))
+        monkeypatch.setattr(Scaler, "__call__", lambda *arguments: scaled.append(arguments) or scale(*arguments))
         pictures = [displays.inner.picture(time, INNER_SIZE) for time in (0, 0.05, 1.5, 3, 4)]
     assert [number_of(picture) for picture in pictures] == [0, 0, 15, 19, 19]
     assert pictures[0] is pictures[1] and pictures[3] is pictures[4]
     assert len(scaled) == 3
 
 
-def test_two_recordings_and_the_inner_ones_sound(tmp_path):
+def test_two_recordings_play_together(tmp_path):
     wide = record(tmp_path / "wide.mp4", numbered(5), beep_s=0.1)
     tall = record(tmp_path / "tall.mp4", numbered(12, 64, 96), beep_s=0.1)
     assert pair_up([tall, wide]) == pair_up([wide, tall]) == (wide, tall)
     with open_displays(scene := Scene.of(picture=wide, cover=tall)) as displays:
-        assert (displays.duration_s, displays.sound, displays.inputs) == (pytest.approx(1.2), wide, [wide, tall])
+        assert (displays.duration_s, displays.inputs) == (pytest.approx(1.2), [wide, tall])
         assert number_of(displays.cover.picture(1.0, COVER_SIZE)) == 10
         assert (displays.inner.native_width, displays.cover.native_width) == (91, 64)
     with open_displays(scene.but(mute=True)) as displays:
-        assert displays.sound is None
+        assert displays.sound(Timeline(scene)) == ()
     with pytest.raises(DuofoldError, match="both wide"):
         pair_up([wide, wide])
 

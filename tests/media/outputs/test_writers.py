@@ -11,6 +11,7 @@ from PIL import Image, ImageSequence
 from duofold import DuofoldError, DuofoldWarning, Scene
 from duofold.export import jobs
 from duofold.export.source import settings_of
+from duofold.media.inputs.clips import SoundClip
 from duofold.media.outputs.encodings import KEY_INTERVAL
 from duofold.media.outputs.source import Budget
 from duofold.media.outputs.targets import NamedFile
@@ -78,7 +79,7 @@ class Source:
 def write(path, scene=SCENE, poses=POSES, sound=None, draw=picture, **settings):
     job = job_for(path, scene)
     with job.target.staged() as temporary:
-        source = Source(job.scene.fps, poses, sound, draw)
+        source = Source(job.scene.fps, poses, (SoundClip(sound),) if sound else (), draw)
         return job.format.write(temporary, settings_of(job.scene)._replace(**settings), source)
 
 
@@ -182,7 +183,7 @@ def test_video_is_tagged(tmp_path, name, codec):
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.mov", "a.webm"])
-@pytest.mark.parametrize(("origin_s", "sound_from_s", "count"), [(0, 0, 6), (8, 8, 6), (1, 0, 20), (0, 0.25, 20)])
+@pytest.mark.parametrize(("origin_s", "sound_from_s", "count"), [(0, 0, 6), (8, 8, 6), (1, 0.95, 20), (0, 0.25, 20)])
 def test_sound_is_in_step_and_lasts_as_long_as_the_film(tmp_path, name, origin_s, sound_from_s, count):
     times = origin_s + np.arange(count) / 10
     source = record(tmp_path / "in.mov", numbered(count), times, beep_s=origin_s + 0.4, sound_from_s=sound_from_s)

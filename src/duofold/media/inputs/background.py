@@ -1,7 +1,5 @@
 """The background behind the device, when it is more than one colour."""
 
-from pathlib import Path
-
 import numpy as np
 
 from duofold.media.inputs.fitting import lay_out
@@ -18,9 +16,9 @@ _DITHER = (np.block([[4 * _BAYER, 4 * _BAYER + 2], [4 * _BAYER + 3, 4 * _BAYER +
 def backdrop(scene: Scene) -> Pixels | None:
     """(h, w, 4), top row first, for a gradient or a picture; None for a plain colour or a transparent background."""
     width, height = scene.size
-    if isinstance(scene.background, Path):
+    if not isinstance(scene.background, str):
         image = read_picture(scene.background)
-        return scaled(image, lay_out(image.width / image.height, width / height, "crop").crop, scene.size)
+        return scaled(image, lay_out(image.size, width / height, "crop").crop, scene.size)
     if scene.transparent or len(set(stops := colours(scene.background))) == 1:
         return None
     places = np.linspace(0, len(stops) - 1, height)

@@ -16,22 +16,32 @@ Floats = NDArray[np.float32]
 WHOLE: UnitRect = (0.0, 0.0, 1.0, 1.0)
 MAX_CROP = 0.1  # the fraction of a picture that automatic fitting may cut off
 PHONE_ASPECT = 0.8  # width over height; a narrower picture is treated as a phone's screenshot
+PAGE_ASPECT = 1 / 3  # no phone is narrower, so such a picture is a scrolling page, captured whole
+PHONE_WIDTH = 1700  # pixels; no phone is wider, so such a page is a tablet's or a desktop's
 ASPECT_TOLERANCE = 0.01
 CARD_SCALE = 0.92
 CARD_RADIUS = 0.07  # of the card's width: well inside what a phone's own corners hide
 BACKGROUND_HEIGHT = 96  # pixels; it is smooth, so it is computed this small and then enlarged
 
 
+class Matte(NamedTuple):
+    """The grey level behind a picture with transparency. `artwork` is a picture with an outline, such as a logo."""
+
+    grey: int
+    artwork: bool
+
+
 class Layout(NamedTuple):
     """The `crop` of the picture goes to `place` on the display.
 
     A `flat` picture is padded by extending its edges. A `panel` casts a shadow on a blurred copy of itself, and a
-    `card` is a panel with round corners.
+    `card` is a panel with round corners. With a `matte`, the padding is plain and of that grey level.
     """
 
     crop: UnitRect = WHOLE
     place: UnitRect = WHOLE
     style: Literal["flat", "panel", "card"] = "flat"
+    matte: int | None = None
 
     def pixels(self, size: tuple[int, int]) -> tuple[int, int, int, int]:
         """`place` on a display of `size`, as x, y, width and height."""
@@ -42,7 +52,7 @@ class Layout(NamedTuple):
     def snapped(self, size: tuple[int, int]) -> "Layout":
         """Ends a cropped picture on a whole row of pixels, by cropping it further, so that its scale is kept."""
         (left, top, right, bottom), end = self.crop, self.place[3]
-        if self.crop == WHOLE or end == 1:
+        if self.style != "panel" or self.crop == WHOLE or end == 1:
             return self
         whole_rows = int(end * size[1]) / size[1]
         crop = (left, top, right, top + (bottom - top) * whole_rows / end)
@@ -50,24 +60,45 @@ class Layout(NamedTuple):
 
 
 def lay_out(
-    aspect: float, display_aspect: float, fit: str, window: tuple[float, float] = (0.0, 1.0), *, lid: bool = False
+    size: tuple[float, float],
+    display_aspect: float,
+    fit: str,
+    window: tuple[float, float] = (0.0, 1.0),
+    *,
+    lid: bool = False,
+    matte: Matte | None = None,
 ) -> Layout:
-    """`window` is the part of the display's width where a tall picture belongs.
+    """`size` is the picture's, in pixels. `window` is the part of the display's width where a tall picture belongs.
 
     With `lid`, the display's upper half stands like a laptop's, and a picture of about that half's shape goes there.
     """
+    aspect, (left, right) = size[0] / size[1], window
+    if matte and matte.artwork and fit != "crop":  # whole, and clear of the display's edges and round corners
+        return Layout(
+            place=_inset(aspect, display_aspect, window if aspect < PHONE_ASPECT else (0.0, 1.0)), matte=matte.grey
+        )
+    if aspect < PAGE_ASPECT and fit != "pad":
+        fills = fit == "crop" or display_aspect < 1 or size[0] > PHONE_WIDTH
+        shown = display_aspect if fills else display_aspect * (right - left) if right - left < 1 else DUO.cover.aspect
+        top = (0.0, 0.0, 1.0, aspect / shown)
+        return Layout(top) if fills else Layout(top, _inset(shown, display_aspect, window), "card")
     if lid and fit == "auto" and crop_loss(aspect, 2 * display_aspect) <= MAX_CROP:
         return Layout(_centred(2 * display_aspect / aspect), (0.0, 0.0, 1.0, 0.5), "panel")
     lost = crop_loss(aspect, display_aspect)
     if fit == "crop" or lost <= (MAX_CROP + 1e-9 if fit == "auto" else 0.001):
         return Layout(crop=_centred(display_aspect / aspect))
     if aspect >= PHONE_ASPECT:
-        return Layout(place=_centred(aspect / display_aspect))
-    left, right = window
+        return Layout(place=_centred(aspect / display_aspect), matte=matte.grey if matte else None)
+    grey = matte.grey if matte and matte.grey else None  # what shows on black also shows on its own glow
     if window != (0.0, 1.0) and crop_loss(aspect, DUO.cover.aspect) <= ASPECT_TOLERANCE:
-        return Layout(place=(left, 0.0, right if right < 0.99 else 1.0, 1.0), style="panel")
-    x0, y0, x1, y1 = _centred(aspect / (display_aspect * (right - left)), CARD_SCALE)
-    return Layout(place=(left + x0 * (right - left), y0, left + x1 * (right - left), y1), style="card")
+        return Layout(place=(left, 0.0, right if right < 0.99 else 1.0, 1.0), style="panel", matte=grey)
+    return Layout(place=_inset(aspect, display_aspect, window), style="card", matte=grey)
+
+
+def within(outer: UnitRect, inner: UnitRect) -> UnitRect:
+    """`inner`, which is in fractions of `outer`, in fractions of what `outer` lies in."""
+    left, top, width, height = outer[0], outer[1], outer[2] - outer[0], outer[3] - outer[1]
+    return left + inner[0] * width, top + inner[1] * height, left + inner[2] * width, top + inner[3] * height
 
 
 def crop_loss(aspect: float, other: float) -> float:
@@ -82,9 +113,12 @@ def compose(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Pixels:
     x, y, width, height = layout.pixels(size)
     small = max(2, round(BACKGROUND_HEIGHT * size[0] / size[1])), BACKGROUND_HEIGHT
     background = np.full((BACKGROUND_HEIGHT, small[0], 4), 255, np.uint8)
-    flat = layout.style == "flat"
-    colours = _extended_edges(picture, layout, small) if flat else _glow(picture, small) * _shadow(layout, small)
-    background[..., :3] = np.rint(colours).clip(0, 255)
+    if layout.matte is not None:
+        background[..., :3] = layout.matte
+    elif layout.style == "flat":
+        background[..., :3] = np.rint(_extended_edges(picture, layout, small)).clip(0, 255)
+    else:
+        background[..., :3] = np.rint(_glow(picture, small) * _shadow(layout, small)).clip(0, 255)
     display = np.array(Image.frombytes("RGBX", small, background.tobytes()).resize(size, Image.Resampling.BILINEAR))
     place = display[y : y + height, x : x + width]
     corners = _corners(width, height) if layout.style == "card" else []
@@ -99,6 +133,13 @@ def _centred(ratio: float, scale: float = 1.0) -> UnitRect:
     """The largest centred rectangle whose aspect is `ratio` times its frame's, shrunk by `scale`."""
     width, height = scale * min(1.0, ratio), scale * min(1.0, 1 / ratio)
     return (1 - width) / 2, (1 - height) / 2, (1 + width) / 2, (1 + height) / 2
+
+
+def _inset(aspect: float, display_aspect: float, window: tuple[float, float]) -> UnitRect:
+    """The place for a picture in the middle of `window`, with a margin all round."""
+    left, width = window[0], window[1] - window[0]
+    x0, y0, x1, y1 = _centred(aspect / (display_aspect * width), CARD_SCALE)
+    return left + x0 * width, y0, left + x1 * width, y1
 
 
 def _extended_edges(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Floats:

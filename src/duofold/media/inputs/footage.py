@@ -1,24 +1,31 @@
 """A common interface for still pictures and recordings: the frame at a time, and any part of it at any size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 from PIL import Image
 
-from duofold.media.inputs.fitting import WHOLE, UnitRect
-from duofold.media.inputs.pictures import is_picture, read_picture
+from duofold.media.inputs.fitting import WHOLE, Matte, UnitRect, within
+from duofold.media.inputs.pictures import decode_picture, is_picture
+from duofold.media.inputs.transparency import Flattening, flatten, plan_flattening
 from duofold.pixels import Pixels
+from duofold.scene.in_memory import Input
 
 Size = tuple[int, int]
 _CLOCKWISE = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 270: Image.Transpose.ROTATE_90}
 
 
 class Footage(Protocol):
+    """`sizes` are those of all its frames. Frames come without their clear margins, and flattened on `matte`."""
+
+    sizes: set[Size]
+    matte: Matte | None
     duration_s: float
     has_sound: bool
+    sound_omissions: Sequence[str]
 
     def at(self, time_s: float) -> tuple[Any, Size]:
         """The frame at `time_s` and its upright size. The same object is returned until the frame changes."""
@@ -33,17 +40,21 @@ class Footage(Protocol):
 
 
 class _Static:
+    matte: Matte | None = None
     duration_s = 0.0
     has_sound = False
+    sound_omissions: Sequence[str] = ()
 
     def close(self) -> None:
         pass
 
 
 class Still(_Static):
-    def __init__(self, read: Callable[[], Image.Image]) -> None:
-        self.image = cache(read)
+    def __init__(self, source: Input, rotate: int) -> None:
+        self._source, self._rotate = source, rotate
+        self.image = cache(self._read)
         self._size = self.image().size
+        self.sizes = {self._size}
 
     def at(self, time_s: float) -> tuple[object, Size]:
         return self, self._size
@@ -54,12 +65,21 @@ class Still(_Static):
     def unload(self) -> None:
         self.image.cache_clear()
 
+    def _read(self) -> Image.Image:
+        image = decode_picture(self._source)
+        trim, self.matte = plan_flattening([image])
+        if trim != WHOLE:
+            image = image.crop(_in_pixels(trim, image.size))  # which rounds
+        image = flatten(image, self.matte)
+        return image.transpose(_CLOCKWISE[self._rotate]) if self._rotate else image
+
 
 class Procedural(_Static):
     """A picture that is drawn at whatever size is asked for."""
 
     def __init__(self, draw: Callable[[Size], Image.Image], size: Size) -> None:
         self._draw, self._size = lru_cache(maxsize=1)(draw), size
+        self.sizes = {size}
 
     def at(self, time_s: float) -> tuple[object, Size]:
         return self, self._size
@@ -72,43 +92,53 @@ class Procedural(_Static):
 
 
 class Video:
-    def __init__(self, path: Path, rotate: int) -> None:
+    def __init__(self, source: Input, rotate: int) -> None:
         from duofold.media.inputs.recording import Playhead, Recording
-        from duofold.media.inputs.scaler import Scaler
+        from duofold.media.inputs.scaler import Converter, Scaler, may_have_alpha
 
-        self._recording = Recording(path, threads=1)  # scaling and drawing cost far more than decoding
-        self._playhead = Playhead(self._recording)
+        self.recording = recording = Recording(source, threads=1)  # scaling and drawing cost far more than decoding
+        self._playhead = Playhead(recording)
         self._sideways = rotate in (90, 270)
-        upright = self._recording.orientation
-        orientation = upright._replace(turns=(upright.turns - rotate // 90) % 4)
-        self._scaler = lru_cache(maxsize=4)(lambda crop, size: Scaler(orientation, size, crop))
-        self.duration_s = self._recording.duration_s
-        self.has_sound = self._recording.has_sound
+        self.orientation = recording.orientation._replace(turns=(recording.orientation.turns - rotate // 90) % 4)
+        self.trim, self.matte = Flattening()
+        with closing(recording):
+            if may_have_alpha(Playhead(recording).at(0.0)):
+                convert = Converter(self.orientation)
+                images = (convert(frame, recording.colours_of(frame)) for _, frame in recording.frames())
+                self.trim, self.matte = plan_flattening(images)
+        self._scaler = lru_cache(maxsize=4)(lambda crop, size: Scaler(self.orientation, size, crop, self.matte))
+        self.sizes = set(map(self._trimmed, recording.sizes()))
+        self.duration_s = recording.duration_s
+        self.has_sound = bool(recording.sound_tracks)
+        self.sound_omissions: Sequence[str] = recording.sound_omissions
 
     def at(self, time_s: float) -> tuple[Any, Size]:
         frame = self._playhead.at(time_s)
-        width, height = self._recording.size_of(frame)
-        return frame, (height, width) if self._sideways else (width, height)
+        return frame, self._trimmed(self.recording.size_of(frame))
 
     def scale(self, frame: Any, crop: UnitRect, size: Size) -> Pixels:
-        return self._scaler(crop, size)(frame)
+        return self._scaler(within(self.trim, crop), size)(frame, self.recording.colours_of(frame))
 
     def unload(self) -> None:
         pass
 
     def close(self) -> None:
-        self._recording.close()
+        self.recording.close()
+
+    def _trimmed(self, size: Size) -> Size:
+        left, top, right, bottom = _in_pixels(self.trim, (size[1], size[0]) if self._sideways else size)
+        return max(1, round(right - left)), max(1, round(bottom - top))
 
 
-def open_footage(path: Path, rotate: int = 0) -> Footage:
+def open_footage(source: Input, rotate: int = 0) -> Footage:
     """`rotate` is in degrees, clockwise."""
-    if not is_picture(path):
-        return Video(path, rotate)
-    return Still(lambda: read_picture(path).transpose(_CLOCKWISE[rotate]) if rotate else read_picture(path))
+    return Still(source, rotate) if is_picture(source) else Video(source, rotate)
 
 
 def is_black(footage: Footage) -> bool:
     """Whether nothing shows at the start, nor, in a recording, in the middle or at the end."""
+    if footage.matte:
+        return False
     for fraction in (0.0, 0.5, 1.0) if footage.duration_s else (0.0,):
         frame, size = footage.at(fraction * footage.duration_s)
         if isinstance(footage, Still):
@@ -122,11 +152,15 @@ def is_black(footage: Footage) -> bool:
 
 def scaled(image: Image.Image, crop: UnitRect, size: Size) -> Pixels:
     """The `crop` of an RGB image as (h, w, 4)."""
-    left, top, right, bottom = (fraction * side for fraction, side in zip(crop, image.size * 2, strict=True))
+    left, top, right, bottom = _in_pixels(crop, image.size)
     if abs(right - left - size[0]) < 1 and abs(bottom - top - size[1]) < 1:  # resampling would only soften it
         x, y = min(round(left), image.width - size[0]), min(round(top), image.height - size[1])
         return to_pixels(image.crop((x, y, x + size[0], y + size[1])))
     return to_pixels(image.resize(size, Image.Resampling.LANCZOS, (left, top, right, bottom), reducing_gap=2.5))
+
+
+def _in_pixels(rect: UnitRect, size: Size) -> tuple[float, float, float, float]:
+    return rect[0] * size[0], rect[1] * size[1], rect[2] * size[0], rect[3] * size[1]
 
 
 def to_pixels(image: Image.Image) -> Pixels:

@@ -1,4 +1,4 @@
-"""Reads still pictures: any format by its content, upright, in sRGB, flattened on black."""
+"""Reads still pictures: any format by its content, upright and in sRGB."""
 
 import re
 import struct
@@ -6,17 +6,20 @@ import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
-from duofold.errors import DuofoldError, DuofoldWarning
-from duofold.media.inputs import colour, files, png
+from duofold.errors import DuofoldWarning
+from duofold.media.inputs import files, png
+from duofold.media.inputs.declarations import declared_colours
+from duofold.media.inputs.deep import read_deep
+from duofold.media.inputs.transparency import flatten, plan_flattening
+from duofold.scene.in_memory import InMemory, Input
 
 # Each format by its first bytes. Naming it to Pillow spares the import of every plugin, and keeps out the likes of EPS.
 _SIGNATURES = {
-    "PNG": rb"\x89PNG",
+    "PNG": rb"\x89PNG(?!\r\r|\n)",
     "JPEG": rb"\xff\xd8\xff",
     "GIF": rb"GIF8[79]a",
     "WEBP": rb"RIFF....WEBP",
@@ -25,47 +28,51 @@ _SIGNATURES = {
     "AVIF": rb"....ftyp(avi[fs]|m[is]f1(....)+avi[fs])",
     "HEIF": rb"....ftyp(he[iv][cxms]|m[is]f1)",
 }
-_HEADER_BYTES = 4096
 
 
-def is_picture(path: Path) -> bool:
-    """Whether `path` is for `read_picture`. Anything else, an animated GIF or PNG too, may be a recording."""
-    start = files.read_start(path)
-    kind = _format(start)
+def is_picture(source: Input) -> bool:
+    """Whether `source` is for `read_picture`. Anything else, an animated GIF or PNG too, may be a recording."""
+    if _image_in(source):
+        return True
+    kind = _format(files.read_start(source))
     if kind not in ("GIF", "PNG"):
         return kind is not None
-    with _opened(path) as image:
+    with open_picture(source) as image:
         return not getattr(image, "is_animated", False)
 
 
-def read_picture(path: Path, *, keep_alpha: bool = False) -> Image.Image:
-    """The picture in `path` as RGB; with `keep_alpha`, as RGBA with straight alpha if it has any transparency."""
-    with _opened(path) as image:
-        if png.is_cgbi(files.read_start(path)):
-            return png.read_cgbi(path, image.size)
-        if image.format in ("WEBP", "AVIF") and getattr(image, "is_animated", False):
+def read_picture(source: Input) -> Image.Image:
+    """The whole picture as RGB, over a matte that shows it if it has transparency."""
+    image = decode_picture(source)
+    return flatten(image, plan_flattening([image]).matte)
+
+
+def decode_picture(source: Input) -> Image.Image:
+    """The picture, upright and in sRGB: as RGB, or as RGBA with straight alpha if any of it is transparent."""
+    with open_picture(source) as image:
+        kind, colours = image.format, declared_colours(source, image)
+        if kind in ("WEBP", "AVIF") and getattr(image, "is_animated", False):
             warnings.warn(
-                f"only the first frame of {path} is shown; convert it to MP4 or GIF to play it",
+                f"only the first frame of {source} is shown; convert it to MP4 or GIF to play it",
                 DuofoldWarning,
                 stacklevel=2,
             )
-        tags = _code_points(path, image)
-        profile = image.info.get("icc_profile")
+        signal = read_deep(source, image) if colours.is_hdr else None
+        if kind == "PNG" and png.is_cgbi(files.read_start(source)):
+            image = png.read_cgbi(source, image.size)
         ImageOps.exif_transpose(image, in_place=True)
-        colours, alpha = _split_alpha(image)
-        if tags:
-            colours = _from_code_points(colours if colours.mode == "RGB" else colours.convert("RGB"), tags)
-        elif profile:
-            try:
-                colours = colour.from_profile(colours, profile)
-            except (OSError, ImageCms.PyCMSError):
-                warnings.warn(f"{path} has an unusable colour profile; read as sRGB", DuofoldWarning, stacklevel=2)
-        colours = colours if colours.mode == "RGB" else colours.convert("RGB")
-        if alpha and keep_alpha:
-            colours.putalpha(alpha)
-        elif alpha:
-            colours.paste(0, mask=ImageOps.invert(alpha))
-        return colours
+        stored, alpha = _split_alpha(image)
+        if signal is not None and signal.shape[1::-1] == stored.size:
+            result = Image.fromarray(colours.to_srgb(signal)).convert("RGB")
+        else:
+            result = colours.image_to_srgb(stored)
+        if alpha:
+            result.putalpha(alpha)
+        return result
+
+
+def _image_in(source: Input) -> Image.Image | None:
+    return source.content if isinstance(source, InMemory) and isinstance(source.content, Image.Image) else None
 
 
 def _format(start: bytes) -> str | None:
@@ -73,62 +80,46 @@ def _format(start: bytes) -> str | None:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def open_picture(source: Input) -> Iterator[Image.Image]:
     """Pillow decodes lazily, so errors in the `with` block are also reported as damage to the file."""
-    kind = _format(files.read_start(path))
+    if given := _image_in(source):
+        files.check_pixels(source, given.size)
+        yield given.copy()
+        return
+    kind = _format(files.read_start(source))
     if kind is None:
-        raise DuofoldError(f"{path} is not a picture; give a PNG, JPEG, HEIC, AVIF, WebP, TIFF, GIF or BMP file")
+        raise files.unrecognised(source, "is not a picture; give a PNG, JPEG, HEIC, AVIF, WebP, TIFF, GIF or BMP file")
     if kind == "HEIF":
-        _check_boxes(path)
+        _check_boxes(source)
         from pillow_heif import register_heif_opener
 
         register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     try:
-        with path.open("rb") as file, warnings.catch_warnings():
+        with files.open_binary(source) as file, warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="PIL")  # odd metadata, and a size limit lower than ours
             image = Image.open(file, formats=[kind])
-            files.check_pixels(path, image.size)
+            files.check_pixels(source, image.size)
             yield image
     except Image.DecompressionBombError:
-        raise files.too_many_pixels(path) from None
+        raise files.too_many_pixels(source) from None
     except UnidentifiedImageError:
-        raise files.damaged(path, f"its {kind} header is unreadable") from None
+        raise files.damaged(source, f"its {kind} header is unreadable") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, struct.error, zlib.error) as error:
-        raise files.damaged(path, " ".join(str(error).split())) from None
+        raise files.damaged(source, " ".join(str(error).split())) from None
 
 
-def _check_boxes(path: Path) -> None:
+def _check_boxes(source: Input) -> None:
     """A photo is a grid of tiles, and libheif leaves out those that a truncated file lacks without a word."""
-    length, end = path.stat().st_size, 0
-    with path.open("rb") as file:
+    length, end = files.length_of(source), 0
+    with files.open_binary(source) as file:
         while len(head := file.read(16)) == 16:
             size, name, long_size = struct.unpack(">I4sQ", head)
             end += long_size if size == 1 else size
             if name == b"mdat" and end > length:
-                raise files.damaged(path, "part of the picture is missing")
+                raise files.damaged(source, "part of the picture is missing")
             if name == b"mdat" or not file.tell() - 8 <= end < length:
                 return
             file.seek(end)
-
-
-def _code_points(path: Path, image: Image.Image) -> colour.CodePoints | None:
-    """In a PNG they outrank the profile; in HEIC and AVIF the profile outranks them."""
-    if image.format == "PNG":
-        return png.code_points(path)
-    if image.info.get("icc_profile"):
-        return None
-    if nclx := image.info.get("nclx_profile"):
-        return colour.CodePoints(nclx["color_primaries"], nclx["transfer_characteristics"])
-    # Pillow's AVIF reader does not pass the box on.
-    if image.format == "AVIF" and (box := re.search(rb"(?s)colrnclx(.{4})", files.read_start(path, _HEADER_BYTES))):
-        return colour.CodePoints(*struct.unpack(">HH", box[1]))
-    return None
-
-
-def _from_code_points(image: Image.Image, tags: colour.CodePoints) -> Image.Image:
-    if tags.hdr:
-        return Image.fromarray(colour.tone_map(np.asarray(image) * np.uint16(257), tags)).convert("RGB")
-    return colour.from_wide_gamut(image, tags.primaries) if tags.wide else image
 
 
 def _split_alpha(image: Image.Image) -> tuple[Image.Image, Image.Image | None]:
@@ -139,6 +130,8 @@ def _split_alpha(image: Image.Image) -> tuple[Image.Image, Image.Image | None]:
         white = 1.0 if image.mode == "F" else 65535
         scaled = (grey * np.float32(255 / white) + np.float32(0.5)).clip(0, 255).astype(np.uint8)
         return Image.fromarray(scaled), None if key is None else Image.fromarray(grey != key)
+    if image.mode in ("RGBa", "La"):  # premultiplied
+        image = image.convert(image.mode.upper())
     mode = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK"}.get(image.mode, "RGB")
     if not image.has_transparency_data:
         return image if image.mode == mode else image.convert(mode), None

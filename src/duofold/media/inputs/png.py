@@ -4,11 +4,11 @@ import struct
 import zlib
 from collections.abc import Iterator
 from io import SEEK_CUR, BytesIO
-from pathlib import Path
 
 from PIL import Image
 
-from duofold.media.inputs.colour import CodePoints
+from duofold.media.inputs import files
+from duofold.scene.in_memory import Input
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
@@ -17,13 +17,14 @@ def is_cgbi(start: bytes) -> bool:
     return start.startswith(SIGNATURE) and start[12:16] == b"CgBI"
 
 
-def code_points(path: Path) -> CodePoints | None:
-    return next((CodePoints(*body[:2]) for _, body in _chunks(path, {b"cICP"}, until=b"IDAT")), None)
+def code_points(source: Input) -> tuple[int, int] | None:
+    """The primaries and the transfer function."""
+    return next(((body[0], body[1]) for _, body in _chunks(source, {b"cICP"}, until=b"IDAT")), None)
 
 
-def read_cgbi(path: Path, size: tuple[int, int]) -> Image.Image:
-    """CgBI is a bare deflate stream of premultiplied BGRA, so without its alpha it is already flattened on black."""
-    chunks = list(_chunks(path, {b"IHDR", b"IDAT"}, until=b"IEND"))
+def read_cgbi(source: Input, size: tuple[int, int]) -> Image.Image:
+    """CgBI is a bare deflate stream of premultiplied BGRA, which this returns as RGBA."""
+    chunks = list(_chunks(source, {b"IHDR", b"IDAT"}, until=b"IEND"))
     longest = (4 * size[0] + 8) * size[1]
     rows = zlib.decompressobj(-zlib.MAX_WBITS).decompress(b"".join(body for _, body in chunks[1:]), longest)
     standard = [chunks[0], (b"IDAT", zlib.compress(rows, 0)), (b"IEND", b"")]
@@ -31,12 +32,12 @@ def read_cgbi(path: Path, size: tuple[int, int]) -> Image.Image:
         struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
         for name, body in standard
     )
-    blue, green, red = Image.open(BytesIO(SIGNATURE + b"".join(packed))).convert("RGB").split()
-    return Image.merge("RGB", (red, green, blue))
+    blue, green, red, alpha = Image.open(BytesIO(SIGNATURE + b"".join(packed))).convert("RGBA").split()
+    return Image.merge("RGBa", (red, green, blue, alpha)).convert("RGBA")
 
 
-def _chunks(path: Path, wanted: set[bytes], until: bytes) -> Iterator[tuple[bytes, bytes]]:
-    with path.open("rb") as file:
+def _chunks(source: Input, wanted: set[bytes], until: bytes) -> Iterator[tuple[bytes, bytes]]:
+    with files.open_binary(source) as file:
         file.seek(len(SIGNATURE))
         while len(head := file.read(8)) == 8:
             length, name = struct.unpack(">I4s", head)

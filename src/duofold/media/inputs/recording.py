@@ -2,78 +2,70 @@
 
 import math
 import struct
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+import threading
+from collections.abc import Generator
+from contextlib import closing
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
+from weakref import WeakSet
 
 import av
 import numpy as np
 from av.container import InputContainer
-from av.stream import Disposition
 from numpy.typing import NDArray
 
 from duofold.errors import DuofoldError
-from duofold.media.inputs import files
+from duofold.media.inputs import decoder, files
+from duofold.media.inputs.colour import ColourSpace
+from duofold.media.inputs.container import open_container, video_stream
+from duofold.media.inputs.declarations import declared_colours
+from duofold.media.inputs.normalise import normalised
+from duofold.media.inputs.pictures import open_picture
 from duofold.media.inputs.scaler import Orientation, Scaler
+from duofold.media.inputs.sound import choose_tracks
+from duofold.media.inputs.survey import Survey, survey
+from duofold.scene.in_memory import Input
 
-# Only containers that hold their own data: a playlist could open other files, or the network.
-_OPEN_OPTIONS = {
-    "format_whitelist": "mov,matroska,avi,gif,apng,mpegts,mpeg,flv,ogg,asf,mxf,ivf,nut,yuv4mpegpipe",
-    "protocol_whitelist": "file",
-}
-# PyAV 18 stops at metadata that is not UTF-8 unless told otherwise; 19 does not, and has no such argument.
-_ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+Timed = tuple[float, av.VideoFrame]
+
 _UNREAD_MATRICES = {8, *range(10, 256)}  # YCgCo, ICtCp and the like, which swscale lacks
-_TRAILERS = {"gif": b"\0;", "apng": b"IEND"}
-_MISSING_S = 0.5  # a Matroska file that ends this much sooner than it says was cut off
+_SEEKABLE = ("mov", "matroska", "mpegts")  # other formats' keyframes may lack a time, or need the frame before
+_PADDING_S = 0.1  # sound that passes the picture by less than this is taken for the encoder's padding
 _ROUNDING_S = 0.0006  # Matroska rounds timestamps to a millisecond
 
 
-@contextmanager
-def open_container(path: Path) -> Iterator[InputContainer]:
-    """An FFmpeg error in the `with` block becomes a `DuofoldError` that names `path`."""
-    start = files.read_start(path)
-    try:
-        container = av.open(f"file:{path.absolute()}", container_options=_OPEN_OPTIONS, **_ANY_METADATA)
-    except av.FFmpegError:
-        if start[4:8] == b"ftyp" or start.startswith(b"\x1aE\xdf\xa3"):
-            raise files.damaged(path, "its index is missing, as when a recording was never stopped") from None
-        raise DuofoldError(
-            f"{path} is not a picture or a recording; give a file such as PNG, JPEG, HEIC, MP4 or MOV"
-        ) from None
-    with container:
-        try:
-            yield container
-        except av.FFmpegError as error:
-            raise files.damaged(path, error.strerror) from None
-
-
 class Recording:
-    """A video file. `size` is upright, in square pixels; times count from the first shown frame, at `origin_s`."""
+    """A video file. `size` is its first frame's, upright and in square pixels.
 
-    def __init__(self, path: Path | str, threads: int = 2) -> None:
-        self.path = Path(path)
+    It lasts from the first to the last of its picture, its sound and its stated length, and its first and last frames
+    are held to fill that. Times count from its start, which is `origin_s` on the file's own clock.
+    """
+
+    def __init__(self, path: Input | str, threads: int = 2) -> None:
+        self.path = Path(path) if isinstance(path, str) else path
         self._threads = threads  # each holds frames of its own
-        self._readers: list[Generator[tuple[float, av.VideoFrame]]] = []
+        self._readers: WeakSet[_Reader] = WeakSet()
         self._scalers: dict[tuple[int, int], Scaler] = {}
+        self._pixel_aspects: dict[tuple[int, int], float] = {}
         with open_container(self.path) as container:
             stream = self._video(container)
             files.check_pixels(self.path, (stream.codec_context.width, stream.codec_context.height))
-            if self._is_cut_off(container, stream):
-                raise files.damaged(self.path, "its last frames are missing")
-            first = next(container.decode(stream), None)
+            self._survey = survey(self.path, stream.index)
+            self._seekable = container.format.name.startswith(_SEEKABLE)
+            self._first_packet = next(iter(self._survey.keyframes), 0) if self._seekable else 0
+            self._declared = self._declared_colours(container, stream)
+            with closing(self._decode(self._first_packet, threads=1)) as frames:
+                first = next(frames, None)
             if first is None:
                 raise files.damaged(self.path, "it has no frame")
             if first.colorspace in _UNREAD_MATRICES and not first.format.is_rgb:
                 raise DuofoldError(f"{self.path} has a colour matrix that cannot be read; export it as BT.709")
-            self.origin_s: float = first.time or 0.0
-            self.orientation = _orientation(first)
-            self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
+            self.orientation = _orientation(stream, first)
             self.size = self.size_of(first)
-            self.has_sound = any(track.codec_context for track in container.streams.audio)
-        with open_container(self.path) as container:
-            self.duration_s = max(0.0, self._end_s(container) - self.origin_s)
+            self.sound_tracks, self.sound_omissions = choose_tracks(self.path) if container.streams.audio else ([], [])
+            self._first_frame_s = first.time or 0.0
+            self.origin_s, end_s = _span(container, stream, self._survey, self._first_frame_s, self.sound_tracks)
+            self.duration_s = max(0.0, end_s - self.origin_s)
 
     def __enter__(self) -> Self:
         return self
@@ -82,92 +74,96 @@ class Recording:
         self.close()
 
     def close(self) -> None:
-        for reader in self._readers:
+        """End every iterator from `frames`. If another thread is decoding a frame, this waits for it."""
+        for reader in list(self._readers):
             reader.close()
-        self._readers.clear()
 
-    def frames(self, start_s: float = 0.0) -> Generator[tuple[float, av.VideoFrame]]:
-        """Each frame with its time, in order, from a keyframe at or before `start_s`. Every call reads on its own."""
-        self._readers = [reader for reader in self._readers if getattr(reader, "gi_frame", None)]
-        self._readers.append(self._frames(start_s))
-        return self._readers[-1]
+    def frames(self, start_s: float = 0.0) -> Generator[Timed]:
+        """Each normalised frame with its time, from a keyframe at or before `start_s`. Every call reads on its own."""
+        self._readers.add(reader := _Reader(self._frames(start_s)))
+        return reader.frames()
 
     def size_of(self, frame: av.VideoFrame) -> tuple[int, int]:
-        width = max(1, round(frame.width * self._pixel_aspect))
+        width = max(1, round(frame.width * self._pixel_aspects[frame.width, frame.height]))
         return (frame.height, width) if self.orientation.turns % 2 else (width, frame.height)
 
+    def sizes(self) -> set[tuple[int, int]]:
+        """`size`, and those that it changes to, as when a phone is unfolded while it records."""
+        with open_container(self.path) as container:
+            stream = self._video(container)
+            can_change = self._seekable and not stream.codec_context.codec.intra_only
+            numbers = decoder.differing_keyframes(container, stream) if can_change else []
+        sizes = {self.size}
+        for number in set(numbers) - {self._first_packet}:
+            with closing(self._decode(number, threads=1)) as frames:
+                sizes.add(self.size_of(frame) if (frame := next(frames, None)) else self.size)
+        return sizes
+
+    def colours_of(self, frame: av.VideoFrame) -> ColourSpace:
+        if self._declared:
+            return self._declared
+        profile = frame.side_data.get("ICC_PROFILE")  # in Motion JPEG, or PNG in QuickTime
+        if profile is not None:
+            return ColourSpace.of_profile(bytes(profile), self.path)
+        return ColourSpace.of_code_points(frame.color_primaries, frame.color_trc)
+
     def to_rgb(self, frame: av.VideoFrame, size: tuple[int, int] | None = None) -> NDArray[np.uint8]:
-        """`frame` as upright sRGB, (h, w, 3), at `size` or its own."""
+        """`frame` as upright sRGB over black, (h, w, 3), at `size` or the recording's."""
         size = size or self.size
         if size not in self._scalers:
             self._scalers[size] = Scaler(self.orientation, size)
-        return np.ascontiguousarray(self._scalers[size](frame)[..., :3])
+        return np.ascontiguousarray(self._scalers[size](frame, self.colours_of(frame))[..., :3])
 
-    def _frames(self, start_s: float) -> Generator[tuple[float, av.VideoFrame]]:
-        if start_s > 0:
-            with closing(self._decode(start_s)) as frames:
+    def _frames(self, start_s: float) -> Generator[Timed]:
+        keyframes = self._survey.keyframes if self._seekable and start_s > 0 else {}
+        number = max((n for n, key_s in keyframes.items() if key_s <= self.origin_s + start_s), default=0)
+        if number > self._first_packet:
+            with closing(self._timed(number)) as frames:
                 first = next(frames, None)
-                if first and first[0] <= start_s:  # seeking goes by decoding order, and may land too late
+                if first and first[0] <= start_s:  # a gradual refresh gives its first whole frame late
                     yield first
                     yield from frames
                     return
-        yield from self._decode(0.0)
+        yield from self._timed(self._first_packet)
 
-    def _decode(self, start_s: float) -> Generator[tuple[float, av.VideoFrame]]:
-        with open_container(self.path) as container:
-            stream = self._video(container)
-            stream.codec_context.thread_type = "AUTO"
-            stream.codec_context.thread_count = self._threads
-            if start_s > 0:
-                if not _is_indexed(container):
-                    return
-                container.seek(int((self.origin_s + start_s) / _tick_s(stream)), stream=stream)
-            time_s = next_s = 0.0
-            for frame in container.decode(stream):
-                time_s = max(time_s, next_s if frame.time is None else frame.time - self.origin_s)
-                next_s = time_s + (frame.duration or 0) * _tick_s(stream)
+    def _timed(self, first_packet: int) -> Generator[Timed]:
+        time_s, next_s = 0.0, self._first_frame_s
+        with closing(self._decode(first_packet, self._threads)) as frames:
+            for frame in frames:
+                clock_s = next_s if frame.time is None else frame.time
+                next_s = clock_s + float((frame.duration or 0) * frame.time_base)
+                if clock_s > self._first_frame_s:
+                    time_s = max(time_s, clock_s - self.origin_s)
                 yield time_s, frame
 
+    def _decode(self, first_packet: int, threads: int) -> Generator[av.VideoFrame]:
+        with open_container(self.path) as container:
+            stream = self._video(container)
+            stated, coded = stream.sample_aspect_ratio, stream.codec_context.sample_aspect_ratio
+            codec = decoder.open_decoder(stream, threads)
+            for frame in normalised(decoder.decode(self.path, container, stream, codec, first_packet), stream):
+                if (size := (frame.width, frame.height)) not in self._pixel_aspects:
+                    files.check_pixels(self.path, size)
+                    # The container's figure outranks the codec's, until the codec's changes with the size.
+                    aspect = codec.sample_aspect_ratio if self._pixel_aspects and coded == stated else stated
+                    self._pixel_aspects[size] = float(aspect or 1)
+                yield frame
+
     def _video(self, container: InputContainer) -> av.VideoStream:
-        for stream in container.streams.video:
-            if not stream.disposition & Disposition.attached_pic:
-                if stream.codec_context is None:
-                    raise DuofoldError(f"{self.path} uses a codec that cannot be read; export it as H.264 or HEVC")
-                return stream
-        raise DuofoldError(f"{self.path} has no video in it; give a picture or a screen recording")
+        stream = video_stream(container)
+        if stream is None:
+            raise DuofoldError(f"{self.path} has no video in it; give a picture or a screen recording")
+        if stream.codec_context is None:
+            raise DuofoldError(f"{self.path} uses a codec that cannot be read; export it as H.264 or HEVC")
+        return stream
 
-    def _is_cut_off(self, container: InputContainer, stream: av.VideoStream) -> bool:
-        """Whether the file is shorter than its format says. FFmpeg would play what there is without a word."""
-        kind, length = container.format.name, self.path.stat().st_size
-        if kind == "avi":
-            return int.from_bytes(files.read_start(self.path)[4:8], "little") > length
-        if kind in _TRAILERS:
-            with self.path.open("rb") as file:
-                file.seek(max(0, length - 64))
-                return _TRAILERS[kind] not in file.read()
-        return "mov" in kind and any(entry.pos + entry.size > length for entry in stream.index_entries[-1:])
-
-    def _end_s(self, container: InputContainer) -> float:
-        """When the last frame ends. Only packets are read, and in an indexed file only the last few."""
-        stream = self._video(container)
-        tick_s, quicktime = _tick_s(stream), "mov" in container.format.name
-        stated_s = (container.duration or 0) / av.time_base
-        if _is_indexed(container) and stated_s:
-            container.seek(int((self.origin_s + stated_s) / tick_s), stream=stream)
-        last_s, end_s, file_end_s = -math.inf, self.origin_s, 0.0
-        for packet in container.demux():
-            stamp = packet.dts if packet.pts is None else packet.pts
-            if stamp is None or packet.stream is None or packet.is_discard:
-                continue
-            begins_s, ends_s = (ticks * _tick_s(packet.stream) for ticks in (stamp, stamp + (packet.duration or 0)))
-            file_end_s = max(file_end_s, ends_s)
-            if packet.stream.index == stream.index and begins_s > last_s:
-                last_s, end_s = begins_s, ends_s
-        if "matroska" in container.format.name and file_end_s < stated_s - _MISSING_S:
-            raise files.damaged(self.path, f"it ends at {file_end_s:.1f} s of {stated_s:.1f} s")
-        # A QuickTime packet's duration is its gap in decoding order, so the track's own end is the better figure.
-        track_end_s = ((stream.start_time or 0) + (stream.duration or 0)) * tick_s
-        return track_end_s if quicktime and track_end_s > last_s else end_s
+    def _declared_colours(self, container: InputContainer, stream: av.VideoStream) -> ColourSpace | None:
+        """What the file says of all its frames, if anything."""
+        if container.format.name in ("apng", "gif"):
+            with open_picture(self.path) as image:
+                return declared_colours(self.path, image)
+        profile = stream.codec_context.coded_side_data.get("icc_profile")
+        return ColourSpace.of_profile(profile, self.path) if profile else None
 
 
 class Playhead:
@@ -177,33 +173,62 @@ class Playhead:
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self._frames: Generator[tuple[float, av.VideoFrame]] | None = None
-        self._shown: tuple[float, av.VideoFrame]
-        self._next: tuple[float, av.VideoFrame] | None = None
+        self._frames: Generator[Timed] | None = None
+        self._shown: Timed
+        self._next: Timed | None = None
 
     def at(self, time_s: float) -> av.VideoFrame:
         time_s = max(time_s, 0.0) + _ROUNDING_S
         if not self._frames or time_s < self._shown[0] or (self._next and time_s > self._next[0] + self._JUMP_S):
             if self._frames:
                 self._frames.close()
-            self._frames = self.recording.frames(time_s if time_s > 1 else 0.0)
-            self._shown = next(self._frames)
-            self._next = next(self._frames, None)
+            self._frames, frames = None, self.recording.frames(time_s if time_s > 1 else 0.0)
+            shown = next(frames, None)
+            if shown is None:
+                raise DuofoldError(f"{self.recording.path} was closed or changed while it was being read")
+            self._frames, self._shown, self._next = frames, shown, next(frames, None)
         while self._next and self._next[0] <= time_s:
             self._shown, self._next = self._next, next(self._frames, None)
         return self._shown[1]
 
 
-def _is_indexed(container: InputContainer) -> bool:
-    return container.format.name.startswith(("mov", "matroska"))
+class _Reader:
+    """A generator cannot be closed while it runs. This one can be, from any thread."""
+
+    def __init__(self, frames: Generator[Timed]) -> None:
+        self._frames, self._lock = frames, threading.Lock()
+
+    def frames(self) -> Generator[Timed]:
+        with closing(self):
+            yield from iter(self._next, None)
+
+    def close(self) -> None:
+        with self._lock:
+            self._frames.close()
+
+    def _next(self) -> Timed | None:
+        with self._lock:
+            return next(self._frames, None)
 
 
-def _tick_s(stream: av.stream.Stream) -> float:
-    return float(stream.time_base or 0)
+def _span(
+    container: InputContainer, stream: av.VideoStream, found: Survey, start_s: float, sound_tracks: list[int]
+) -> tuple[float, float]:
+    """When the recording starts and ends on the file's clock, given when its picture starts."""
+    picture = found.extents.get(stream.index)
+    end_s = picture.end_s if picture else start_s
+    # A QuickTime packet's duration is its gap in decoding order, so the track's own end is the better figure.
+    track_end_s = float(((stream.start_time or 0) + (stream.duration or 0)) * stream.time_base)
+    if picture and container.format.name.startswith("mov") and track_end_s > picture.last_s:
+        end_s = track_end_s
+    sounds = [found.extents[track] for track in sound_tracks if track in found.extents]
+    first_s = min([start_s, *(sound.first_s for sound in sounds)])
+    last_s = max([found.stated_end_s, *(sound.end_s for sound in sounds)])
+    return first_s if first_s < start_s - _PADDING_S else start_s, last_s if last_s > end_s + _PADDING_S else end_s
 
 
-def _orientation(frame: av.VideoFrame) -> Orientation:
-    matrix = frame.side_data.get("DISPLAYMATRIX")
+def _orientation(stream: av.VideoStream, frame: av.VideoFrame) -> Orientation:
+    matrix = stream.codec_context.coded_side_data.get("display_matrix") or frame.side_data.get("DISPLAYMATRIX")
     if matrix is None:
         return Orientation()
     a, b, _, c, d, *_ = struct.unpack("9i", bytes(matrix))

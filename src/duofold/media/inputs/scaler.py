@@ -1,19 +1,20 @@
-"""Decoded frames to upright sRGB at a given size, through one reused FFmpeg filter graph."""
+"""Crops, scales and turns a recording's normalised frames to sRGB pixels, through reused FFmpeg filter chains."""
 
-from collections.abc import Iterable
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import av
 import numpy as np
-from av.filter import Graph
 from numpy.typing import NDArray
 from PIL import Image
 
-from duofold.media.inputs import colour
-from duofold.media.inputs.fitting import WHOLE, UnitRect
+from duofold.media.inputs.colour import SRGB, ColourSpace
+from duofold.media.inputs.filters import FilterChain
+from duofold.media.inputs.fitting import WHOLE, Matte, UnitRect
+from duofold.media.inputs.normalise import format_of
+from duofold.media.inputs.transparency import flatten
+from duofold.pixels import Pixels
 
-_TURNS = {1: [("transpose", "cclock")], 2: [("hflip", ""), ("vflip", "")], 3: [("transpose", "clock")]}
+_TURNS = {1: ["transpose=cclock"], 2: ["hflip", "vflip"], 3: ["transpose=clock"]}
 
 
 class Orientation(NamedTuple):
@@ -22,61 +23,72 @@ class Orientation(NamedTuple):
     turns: int = 0
     mirrored: bool = False
 
+    def stored(self, upright: UnitRect) -> UnitRect:
+        """Where a rectangle of the upright frame lies in the stored one."""
+        left, top, right, bottom = upright
+        for _ in range(self.turns):
+            left, top, right, bottom = 1 - bottom, left, 1 - top, right
+        return (1 - right, top, 1 - left, bottom) if self.mirrored else (left, top, right, bottom)
+
+    def filters(self) -> list[str]:
+        return ["hflip"] * self.mirrored + _TURNS.get(self.turns, [])
+
+
+def may_have_alpha(frame: av.VideoFrame) -> bool:
+    return frame.format.has_palette or any(part.is_alpha for part in frame.format.components)
+
+
+class Converter:
+    """Gives frames at their own size as upright sRGB images with straight alpha."""
+
+    def __init__(self, orientation: Orientation) -> None:
+        self._orientation = orientation
+        self._chains: dict[object, FilterChain[av.VideoFrame]] = {}
+
+    def __call__(self, frame: av.VideoFrame, colours: ColourSpace) -> Image.Image:
+        if (key := (format_of(frame), colours.is_hdr)) not in self._chains:
+            target = "rgba64le" if colours.is_hdr else "rgba"
+            filters = ["scale=flags=full_chroma_int+accurate_rnd", f"format={target}", *self._orientation.filters()]
+            self._chains = {key: FilterChain(frame, filters)}
+        pixels: NDArray[Any] = self._chains[key](frame)[0].to_ndarray()
+        image = Image.fromarray(colours.to_srgb(pixels[..., :3] if colours.is_hdr else pixels))
+        if colours != SRGB:
+            image.putalpha(Image.fromarray((pixels[..., 3] >> (8 if colours.is_hdr else 0)).astype(np.uint8)))
+        return image
+
 
 class Scaler:
-    """Shows `crop` (left, top, right, bottom, in fractions of the upright frame) at `size`."""
+    """Shows the `crop` of the upright frame at `size`, over `matte` or black."""
 
-    def __init__(self, orientation: Orientation, size: tuple[int, int], crop: UnitRect = WHOLE) -> None:
-        self._orientation, self._size, self._crop = orientation, size, crop
-        self._format: tuple[object, ...] = ()
-        self._graph: Graph
+    def __init__(
+        self, orientation: Orientation, size: tuple[int, int], crop: UnitRect = WHOLE, matte: Matte | None = None
+    ) -> None:
+        self._orientation, self._size, self._crop, self._matte = orientation, size, crop, matte
+        self._converter = Converter(Orientation())
+        self._chains: dict[object, FilterChain[av.VideoFrame]] = {}
 
-    def __call__(self, frame: av.VideoFrame) -> NDArray[np.uint8]:
-        """(h, w, 4), whose rows may be padded."""
-        tags = colour.CodePoints(frame.color_primaries, frame.color_trc)
-        stored = (frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range, tags)
-        if stored != self._format:
-            self._graph, self._format = _graph(frame, self._filters(frame, tags)), stored
-        self._graph.vpush(frame)
-        pixels: NDArray[Any] = self._graph.vpull().to_ndarray()
-        if tags.hdr:
-            return colour.tone_map(pixels, tags)
-        if tags.wide:
-            return np.asarray(colour.from_wide_gamut(Image.fromarray(pixels), tags.primaries))
-        return pixels
+    def __call__(self, frame: av.VideoFrame, colours: ColourSpace = SRGB) -> Pixels:
+        """(h, w, 4), whose rows may be padded. An opaque frame's colours are converted last, when it is smallest."""
+        if may_have_alpha(frame):  # first, or the colours stored under clear pixels would bleed into the others
+            flat = flatten(self._converter(frame, colours), self._matte)
+            frame, colours = av.VideoFrame.from_ndarray(np.asarray(flat), "rgb24"), SRGB
+        if (key := (format_of(frame), colours.is_hdr)) not in self._chains:
+            self._chains = {key: FilterChain(frame, self._filters(frame, colours.is_hdr))}
+        pixels: NDArray[Any] = self._chains[key](frame)[0].to_ndarray()
+        return colours.to_srgb(pixels)
 
-    def _filters(self, frame: av.VideoFrame, tags: colour.CodePoints) -> list[tuple[str, str]]:
-        turns, mirrored = self._orientation
-        left, top, right, bottom = self._crop
-        for _ in range(turns):
-            left, top, right, bottom = 1 - bottom, left, 1 - top, right
-        if mirrored:
-            left, right = 1 - right, 1 - left
+    def _filters(self, frame: av.VideoFrame, hdr: bool) -> list[str]:
+        left, top, right, bottom = self._orientation.stored(self._crop)
         # Cropping only moves pointers, but must start on a chroma sample.
-        x, y = (2 * int(start * side / 2 + 0.25) for start, side in ((left, frame.width), (top, frame.height)))
+        step = 1 if frame.format.is_rgb else 2
+        x, y = (step * int((start * side + 0.5) / step) for start, side in ((left, frame.width), (top, frame.height)))
         kept = max(1, round((right - left) * frame.width)), max(1, round((bottom - top) * frame.height))
-        width, height = self._size[:: -1 if turns % 2 else 1]
-        filters = [("crop", f"{kept[0]}:{kept[1]}:{x}:{y}:exact=1")]
-        if frame.format.has_palette or any(part.is_alpha for part in frame.format.components):
-            filters += [("format", "gbrap"), ("premultiply", "inplace=1"), ("format", "gbrp")]
-        filters += [("scale", f"{width}:{height}:flags=lanczos+full_chroma_int+full_chroma_inp")]
-        if not (frame.format.is_rgb or frame.format.has_palette or tags.hdr):
+        width, height = self._size[:: -1 if self._orientation.turns % 2 else 1]
+        filters = [
+            f"crop={kept[0]}:{kept[1]}:{x}:{y}:exact=1",
+            f"scale={width}:{height}:flags=lanczos+full_chroma_int+full_chroma_inp",
+        ]
+        if not (frame.format.is_rgb or hdr):
             # Straight to RGB, swscale is either two levels dark or, asked to be exact, half as fast as these two steps.
-            filters += [("format", "yuv444p"), ("scale", "flags=full_chroma_int")]
-        filters += [("format", "rgb48le" if tags.hdr else "rgba")]
-        return [*filters, *[("hflip", "")] * mirrored, *_TURNS.get(turns, [])]
-
-
-def chain(graph: Graph, source: av.filter.context.FilterContext, filters: Iterable[tuple[str, str]]) -> Graph:
-    graph.link_nodes(source, *(graph.add(name, arguments or None) for name, arguments in filters)).configure()
-    return graph
-
-
-def _graph(frame: av.VideoFrame, filters: list[tuple[str, str]]) -> Graph:
-    graph = Graph()
-    source = graph.add(
-        "buffer",
-        f"video_size={frame.width}x{frame.height}:pix_fmt={frame.format.name}:pixel_aspect=1"
-        f":time_base={frame.time_base or Fraction(1)}:colorspace={frame.colorspace}:range={frame.color_range}",
-    )
-    return chain(graph, source, [*filters, ("buffersink", "")])
+            filters += ["format=yuv444p", "scale=flags=full_chroma_int"]
+        return [*filters, f"format={'rgb48le' if hdr else 'rgba'}", *self._orientation.filters()]

@@ -14,12 +14,16 @@ from PIL import Image
 from duofold.effect.parameters import cover_window
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.inputs import fitting
+from duofold.media.inputs.clips import SoundClip, gated
 from duofold.media.inputs.footage import Footage, Procedural, Size, is_black, open_footage
 from duofold.model.device import DUO, Display
 from duofold.model.poses import stance_of
+from duofold.model.timeline import Timeline
 from duofold.pixels import Pixels
+from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
 
+COVER_IN_USE_DEG = 90  # the cover is in use while the phone is more closed than open
 _FULL_WIDTH = (0.0, 1.0)
 
 
@@ -39,28 +43,33 @@ class Source:
     ) -> None:
         self._footage, self._turns = footage, turns
         aspect = 1 / display.aspect if turns % 2 else display.aspect
-        self._lay_out = partial(fitting.lay_out, display_aspect=aspect, fit=fit, window=window, lid=lid)
+        self._lay_out = partial(
+            fitting.lay_out, display_aspect=aspect, fit=fit, window=window, lid=lid, matte=footage.matte
+        )
         self._shown: tuple[object, Size, Pixels] | None = None
         self.moving = footage.duration_s > 0
 
-        first, (width, height) = footage.at(0.0)
-        crop, place, _ = self._lay_out(width / height)
-        upright_width = width * (crop[2] - crop[0]) / (place[2] - place[0])
+        upright_width = 0.0  # of the display, in the pixels of the frame that has the most detail
+        for size in footage.sizes:
+            crop, place, *_ = self._lay_out(size)
+            upright_width = max(upright_width, size[0] * (crop[2] - crop[0]) / (place[2] - place[0]))
         self.native_width = max(1, round(upright_width / aspect if turns % 2 else upright_width))
         self._overlay = None
         if overlay:  # the clock is as sharp as the display, however small the wallpaper
             self.native_width = max(self.native_width, display.screenshot[0])
             # A recording's first frame chooses the text's colour, or it could flicker. The built-in one gets white.
+            first, size = footage.at(0.0)
+            crop = self._lay_out(size).crop
             behind = None if isinstance(footage, Procedural) else Image.fromarray(footage.scale(first, crop, (64, 64)))
             self._overlay = lru_cache(maxsize=2)(partial(overlay, behind=behind))
 
     def picture(self, time_s: float, size: Size) -> Pixels:
         """sRGB, (h, w, 4), top row first, rows maybe padded. The same array until the frame or `size` changes."""
-        frame, (width, height) = self._footage.at(time_s)
+        frame, frame_size = self._footage.at(time_s)
         if self._shown and self._shown[0] is frame and self._shown[1] == size:
             return self._shown[2]
         upright = (size[1], size[0]) if self._turns % 2 else size
-        layout = self._lay_out(width / height).snapped(upright)
+        layout = self._lay_out(frame_size).snapped(upright)
         pixels = self._footage.scale(frame, layout.crop, layout.pixels(upright)[2:])
         pixels = fitting.compose(pixels, layout, upright)
         if self._overlay:
@@ -90,7 +99,8 @@ class Displays:
     cover: Source | None
     cover_shares_plane: bool
     duration_s: float
-    sound: Path | None
+    inner_sound: SoundClip | None
+    cover_sound: SoundClip | None
     inputs: list[Path]
     _open: ExitStack = field(repr=False)
 
@@ -103,6 +113,12 @@ class Displays:
     def close(self) -> None:
         self._open.close()
 
+    def sound(self, timeline: Timeline) -> tuple[SoundClip, ...]:
+        """The inner recording's sound throughout, and the cover's while the cover is in use."""
+        in_use = ((time_s, timeline.at(time_s).fold_deg > COVER_IN_USE_DEG) for time_s in timeline.frame_times())
+        cover = tuple(gated(self.cover_sound, in_use)) if self.cover_sound else ()
+        return (self.inner_sound, *cover) if self.inner_sound else cover
+
 
 def open_displays(scene: Scene) -> Displays:
     """Open and check the scene's pictures. `inputs` lists every file that the scene reads, its background too."""
@@ -110,11 +126,18 @@ def open_displays(scene: Scene) -> Displays:
     window = cover_window(scene.chosen_look)
     with ExitStack() as stack:
 
-        def opened(path: Path, rotate: int = 0) -> Footage:
+        def opened(path: Input, rotate: int = 0) -> Footage:
             footage = stack.enter_context(closing(open_footage(path, rotate)))
             if is_black(footage):
                 _warn(f"{path} is all black; a simulator captures its unlit display so, so try the other display")
             return footage
+
+        def sound(path: Input | None, footage: Footage) -> SoundClip | None:
+            if not path or scene.mute:
+                return None
+            for omission in footage.sound_omissions:
+                _warn(omission)
+            return SoundClip(path) if footage.has_sound else None
 
         def source(
             footage: Footage,
@@ -154,13 +177,14 @@ def open_displays(scene: Scene) -> Displays:
             cover,
             shares_plane,
             duration_s=max(main.duration_s, own.duration_s if own else 0.0),
-            sound=scene.picture if main.has_sound and not scene.mute else None,
+            inner_sound=sound(scene.picture, main),
+            cover_sound=sound(scene.cover, own) if own and scene.cover != scene.picture else None,
             inputs=[path for path in (scene.picture, scene.cover, scene.background) if isinstance(path, Path)],
             _open=stack.pop_all(),
         )
 
 
-def pair_up(paths: Sequence[Path]) -> tuple[Path, Path]:
+def pair_up(paths: Sequence[Input]) -> tuple[Input, Input]:
     """The inner display's file and the cover's, from one wide and one tall input in either order."""
     remedy = "name the cover's with --cover, or give -o a folder for one film each"
     if len(paths) != 2:

@@ -1,9 +1,9 @@
 """What every writer is given: the output's settings, and a source of frames."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
+from duofold.media.inputs.clips import SoundClip
 from duofold.pixels import PixelFormat, Pixels
 
 
@@ -30,7 +30,7 @@ class FrameSource(Protocol):
     def frame_count(self) -> int: ...
 
     @property
-    def sound(self) -> Path | None: ...
+    def sound(self) -> tuple[SoundClip, ...]: ...
 
     @property
     def budget(self) -> Budget:

@@ -9,7 +9,7 @@ import av
 from av.container import OutputContainer
 
 from duofold.errors import DuofoldError
-from duofold.media.inputs.sound import Soundtrack
+from duofold.media.inputs.mixer import Soundtrack
 from duofold.media.outputs import encodings
 from duofold.media.outputs.pipeline import runs
 from duofold.media.outputs.prores import ProResTrack
@@ -72,7 +72,7 @@ def _write(
     with muxing(path, encoding.muxer, **_MUXER_OPTIONS[encoding.muxer]) as container, ExitStack() as stack:
         track = add_track(container, encoding, settings)
         sound = source.sound
-        audio = sound and stack.enter_context(closing(Soundtrack(container, encoding.sound_codec, sound)))
+        audio = stack.enter_context(closing(Soundtrack(container, encoding.sound_codec, sound))) if sound else None
 
         def written(end: int) -> None:
             if audio:

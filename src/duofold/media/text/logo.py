@@ -9,7 +9,7 @@ from PIL import Image
 
 from duofold.errors import DuofoldError
 from duofold.media.inputs.files import read_start
-from duofold.media.inputs.pictures import is_picture, read_picture
+from duofold.media.inputs.pictures import decode_picture, is_picture
 from duofold.media.text.typefaces import INTER
 
 _SVG = "{http://www.w3.org/2000/svg}"
@@ -18,7 +18,7 @@ _SVG = "{http://www.w3.org/2000/svg}"
 def read_logo(path: Path, size_px: int) -> Image.Image:
     """The logo as RGBA with straight alpha, less its transparent margins. An SVG is drawn to fit a `size_px` square."""
     is_svg = not is_picture(path) and (path.suffix.lower() == ".svg" or b"<svg" in read_start(path, 4096))
-    image = _draw_svg(path, size_px) if is_svg else read_picture(path, keep_alpha=True).convert("RGBA")
+    image = _draw_svg(path, size_px) if is_svg else decode_picture(path).convert("RGBA")
     painted = image.getbbox(alpha_only=True)
     if painted is None:
         raise DuofoldError(f"{path} is wholly transparent; export the logo again")
