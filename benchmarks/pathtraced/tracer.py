@@ -166,4 +166,5 @@ class Tracer:
         values["camera.to_world"] = mi.ScalarTransform4f().translate(view.eye.tolist()).look_at([0, 0, 0], forward, up)
         values["camera.x_fov"] = float(2 * np.degrees(np.arctan(np.tan(np.radians(view.fov_deg / 2)) * width / height)))
         values.update()
-        return np.array(mi.render(scene, spp=samples, seed=seed))
+        # About one path in a billion is not a number.
+        return np.nan_to_num(np.array(mi.render(scene, spp=samples, seed=seed)))
