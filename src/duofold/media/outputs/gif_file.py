@@ -31,7 +31,9 @@ def encode_gif(path: Path, settings: Settings, frames: Iterable[Pixels], palette
         before = None if previous is None or settings.transparent else words(previous)
         drawn = now >= OPAQUE if before is None else now != before
         rows, columns = box = bounding_box(drawn)
-        patch = palette.dither(now, before, drawn, box)
+        patch = palette.dither(now[box], rows.start, columns.start)
+        shown = drawn[box] if before is None else patch != palette.dither(before[box], rows.start, columns.start)
+        patch |= shown.view(np.uint8) - 1  # CLEAR, which is all ones, elsewhere
         head = _GRAPHIC_CONTROL + struct.pack("<BHBx", flags, run.length * delay, CLEAR)
         head += _IMAGE + struct.pack("<4Hx", columns.start, rows.start, patch.shape[1], patch.shape[0])
         return head + _compress(patch), run.end

@@ -20,11 +20,11 @@ _MOST_FLAT = 16
 _ROUNDS = 3
 _SAMPLES = 400_000
 _CELL = np.uint32(0xF8F8F8)  # colours that share these bits are within 7 levels of each other
-_BAND_PIXELS = 1 << 17  # dithered at one go, to stay in the cache
+_BAND_PIXELS = 1 << 16  # dithered at one go, to stay in the cache
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Distances are taken after this matrix. It stretches brightness, in which the eye finds steps and dither soonest.
 _SEEN = np.eye(3, dtype=np.float32) + np.float32(0.6) * _LUMA[:, None]
-_PATTERN = np.array([[0, 2], [3, 1]], np.uint8)  # which of a colour's four entries, dark to light, a pixel takes
+_PATTERN = np.array([[0, 2], [3, 1]], np.uint32)  # which of a colour's four entries, dark to light, a pixel takes
 
 
 def sample_colours(frames: Iterable[Pixels], count: int) -> Words:
@@ -58,32 +58,23 @@ class Palette:
         # Threads share it with no lock, since any two would write the same values.
         self._mixes = np.zeros((1 << 24, 4), np.uint8)
 
-    def dither(self, now: Words, before: Words | None, drawn: NDArray[np.bool_], box: tuple[slice, slice]) -> Pixels:
-        """The entries of `now` in `box`: `CLEAR` where it is not `drawn`, or where `before` has the same entry."""
-        (rows, columns), (height, width) = box, now.shape
-        places = np.tile(_PATTERN, (height // 2 + 1, width // 2 + 1))[:height, :width]
-        patch = np.full(now[box].shape, CLEAR, np.uint8)
-        step = max(_BAND_PIXELS // patch.shape[1], 1)
-        for top in range(rows.start, rows.stop, step):
-            band = slice(top, min(top + step, rows.stop)), columns
-            chosen = drawn[band]
-            at = places[band][chosen]
-            entries = self._entries(now[band][chosen], at)
-            if before is not None:
-                entries[entries == self._entries(before[band][chosen], at)] = CLEAR
-            patch[top - rows.start :][:step][chosen] = entries
-        return patch
-
-    def _entries(self, pixels: Words, places: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Each pixel's entry, given its place in the dither's pattern."""
-        keys = (pixels & _RGB) * 4 + places
-        found: NDArray[np.uint8] = self._mixes.take(keys)
-        if len(unknown := np.flatnonzero(found == 0)):
-            new = np.unique(pixels[unknown] & _RGB)
-            self._mixes[new] = self._mix(_channels(new)) + 1
-            found[unknown] = self._mixes.take(keys[unknown])
-        found -= 1
-        return found
+    def dither(self, pixels: Words, top: int, left: int) -> Pixels:
+        """The entries of a rectangle of the canvas, whose corner places it in the dither's pattern."""
+        height, width = pixels.shape
+        rows = 2 * max(_BAND_PIXELS // width // 2, 1)
+        places = np.tile(np.roll(_PATTERN, (top, left), (0, 1)), (rows // 2, width // 2 + 1))[:, :width]
+        entries = np.empty(pixels.shape, np.uint8)
+        for start in range(0, height, rows):
+            colours = pixels[start : start + rows] & _RGB
+            keys = colours << 2
+            keys |= places[: len(keys)]
+            found = self._mixes.take(keys)
+            if not found.all():
+                new = np.unique(colours[found == 0])
+                self._mixes[new] = self._mix(_channels(new)) + 1
+                found = self._mixes.take(keys)
+            np.subtract(found, 1, out=entries[start : start + rows])
+        return entries
 
     def _mix(self, colours: Floats) -> NDArray[np.intp]:
         """Four entries whose mean is near each colour: each makes up for what those before it missed."""
