@@ -1,5 +1,6 @@
 """`render` and `frames`: from what a user names to a finished file, or to arrays."""
 
+import io
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,11 +14,12 @@ from duofold.film import Film
 from duofold.media import scene_file
 from duofold.media.outputs.targets import NamedFile, PathLike
 from duofold.pixels import Pixels
+from duofold.scene.in_memory import Input, InputLike
 from duofold.scene.scene import Scene
 
 
 def render(
-    picture: PathLike | Sequence[PathLike] | None = None,
+    picture: InputLike | Sequence[InputLike] | None = None,
     output: PathLike | None = None,
     *,
     scene: Scene | PathLike | None = None,
@@ -28,16 +30,19 @@ def render(
 ) -> Rendered | Batch:
     """Write a film or a still of `picture`, in the format that `output`'s extension names.
 
+    A picture is a path, a Pillow image, an array, or the bytes of a picture's or a recording's file.
     `options` are `Scene` fields, and override those of `scene`, which may be a file. Two pictures with one output file
     are the inner display's and the cover's. Several pictures with a folder make a `Batch`, each in `format` (mp4).
     `progress` is called with the frames done and the total; whatever it raises stops the work and leaves no file.
     """
-    pictures, chosen = _paths(picture), _scene(scene, options)
-    inputs = [*pictures, *(value for _, value in chosen if isinstance(value, Path))]
+    pictures, chosen = _pictures(picture), _scene(scene, options)
+    inputs = [value for value in (*pictures, *dict(chosen).values()) if isinstance(value, Path)]
     inputs += [Path(scene)] if isinstance(scene, str | os.PathLike) else []
     plan = jobs.plan(chosen, pictures, output, format, options, inputs)
     if save_scene is not None and NamedFile(save_scene, inputs).path.suffix.lower() != ".toml":
         raise DuofoldError(f"--save-scene takes the name of a .toml file to write, and {save_scene} is not one")
+    if save_scene is not None:
+        scene_file.check_savable(plan.scene)
     result = runner.run(plan, progress)
     if save_scene is not None:
         scene_file.save_scene(plan.scene, Path(save_scene))
@@ -45,7 +50,7 @@ def render(
 
 
 def frames(
-    picture: PathLike | None = None, *, scene: Scene | PathLike | None = None, **options: Any
+    picture: InputLike | None = None, *, scene: Scene | PathLike | None = None, **options: Any
 ) -> Iterator[Pixels]:
     """Each frame as (height, width, 4) uint8 RGBA with straight alpha. Frames are drawn as they are asked for."""
     film = Film(_scene(scene, options if picture is None else options | {"picture": picture}))
@@ -64,12 +69,17 @@ def _scene(scene: Scene | PathLike | None, options: dict[str, Any]) -> Scene:
     return scene.overridden(**options)
 
 
-def _paths(picture: object) -> list[Path]:
+def _pictures(picture: object) -> list[Input]:
     if picture is None:
         return []
-    paths: list[Any] = list(picture) if isinstance(picture, list | tuple | Iterator) else [picture]
-    if not paths:
+    given = (
+        list(picture)
+        if isinstance(picture, list | tuple | Iterator) and not isinstance(picture, io.IOBase)
+        else [picture]
+    )
+    if not given:
         raise DuofoldError("the list of pictures is empty; pass None for the built-in lock screen")
-    if wrong := [path for path in paths if not isinstance(path, str | os.PathLike)]:
-        raise DuofoldError(f"a picture is named by its path, and a {type(wrong[0]).__name__} is not one; save it first")
-    return [Path(path) for path in paths]
+    pictures = [Scene.of(picture=one).picture for one in given]
+    if None in pictures:
+        raise DuofoldError("the list of pictures holds a None; leave it out")
+    return [one for one in pictures if one]

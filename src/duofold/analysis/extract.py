@@ -87,7 +87,7 @@ def extract(
                 threads=min(CORES, 4),
             )
             manifest = {
-                "video": describe(recording.path),
+                "video": describe(Path(video)),
                 "size": recording.size,
                 "fps": fps,
                 "versions": versions(),

@@ -9,6 +9,7 @@ from duofold.errors import DuofoldError
 from duofold.media.inputs.sources import pair_up
 from duofold.media.outputs.formats import FORMATS, Format, format_named, format_of
 from duofold.media.outputs.targets import DerivedFile, Folder, NamedFile, NewFile, PathLike, Target, output_path
+from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
 
 
@@ -32,7 +33,7 @@ class Plan:
 
 def plan(
     scene: Scene,
-    pictures: list[Path],
+    pictures: list[Input],
     output: PathLike | None,
     format_name: str | None,
     given: Collection[str],
@@ -78,7 +79,7 @@ def _suited(scene: Scene, format: Format, given: Collection[str]) -> Scene:
     return scene.but(**{name: None for name in idle if name not in given and getattr(scene, name) is not None})
 
 
-def _with_pictures(scene: Scene, pictures: list[Path], given: Collection[str]) -> Scene:
+def _with_pictures(scene: Scene, pictures: list[Input], given: Collection[str]) -> Scene:
     if len(pictures) < 2:
         return scene.but(picture=pictures[0]) if pictures else scene
     if "cover" in given and scene.cover:
@@ -87,9 +88,9 @@ def _with_pictures(scene: Scene, pictures: list[Path], given: Collection[str]) -
     return scene.but(picture=inner, cover=cover)
 
 
-def _distinct_stems(pictures: list[Path]) -> list[str]:
+def _distinct_stems(pictures: list[Input]) -> list[str]:
     """`en/home.png` and `de/home.png` become `en-home` and `de-home`. Some file systems ignore case."""
-    places = [picture.absolute() for picture in pictures]
+    places = [(picture if isinstance(picture, Path) else Path(picture.stem)).absolute() for picture in pictures]
     for stems in ([place.stem for place in places], [f"{place.parent.name}-{place.stem}" for place in places]):
         if len({stem.casefold() for stem in stems}) == len(stems):
             return stems

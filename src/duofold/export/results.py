@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from duofold.scene.in_memory import Input
+
 
 @dataclass(frozen=True)
 class Rendered:
@@ -18,7 +20,7 @@ class Rendered:
 
 @dataclass(frozen=True)
 class Failure:
-    picture: Path | None
+    picture: Input | None
     error: str
 
 

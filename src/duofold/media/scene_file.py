@@ -10,6 +10,7 @@ from typing import Any
 from duofold.errors import DuofoldError
 from duofold.media.inputs.files import read_start
 from duofold.media.outputs.targets import NamedFile
+from duofold.scene.in_memory import InMemory
 from duofold.scene.scene import Scene
 
 VERSION = 1
@@ -35,6 +36,12 @@ def save_scene(scene: Scene, path: Path | str) -> None:
     target = NamedFile(path, [value for name in _PATHS if isinstance(value := getattr(scene, name), Path)])
     with target.staged() as temporary:
         temporary.write_text(format_scene(scene, target.path.parent), encoding="utf-8")
+
+
+def check_savable(scene: Scene) -> None:
+    for name, value in scene:
+        if isinstance(value, InMemory):
+            raise DuofoldError(f"a scene file cannot hold {value}; save the {name} as a file, and give its path")
 
 
 def parse_scene(text: str, folder: Path) -> Scene:
@@ -75,6 +82,7 @@ def format_scene(scene: Scene, folder: Path) -> str:
     """The options that were set, with paths relative to `folder`."""
     import tomli_w
 
+    check_savable(scene)
     options = scene.model_dump(exclude_unset=True, exclude_none=True)
     if "size" in options:
         options["size"] = "{}x{}".format(*scene.size)

@@ -6,9 +6,12 @@ import os
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Union
+
+from pydantic_core import core_schema
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from PIL import Image
 
 
@@ -28,8 +31,14 @@ class InMemory:
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
+        """One opaque value, whose JSON is its name."""
+        return core_schema.is_instance_schema(cls, serialization=core_schema.to_string_ser_schema())
+
 
 Input = Path | InMemory
+InputLike = Union[str, os.PathLike[str], bytes, InMemory, "Image.Image", "NDArray[Any]"]
 
 
 def is_in_memory(value: object) -> bool:

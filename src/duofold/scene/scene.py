@@ -6,16 +6,27 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
 
 from duofold.errors import DuofoldError
 from duofold.scene import values
+from duofold.scene.in_memory import Input, is_in_memory, parse_input
 
 LONGEST_FILM_S = 600.0
 FASTEST_FPS = 240.0
 
 Look = Literal["app", "calibrated", "original"]
 Name = BeforeValidator(values.parse_name)
+Picture = Annotated[Input, PlainValidator(parse_input, json_schema_input_type=Path)]
 Millimetres = Annotated[float, Field(ge=-100_000, le=100_000)]
 Point = Annotated[tuple[Millimetres, Millimetres, Millimetres], BeforeValidator(values.parse_point)]
 Size = Annotated[tuple[int, int], BeforeValidator(values.parse_size), AfterValidator(values.check_size)]
@@ -62,8 +73,8 @@ class CameraKey(Frozen):
 class Scene(Frozen):
     """What to draw. Build one with `Scene.of(...)` to get a readable `DuofoldError` for a bad value."""
 
-    picture: Path | None = option(None, "Pictures", "The inner display's picture or recording.", "FILE")
-    cover: Path | None = option(None, "Pictures", "The cover display's own picture or recording.", "FILE")
+    picture: Picture | None = option(None, "Pictures", "The inner display's picture or recording.", "FILE")
+    cover: Picture | None = option(None, "Pictures", "The cover display's own picture or recording.", "FILE")
     fit: Annotated[Literal["auto", "crop", "pad"], Name] = option(
         "auto", "Pictures", "How a picture of another shape meets the display. It is never stretched."
     )
@@ -73,7 +84,7 @@ class Scene(Frozen):
     lock_screen: bool = option(False, "Pictures", "Put the clock and controls over the picture.")
     clock: str = option("9:41", "Pictures", "The lock screen's time.", "TEXT", max_length=12)
     date: str = option("Monday, September 21", "Pictures", "The lock screen's date.", "TEXT", max_length=60)
-    mute: bool = option(False, "Pictures", "Drop the inner recording's sound.")
+    mute: bool = option(False, "Pictures", "Drop the recordings' sound.")
 
     size: Size = option((1920, 1080), "Output", f"The canvas, or one of {', '.join(values.CANVASES)}.", "WxH")
     fps: float = option(30.0, "Output", "Frames a second.", "N", ge=1, le=FASTEST_FPS)
@@ -130,7 +141,7 @@ class Scene(Frozen):
         None, "Camera", "Rest the device in a pose, with the pictures glued on. A film turns slowly about it."
     )
 
-    background: Annotated[str | Path, BeforeValidator(values.parse_background)] = option(
+    background: Annotated[str | Input, BeforeValidator(values.parse_background)] = option(
         "#f2f2f5", "Stage", "A colour, a gradient (TOP..BOTTOM), a picture, or transparent.", "COLOUR|FILE"
     )
     finish: Annotated[Literal["white", "night"], Name] = option("white", "Stage", "The frame and back.")
@@ -200,4 +211,5 @@ def _explain(problem: Mapping[str, Any]) -> str:
         return f"unknown option {name!r}; did you mean {nearest!r}?"
     if problem["type"] == "missing":
         return f"{name} is missing"
-    return f"{name} cannot be {problem['input']!r:.60}: {reason[0].lower()}{reason[1:]}"
+    given = f"this {type(problem['input']).__name__}" if is_in_memory(problem["input"]) else repr(problem["input"])
+    return f"{name} cannot be {given:.60}: {reason[0].lower()}{reason[1:]}"

@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from duofold.scene.in_memory import is_in_memory, parse_input
+
 CANVASES = {
     "720p": (1280, 720),
     "1080p": (1920, 1080),
@@ -59,9 +61,9 @@ def parse_bytes(value: Any) -> Any:
 
 
 def parse_background(value: Any) -> Any:
-    """A path, `transparent`, or colours joined by `..`, each rewritten as #rrggbb."""
-    if isinstance(value, Path):
-        return value
+    """A picture, `transparent`, or colours joined by `..`, each rewritten as #rrggbb."""
+    if isinstance(value, Path) or is_in_memory(value):
+        return parse_input(value)
     if not isinstance(value, str):
         raise ValueError("give it as text, such as '#f2f2f5', or as a path")
     if parse_name(value) == TRANSPARENT:

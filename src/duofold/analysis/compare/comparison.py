@@ -76,7 +76,7 @@ def compare(
             failures.append(defect)
     settings = {"start": span.start_s, "end": span.end_s, "min_iou": min_iou, "max_mae": max_mae}
     provenance = {
-        "reference": describe(recording.path),
+        "reference": describe(Path(reference)),
         "candidates": [{"name": candidate.name} | candidate.provenance() for candidate in opened],
         "settings": settings | {"fit_within": WORKING_SIZE, "size": converter.size, "mask_threshold": THRESHOLD},
         "versions": versions(),

@@ -3,7 +3,6 @@
 import re
 from importlib.resources import files
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from duofold.errors import DuofoldError
@@ -119,7 +118,7 @@ def resources_of(kit: Kit) -> dict[str, Any]:
 def background_of(production: Production) -> Any:
     """A value of CSS's `background`, or an image to cover the element with."""
     scene = production.scene
-    if isinstance(scene.background, Path):
+    if not isinstance(scene.background, str):
         assert not isinstance(production.ground, tuple)
         return encode(production.ground[..., :3], 90)
     if scene.transparent or len(colours(scene.background)) == 1:
