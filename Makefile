@@ -19,6 +19,9 @@ bench: .venv/tools driver browser  ## Time every feature beside its baseline or 
 gallery: .venv/product driver fonts  ## Redraw the pictures in the README and the manual
 	$(BIN)/python tools/gallery.py
 
+examples/ridgeline/icon.svg: $(wildcard src/duofold/media/example/*.*) | .venv/product driver fonts  ## Draw the example app
+	$(BIN)/python -m duofold.media.example examples/ridgeline
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv || { tools/install-packages python3-venv && $(PYTHON) -m venv .venv; }
 

@@ -56,5 +56,5 @@ def _check_self_contained(path: Path, root: ElementTree.Element) -> None:
     for element in root.iter():
         for name, link in element.attrib.items():
             is_resource = name.rpartition("}")[2] == "href" and element.tag.rpartition("}")[2] != "a"
-            if is_resource and not re.match(r"#[^/\\.]*$|#[^/\\]+$|data:[^,#]*,", link):
+            if is_resource and not re.match(r"#[^/\\]+$|data:[^,#]*,", link):
                 raise DuofoldError(f"{path} links to {link[:80]!r}; export it with its pictures embedded")
