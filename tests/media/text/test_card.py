@@ -1,3 +1,5 @@
+import os
+import re
 import subprocess
 import sys
 
@@ -74,6 +76,10 @@ def test_alignment(text, align, side, logo):
         assert left + side * (right - left) == pytest.approx(60 + side * 400, abs=1.5)
 
 
+def test_a_latin_name_over_an_arabic_subtitle_aligns_right():
+    assert edges(layers(Card("Duo", "افتح"))["title"])[2] == pytest.approx(460, abs=1.5)
+
+
 def test_a_card_looks_alike_at_any_resolution(logo):
     card = Card("Open up the whole trail.", "Maps, routes and elevation, side by side.", logo)
     small, large = (layers(card, canvas=(640 * n, 360 * n), box=(40 * n, 30 * n, 250 * n, 300 * n)) for n in (1, 6))
@@ -131,6 +137,14 @@ def test_emoji_have_colour_and_sequences_make_one_picture():
 def test_han_takes_the_forms_of_the_language_beside_it():
     japanese, chinese = (layers(Card("直", beside))["title"].pixels[..., 3] for beside in ("です", "这里"))
     assert ndimage.label(japanese > 127)[1] != ndimage.label(chinese > 127)[1]
+
+
+@pytest.mark.parametrize("letter", ["H", "口", "ه"])
+@pytest.mark.parametrize(
+    "blank", ["\u3000", "\u202f", "\u2003", "\u00a0", "\u200b", "\u2060", "\u200f", "\u00ad", "\ufeff"]
+)
+def test_spaces_and_invisible_characters_draw_no_box(letter, blank):
+    assert len(shapes(title(f"{letter}{blank} {letter}"))) == 2
 
 
 def test_text_is_not_markup():
@@ -192,13 +206,18 @@ def test_a_file_that_is_no_font_is_refused(logo):
         check_card(Card("a", font=logo))
 
 
-def test_a_missing_script_names_its_package(monkeypatch):
-    monkeypatch.setattr("duofold.media.text.typefaces.fallback", lambda *_: None)
-    with pytest.raises(DuofoldError, match=r"U\+5C71.*fonts-noto-cjk"):
-        check_card(Card("山"))
+@pytest.mark.skipif(sys.platform != "linux", reason="hides the system's fonts through fontconfig")
+@pytest.mark.parametrize(
+    ("text", "message"), [("山", r"U\+5C71.*noto-cjk"), ("س", r"U\+0633.*noto-core"), ("🎉", r"U\+1F389.*color-emoji")]
+)
+def test_with_no_fonts_installed_latin_works_and_other_scripts_name_their_package(tmp_path, text, message):
+    (tmp_path / "fonts.conf").write_text("<fontconfig/>")
+    code = f"from duofold.media.text import *; check_card(Card('Open', {text!a}))"
+    environment = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, env=environment)
+    assert re.search(f"the subtitle has .*{message}".encode(), result.stderr)
 
 
-@pytest.mark.slow
 def test_skia_loads_on_first_use_and_says_nothing():
     code = "import sys; from duofold.media.text import *; assert 'skia' not in sys.modules; check_card(Card('\\u5c71'))"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -7,6 +7,7 @@ from PIL import Image
 from duofold import DuofoldError
 from duofold.media.text import Card, set_card
 from duofold.media.text.logo import read_logo
+from duofold.scene.in_memory import parse_input
 
 NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 RED_BOX = '<rect width="20" height="10" fill="red"/>'
@@ -74,3 +75,9 @@ def test_a_picture_keeps_its_shape_and_alpha_but_not_its_margins(tmp_path):
     height, width, _ = layer.pixels.shape
     assert width / height == pytest.approx(4, abs=0.1)
     assert layer.pixels[height // 2, width // 2] == pytest.approx((100, 50, 0, 128), abs=1)
+
+
+@pytest.mark.parametrize("value", [svg(RED_BOX).encode(), Image.new("RGB", (200, 100), "red")], ids=["bytes", "image"])
+def test_a_logo_can_be_in_memory(value):
+    logo = read_logo(parse_input(value), 200)
+    assert (logo.size, logo.getpixel((100, 50))) == ((200, 100), (255, 0, 0, 255))

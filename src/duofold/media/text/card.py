@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from duofold.errors import DuofoldError
 from duofold.pixels import Pixels
+from duofold.scene.in_memory import Input
 
 Align = Literal["start", "centre"]
 Part = Literal["logo", "title", "subtitle"]
@@ -20,7 +21,7 @@ class Card:
 
     title: str = ""
     subtitle: str = ""
-    logo: Path | None = None
+    logo: Input | None = None
     font: str | Path | None = None
 
 

@@ -90,10 +90,10 @@ def layers(
     background: Rgb | Pixels | None,
 ) -> list[Layer]:
     """See `set_card`."""
-    leading_text = parts.title if parts.title.paragraphs else parts.subtitle
-    if min(box[2:]) < 1 or not (parts.logo or leading_text.paragraphs):
+    if min(box[2:]) < 1 or not (parts.logo or parts.title.paragraphs or parts.subtitle.paragraphs):
         return []
-    column = _Column(*box, side=0.5 if align == "centre" else float(leading_text.right_to_left))
+    right_to_left = parts.title.right_to_left or parts.subtitle.right_to_left  # a title may be just a Latin name
+    column = _Column(*box, side=0.5 if align == "centre" else float(right_to_left))
     em = _TITLE_EM * min(canvas)
     rows = _fit(parts, em, column)
     ink = ink_for(_behind(background, rows, column), colour)

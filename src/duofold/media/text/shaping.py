@@ -125,11 +125,14 @@ class Typesetter:
     def _face_for(self, cluster: str, previous: tuple[str, skia.Typeface] | None) -> skia.Typeface:
         if scripts.is_emoji(cluster) and (face := typefaces.emoji_face(cluster)) is not None:
             return face
+        before = previous[1] if previous and not scripts.is_emoji(previous[0]) else None
         # A space belongs to the word before it, but an emoji font's is as wide as an emoji.
-        if previous and not scripts.visible(cluster) and not scripts.is_emoji(previous[0]):
-            return previous[1]
-        if typefaces.covers(self._face, cluster):
-            return self._face
+        if before is not None and not scripts.visible(cluster):
+            return before
+        # Letters join only within one face, so a fallback carries on for as long as it can.
+        for face in (self._face, before):
+            if face is not None and typefaces.covers(face, cluster):
+                return face
         if (face := typefaces.fallback(cluster, self._weight, self._language)) is None:
             raise typefaces.missing(cluster, self._role)
         return face
