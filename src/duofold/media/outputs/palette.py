@@ -20,7 +20,7 @@ _MOST_FLAT = 16
 _ROUNDS = 3
 _SAMPLES = 400_000
 _CELL = np.uint32(0xF8F8F8)  # colours that share these bits are within 7 levels of each other
-_BAND_PIXELS = 1 << 16  # dithered at one go, to stay in the cache
+_BAND_PIXELS = 1 << 17  # dithered at one go, to stay in the cache
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Distances are taken after this matrix. It stretches brightness, in which the eye finds steps and dither soonest.
 _SEEN = np.eye(3, dtype=np.float32) + np.float32(0.6) * _LUMA[:, None]
@@ -60,20 +60,24 @@ class Palette:
 
     def dither(self, pixels: Words, top: int, left: int) -> Pixels:
         """The entries of a rectangle of the canvas, whose corner places it in the dither's pattern."""
+        entries = self._look_up(pixels, top, left)
+        if not entries.all():
+            new = np.unique(pixels[entries == 0] & _RGB)
+            self._mixes[new] = self._mix(_channels(new)) + 1
+            entries = self._look_up(pixels, top, left)
+        entries -= 1
+        return entries
+
+    def _look_up(self, pixels: Words, top: int, left: int) -> Pixels:
         height, width = pixels.shape
         rows = 2 * max(_BAND_PIXELS // width // 2, 1)
         places = np.tile(np.roll(_PATTERN, (top, left), (0, 1)), (rows // 2, width // 2 + 1))[:, :width]
         entries = np.empty(pixels.shape, np.uint8)
         for start in range(0, height, rows):
-            colours = pixels[start : start + rows] & _RGB
-            keys = colours << 2
+            keys = pixels[start : start + rows] << 2
+            keys &= _RGB << 2
             keys |= places[: len(keys)]
-            found = self._mixes.take(keys)
-            if not found.all():
-                new = np.unique(colours[found == 0])
-                self._mixes[new] = self._mix(_channels(new)) + 1
-                found = self._mixes.take(keys)
-            np.subtract(found, 1, out=entries[start : start + rows])
+            self._mixes.take(keys, out=entries[start : start + rows], mode="clip")  # the mode that writes in place
         return entries
 
     def _mix(self, colours: Floats) -> NDArray[np.intp]:
@@ -94,7 +98,7 @@ def _nearest(points: Floats, colours: Floats) -> NDArray[np.intp]:
     seen = (colours - 128) @ _SEEN
     table = np.vstack([-2 * _SEEN @ seen.T, (seen**2).sum(axis=1)])
     rows = np.column_stack([points - 128, np.ones(len(points), np.float32)])
-    return np.concatenate([(rows[start : start + 512] @ table).argmin(axis=1) for start in range(0, len(rows), 512)])
+    return np.concatenate([(rows[start : start + 1024] @ table).argmin(axis=1) for start in range(0, len(rows), 1024)])
 
 
 def _cluster(points: Floats, weights: NDArray[np.float64], kept: Floats) -> Floats:
