@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from duofold.analysis.compare.comparison import compare
     from duofold.analysis.extract import extract
     from duofold.analysis.recover import recover
-    from duofold.api import frames, render
+    from duofold.api import frames, render, still
     from duofold.export.results import Batch, Rendered
     from duofold.film import Film
     from duofold.health.checkup import check
@@ -31,6 +31,7 @@ _HOMES = {
     "frames": "duofold.api",
     "render": "duofold.api",
     "Scene": "duofold.scene.scene",
+    "still": "duofold.api",
     "studio": "duofold.web.studio.server",
 }
 
@@ -49,8 +50,13 @@ __all__ = [
     "frames",
     "recover",
     "render",
+    "still",
     "studio",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> Any:

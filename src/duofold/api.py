@@ -1,10 +1,12 @@
-"""`render` and `frames`: from what a user names to a finished file, or to arrays."""
+"""`render`, `still` and `frames`: from what a user names to a finished file, an image or arrays."""
 
 import io
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
+
+from PIL import Image
 
 from duofold.errors import DuofoldError
 from duofold.export import jobs, runner
@@ -12,6 +14,7 @@ from duofold.export.results import Batch, Rendered
 from duofold.export.source import Progress
 from duofold.film import Film
 from duofold.media import scene_file
+from duofold.media.outputs.formats import as_still
 from duofold.media.outputs.targets import NamedFile, PathLike
 from duofold.pixels import Pixels
 from duofold.scene.in_memory import Input, InputLike
@@ -20,7 +23,7 @@ from duofold.scene.scene import Scene
 
 def render(
     picture: InputLike | Sequence[InputLike] | None = None,
-    output: PathLike | None = None,
+    output: PathLike | BinaryIO | None = None,
     *,
     scene: Scene | PathLike | None = None,
     format: str | None = None,
@@ -31,6 +34,7 @@ def render(
     """Write a film or a still of `picture`, in the format that `output`'s extension names.
 
     A picture is a path, a Pillow image, an array, or the bytes of a picture's or a recording's file.
+    `output` may be an open binary file, which gets `format`.
     `options` are `Scene` fields, and override those of `scene`, which may be a file. Two pictures with one output file
     are the inner display's and the cover's. Several pictures with a folder make a `Batch`, each in `format` (mp4).
     `progress` is called with the frames done and the total; whatever it raises stops the work and leaves no file.
@@ -47,6 +51,13 @@ def render(
     if save_scene is not None:
         scene_file.save_scene(plan.scene, Path(save_scene))
     return result
+
+
+def still(picture: InputLike | None = None, *, scene: Scene | PathLike | None = None, **options: Any) -> Image.Image:
+    """The still that `render` would write to a PNG: RGBA on a transparent background, and otherwise RGB."""
+    chosen = as_still(_scene(scene, options if picture is None else options | {"picture": picture}))
+    (pixels,) = frames(scene=chosen)
+    return Image.fromarray(pixels).convert("RGBA" if chosen.transparent else "RGB")
 
 
 def frames(

@@ -22,6 +22,7 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_the_main_job_keeps_time_and_colour(run, tmp_path):
     colours = [(255, 59, 48), (52, 199, 89), (0, 122, 255), (255, 255, 255), (28, 28, 30), (255, 204, 0)]
     Image.fromarray(np.array([colours], np.uint8)).resize((1422, 1000), Image.Resampling.NEAREST).save(
@@ -44,6 +45,7 @@ def test_without_an_output_nothing_is_overwritten(run, tmp_path):
     assert (tmp_path / "duofold.mp4").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_flags_override_a_saved_scene(run, tmp_path, white_picture):
     run("render", white_picture, *QUICK, "--no-shadow", "--finish", "night", "--save-scene", "s.toml", "-o", "a.png")
     assert run("render", "--scene", "s.toml", "--shadow", "-o", "b.png").returncode == 0
@@ -52,6 +54,7 @@ def test_flags_override_a_saved_scene(run, tmp_path, white_picture):
     assert a != b == c
 
 
+@pytest.mark.slow
 def test_a_batch_outlives_a_bad_file(run, tmp_path, white_picture):
     for language in ("en", "de", "fr"):
         (tmp_path / language).mkdir()
@@ -81,6 +84,7 @@ def test_a_batch_never_overwrites_its_inputs(tmp_path, white_picture):
         (["--format", "avi", "-o", "films"], "avi"),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_exits_2_in_a_line_or_two(run, tmp_path, arguments, words):
     done = run("render", *arguments)
     assert (done.returncode, done.stdout) == (2, "")
@@ -97,6 +101,7 @@ def test_help_imports_nothing_heavy(arguments):
     assert not imported & {"numpy", "scipy", "av", "moderngl", "PIL", "matplotlib", "starlette"}
 
 
+@pytest.mark.slow
 def test_check_passes_here(run):
     checkup = json.loads(run("check", "--json").stdout)
     assert checkup["ok"] and len(checkup["invariants"]) == 3
@@ -142,7 +147,16 @@ def test_a_batchs_shared_mistake_is_one_error(tmp_path, white_picture, text_pict
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("picture", [[], np.zeros((4, 4, 3)), Image.new("RGB", (4, 4))], ids=["none", "array", "image"])
-def test_what_is_not_a_path_is_refused(tmp_path, picture):
+@pytest.mark.parametrize("picture", [[], 3, [None]], ids=repr)
+def test_what_is_not_a_picture_is_refused(tmp_path, picture):
     with pytest.raises(duofold.DuofoldError):
         duofold.render(picture, tmp_path / "a.png")
+
+
+@pytest.mark.slow
+def test_a_pipe_with_a_windows_code_page_takes_any_name(run, tmp_path, monkeypatch, white_picture):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert r"\u5c71.png" in run("render", white_picture, "-o", "山.png", *QUICK).stdout
+    assert (tmp_path / "山.png").exists()
+    command = [sys.executable, "-m", "duofold", "render", "--help"]
+    assert b"--blur-strength" in subprocess.check_output(command)

@@ -53,6 +53,7 @@ def test_every_format_holds_the_film(tmp_path, screen, name, background):
 
 
 @pytest.mark.parametrize("name", ["a.mov", "a.webm", "a.webp", "frames"])
+@pytest.mark.slow
 def test_a_transparent_render_laid_on_white_has_no_dark_fringe(tmp_path, screen, name):
     options = SHORT | {"size": "480x320", "shadow": False, "background": "transparent"}
     duofold.render(screen, tmp_path / name, **options)
@@ -68,6 +69,7 @@ def test_a_transparent_render_laid_on_white_has_no_dark_fringe(tmp_path, screen,
     assert (on_white(premultiplied) - expected)[edge].mean() < -15
 
 
+@pytest.mark.slow
 def test_an_mp4_is_as_faithful_as_x264_s_plain_preset(tmp_path, text_picture):
     scene = duofold.Scene.of(picture=text_picture, size=(640, 360), duration=3, hold=0)
     with duofold.Film(scene) as film:
@@ -99,11 +101,13 @@ def test_the_app_runs_on_the_cover_and_then_inside(tmp_path):
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_each_example_renders(tmp_path, screen, example):
     duofold.render(screen, tmp_path / "a.gif", scene=example, size="96x64", fps=5)
     assert len(watch(tmp_path / "a.gif")[0]) > 10
 
 
+@pytest.mark.slow
 def test_a_batch_keeps_the_good_films_and_reports_the_bad(tmp_path, screen):
     (bad := tmp_path / "bad.png").write_text("not a picture")
     run = subprocess.run(
@@ -116,6 +120,7 @@ def test_a_batch_keeps_the_good_films_and_reports_the_bad(tmp_path, screen):
 
 @posix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.slow
 def test_a_signal_leaves_the_earlier_output(tmp_path, screen, name):
     number, deadline = signal.Signals[name], time.monotonic() + 120
     (film := tmp_path / "a.mov").write_text("earlier")
@@ -133,6 +138,7 @@ def test_a_signal_leaves_the_earlier_output(tmp_path, screen, name):
 
 @posix
 @pytest.mark.parametrize("name", ["a.mp4", "a.gif", "a.webp"])
+@pytest.mark.slow
 def test_a_failed_write_leaves_the_earlier_output(tmp_path, screen, name):
     import resource
 

@@ -23,7 +23,9 @@ def render(
     ] = None,
     scene: Annotated[str | None, typer.Option(metavar="FILE", help="A scene file. Flags override it.")] = None,
     save_scene: Annotated[str | None, typer.Option(metavar="FILE", help="Also write the scene to this file.")] = None,
-    format: Annotated[str | None, typer.Option(metavar="EXT", help="The format of each film in a folder.")] = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="EXT", help="The format of what goes in a folder; frames for PNGs.")
+    ] = None,
     as_json: JsonFlag = False,
     **options: Any,
 ) -> None:

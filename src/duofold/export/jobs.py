@@ -4,11 +4,12 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from duofold.errors import DuofoldError
 from duofold.media.inputs.sources import pair_up
 from duofold.media.outputs.formats import FORMATS, Format, format_named, format_of
-from duofold.media.outputs.targets import DerivedFile, Folder, NamedFile, NewFile, PathLike, Target, output_path
+from duofold.media.outputs.targets import DerivedFile, Folder, NamedFile, NewFile, PathLike, Stream, Target, output_path
 from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
 
@@ -34,12 +35,14 @@ class Plan:
 def plan(
     scene: Scene,
     pictures: list[Input],
-    output: PathLike | None,
+    output: PathLike | BinaryIO | None,
     format_name: str | None,
     given: Collection[str],
     inputs: list[Path],
 ) -> Plan:
     """`given` names the options that did not come from a scene file. `inputs` must not be overwritten."""
+    if output is not None and not isinstance(output, str | os.PathLike):
+        return _plan_stream(scene, pictures, output, format_name, given)
     path = Path() if output is None else output_path(output)
     by_suffix = None if output is None else format_of(os.fspath(output))
     if by_suffix and format_name:
@@ -47,7 +50,6 @@ def plan(
     into_folder, several = output is not None and not by_suffix, len(pictures) > 1
     format = by_suffix or (format_named(format_name) if format_name else _default(scene, into_folder and not several))
     scene = _suited(scene, format, given)
-    format.check(scene)
     if format.files and output is None:
         raise DuofoldError(f"--format {format.name} fills a folder; name one with -o")
 
@@ -69,14 +71,29 @@ def plan(
     return Plan(scene, [Job(format.adapt(scene), format, target)])
 
 
+def _plan_stream(
+    scene: Scene, pictures: list[Input], stream: BinaryIO, format_name: str | None, given: Collection[str]
+) -> Plan:
+    if not hasattr(stream, "write"):
+        raise DuofoldError(f"the output is a path or an open binary file, and a {type(stream).__name__} is neither")
+    format_name = format_name or Path(str(getattr(stream, "name", ""))).suffix
+    format = format_named(format_name) if format_name else _default(scene, fills_folder=False)
+    if format.files:
+        raise DuofoldError(f"the format {format.name} fills a folder, so the output must be a folder's name")
+    scene = _with_pictures(_suited(scene, format, given), pictures, given)
+    return Plan(scene, [Job(format.adapt(scene), format, Stream(stream))])
+
+
 def _default(scene: Scene, fills_folder: bool) -> Format:
     return FORMATS["frames" if fills_folder else "png" if scene.is_still else "mov" if scene.transparent else "mp4"]
 
 
 def _suited(scene: Scene, format: Format, given: Collection[str]) -> Scene:
-    """Without what a scene file says for another format. An option given now is left to be refused."""
+    """Without what a scene file says for another format. An option given now is refused if it does not suit."""
     idle = ["max_size"] * (not format.takes_max_size) + ["fold", "time"] * (format.holds == "film")
-    return scene.but(**{name: None for name in idle if name not in given and getattr(scene, name) is not None})
+    scene = scene.but(**{name: None for name in idle if name not in given and getattr(scene, name) is not None})
+    format.check(scene)
+    return scene
 
 
 def _with_pictures(scene: Scene, pictures: list[Input], given: Collection[str]) -> Scene:

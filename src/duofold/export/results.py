@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from duofold.export.notebook import figures
+from duofold.media.outputs.targets import STREAM
 from duofold.scene.in_memory import Input
 
 
@@ -16,6 +18,9 @@ class Rendered:
     duration: float
     renderer: str
     blur_stack_bytes: int
+
+    def _repr_html_(self) -> str | None:
+        return figures([self.output]) if self.output != STREAM else None
 
 
 @dataclass(frozen=True)
@@ -33,3 +38,6 @@ class Batch:
     seconds: float
     films: list[Rendered]
     failures: list[Failure]
+
+    def _repr_html_(self) -> str:
+        return figures((film.output for film in self.films), (failure.error for failure in self.failures))

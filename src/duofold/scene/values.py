@@ -71,7 +71,7 @@ def parse_background(value: Any) -> Any:
     try:
         return "..".join("#{:02x}{:02x}{:02x}".format(*colour) for colour in colours(value))
     except ValueError:
-        names_a_file = "/" in value or (Path(value).suffix and ".." not in value)
+        names_a_file = re.search(r"[/\\]|[^.]\.\w+$", value)  # a separator, or an extension
         if value.strip().startswith("#") or not names_a_file:
             raise ValueError(
                 "give an opaque colour (#f2f2f5, white), a gradient (#fff..#ccd), a picture file or 'transparent'"

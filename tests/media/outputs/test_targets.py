@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 from concurrent.futures import ThreadPoolExecutor
-from io import BytesIO
+from io import StringIO
 
 import pytest
 
@@ -99,7 +99,9 @@ def test_missing_folders_are_made_only_for_a_finished_output(tmp_path):
     assert write(NamedFile(tmp_path / "a/b/film"), "film").read_text() == "film"
 
 
-@pytest.mark.parametrize("name", ["", " ", "-", ".mp4", "films/.webm", ".HTML", BytesIO()], ids=repr)
+@pytest.mark.parametrize(
+    "name", ["", " ", "-", ".mp4", "films/.webm", ".HTML", 3, StringIO()], ids=lambda name: repr(name)[:12]
+)
 def test_a_name_that_is_a_slip_is_refused(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(DuofoldError):

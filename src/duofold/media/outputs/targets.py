@@ -12,18 +12,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from tempfile import gettempdir
+from typing import BinaryIO
 from uuid import uuid4
 
 from duofold.errors import DuofoldError
 from duofold.media.outputs import ledger
 
 PathLike = str | os.PathLike[str]
+STREAM = Path("<stream>")
 
 
 def output_path(name: PathLike) -> Path:
     """`name` as a path, unless it is what an unset shell variable or a wish for a pipe leaves. Pass it as typed."""
     if not isinstance(name, str | os.PathLike):
-        raise DuofoldError(f"an output is named by its path, and a {type(name).__name__} is not one")
+        raise DuofoldError(f"this output is named by its path, and a {type(name).__name__} is not one")
     text = os.fspath(name)
     if not text.strip():
         raise DuofoldError("the output's name is empty; give a file or a folder, or . for this folder")
@@ -150,6 +153,31 @@ class NewFile(Target):
                 break
             self.path = first.with_stem(f"{first.stem}-{number}")
         temporary.replace(self.path)
+
+
+class Stream(Target):
+    """An open binary file, such as a `BytesIO`. It gets nothing until the output is whole, and need not be seekable."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        super().__init__(STREAM)
+
+    @property
+    def _folder(self) -> Path:
+        return Path(gettempdir())
+
+    def _temporary(self, scratch: Path) -> Path:
+        return scratch / "output"
+
+    def _check(self) -> None:
+        try:
+            self._stream.write(b"")
+        except (TypeError, ValueError):
+            raise DuofoldError('the output must be open for writing bytes, as with "wb"') from None
+
+    def _commit(self, temporary: Path) -> None:
+        with temporary.open("rb") as file:
+            shutil.copyfileobj(file, self._stream)
 
 
 class Folder(Target):
