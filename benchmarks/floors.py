@@ -46,7 +46,7 @@ def x264(scene: Scene, output: Path, options: dict[str, str] = X264["standard"])
 def quality(scene: Scene, video: Path) -> str:
     """A file's size, and the PSNR of its planes against the frames as drawn."""
     with Film(scene) as film, av.open(str(video)) as container:
-        pairs = zip(film.frames("yuv420p", lent=True), container.decode(video=0), strict=True)
+        pairs = zip(film.frames("yuv420p", mapped=True), container.decode(video=0), strict=True)
         error = np.mean([np.square(frame.to_ndarray() - drawn.astype(np.float32)).mean() for drawn, frame in pairs])
     return f"{10 * np.log10(255**2 / error):.2f} dB in {video.stat().st_size / 1e6:.2f} MB"
 

@@ -19,7 +19,7 @@ def run(work: Path) -> list[dict]:
 def _rows(scene: duofold.Scene, size: str, target: str, output: Path) -> list[dict]:
     with duofold.Film(scene) as film:
         film.frame(4.5)
-        drawing = seconds(lambda: sum(1 for _ in film.frames("yuv420p", lent=True)), 5)
+        drawing = seconds(lambda: sum(1 for _ in film.frames("yuv420p", mapped=True)), 5)
         name, rate = film.renderer.name, film.timeline.frame_count / drawing
     export, start_up, x264 = in_turn(
         lambda: duofold.render(scene=scene, output=output),

@@ -3,6 +3,11 @@
 import numpy as np
 
 import duofold
+from duofold.graphics.draws import draw_list
+from duofold.model.device import DUO
+from duofold.model.parts import parts_of
+
+PARTS = parts_of(DUO)
 
 
 def still(picture=None, **options):
@@ -17,6 +22,15 @@ def shrink(image, factor):
 
 def pixel_of(film, point, time_s=0.0):
     """The row and column at which a point in the world shows."""
-    camera = film.production.shot.camera(film.timeline.at(time_s))
+    camera = film.prepared.camera_path.camera(film.timeline.at(time_s))
     x, y = camera.pixels(np.array([point], float), film.scene.size)[0]
     return int(y), int(x)
+
+
+def state_at(film, fold):
+    return film.prepared.state(film.timeline.at_fold(fold))
+
+
+def only(state, *parts):
+    """The plain draws of `state` for those parts."""
+    return tuple(draw for draw in draw_list(state) if draw.part in parts)

@@ -68,7 +68,7 @@ def frames(
 
     def drawn() -> Iterator[Pixels]:
         with film:
-            for frame in film.frames(lent=True):
+            for frame in film.frames(mapped=True):
                 yield frame.copy()
 
     return drawn()

@@ -1,55 +1,34 @@
 """A scene's frames as NumPy arrays."""
 
-from collections import Counter, deque
-from collections.abc import Generator, Hashable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from functools import cached_property
-from itertools import groupby, islice, pairwise
-from math import ceil
-from typing import Any, Self, TypeVar
-
-import numpy as np
+from typing import Self
 
 from duofold.errors import DuofoldError
-from duofold.graphics.frame_state import Pose
-from duofold.graphics.readback import Sheet
-from duofold.graphics.regions import covering, touched
-from duofold.graphics.renderer import Renderer
-from duofold.media.inputs.sources import fitting_of, open_displays
-from duofold.model.timeline import SHUTTER, Moment, Timeline
+from duofold.graphics.context import driver, free_unused
+from duofold.graphics.draws import Draw
+from duofold.graphics.frame_state import FrameState
+from duofold.graphics.renderer import Renderer, Sample
+from duofold.graphics.software.renderer import LlvmpipeRenderer
+from duofold.media.inputs.sources import Displays, open_displays
+from duofold.media.scene_file import SceneLike, as_scene
 from duofold.pixels import PixelFormat, Pixels
-from duofold.playback.frame_cache import Spool
-from duofold.playback.prepared_scene import Production
-from duofold.playback.video_textures import Cue, Feed, Tiles, cue_at
-from duofold.scene.scene import Scene
-
-BLUR_STEP_PX = 1.0  # the most that any part moves between two samples of an exposure
-MOST_BLUR_SAMPLES = 48
-_CANVAS_OPTIONS = ("size", "finish", "background")
-Item = TypeVar("Item")
-
-
-def _one_ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
-    """Make each item on another thread while the last one is used."""
-    with closing(items), ThreadPoolExecutor(1, "duofold-recording") as pool:
-        coming: Future[list[Item]] = pool.submit(list, islice(items, 1))
-        while made := coming.result():
-            coming = pool.submit(list, islice(items, 1))
-            yield from made
+from duofold.playback.prepared_scene import Exposure, PreparedScene
+from duofold.playback.scheduler import draw_frames, write_textures
+from duofold.playback.video_textures import VideoTextures, pictures_due
+from duofold.scene.fields import Stage
+from duofold.scene.timeline import Timeline
 
 
 class Film:
-    """Draws a scene. Use it as a context manager, on the thread that draws its first frame."""
+    """Draws a scene. Use it as a context manager, from one thread at a time."""
 
-    def __init__(self, scene: Scene) -> None:
-        with ExitStack() as opened:
-            self.displays = opened.enter_context(open_displays(scene))
-            self.production = Production(scene, self.displays)
-            self._opened = opened.pop_all()
-        self._closed = False
-        self._feed = Feed()
-        self._stills: dict[int, Future[list[tuple[int, int, Pixels]]]] = {}
+    def __init__(self, scene: SceneLike) -> None:
+        self._prepared: PreparedScene | None = None
+        self._renderer: Renderer | None = None
+        self._streams = ExitStack()
+        self.restyle(scene)
 
     def __enter__(self) -> Self:
         return self
@@ -58,166 +37,98 @@ class Film:
         self.close()
 
     def close(self) -> None:
-        self._opened.close()
-        self._closed, self._stills = True, {}
-        vars(self).pop("renderer", None)
+        self._stop_reading()
+        if self._prepared:
+            self._prepared.displays.close()
+        was_drawn, self._prepared, self._renderer = bool(self._renderer), None, None
+        if was_drawn:
+            free_unused()
 
     @property
-    def scene(self) -> Scene:
-        return self.production.scene
+    def prepared(self) -> PreparedScene:
+        if self._prepared is None:
+            raise DuofoldError("this Film is closed; draw its frames inside its `with` block")
+        return self._prepared
+
+    @property
+    def displays(self) -> Displays:
+        return self.prepared.displays
 
     @property
     def timeline(self) -> Timeline:
-        return self.production.timeline
+        return self.prepared.timeline
 
     @property
     def blur_stack_bytes(self) -> int:
-        return sum(screen.stack.nbytes for screen in self.production.screens)
+        return sum(texture.pyramid.nbytes for texture in set(self.prepared.pyramids))
 
-    @cached_property
+    @property
     def renderer(self) -> Renderer:
-        """Started on first use. Still pictures are scaled and blurred on another thread until a frame needs them."""
-        if self._closed:
-            raise DuofoldError("this Film is closed; draw its frames inside its `with` block")
-        pool = self._opened.enter_context(ThreadPoolExecutor(1, "duofold-stills"))
-        self._stills = {
-            screen.displays[0]: pool.submit(lambda one: list(one.stack.tiles(one.picture(0))), screen)
-            for screen in self.production.screens
-            if not screen.source.moving
-        }
-        pool.shutdown(wait=False)
-        renderer = Renderer(self.scene.size, self.production.kit, self.production.ground)
-        self._opened.callback(renderer.close)
-        for screen in self.production.screens:
-            renderer.add_stack(screen.displays, screen.stack)
-        # A driver finishes compiling a program when it first draws with it.
-        renderer.draw(self._poses(self._moments(self.timeline.frame_times()[0])[:1]), ())
-        return renderer
+        """Started on first use. Still pictures are scaled and blurred on another thread meanwhile."""
+        if self._renderer is None:
+            pool = ThreadPoolExecutor(1, "duofold-stills")
+            for texture in self.prepared.pyramids:
+                texture.preload(pool)
+            pool.shutdown(wait=False)
+            self._renderer = (LlvmpipeRenderer if driver().is_llvmpipe else Renderer)(self.scene.size)
+            self._renderer.warm_up(self.prepared.exposure(self.timeline.frame_times()[0])[0])
+        return self._renderer
+
+    def restyle(self, scene: SceneLike) -> None:
+        """Draw `scene` from now on. Whatever its changed options do not invalidate is kept."""
+        self._stop_reading()
+        old, scene = self._prepared, as_scene(scene)
+        with ExitStack() as unused:
+            if old and old.scene.only(Stage.PICTURES) == scene.only(Stage.PICTURES):
+                self._prepared = PreparedScene(scene, old.displays, old)
+            else:
+                self._prepared = PreparedScene(scene, unused.enter_context(open_displays(scene)), old)
+                unused.pop_all()
+                if old:
+                    old.displays.close()
+        if old and old.scene.size != scene.size:
+            self._renderer = None
+        self.scene = scene
 
     def unload_pictures(self) -> None:
-        """Keep still pictures in the renderer alone, so that an encoder can have their memory."""
-        self._write({})
-        for screen in self.production.screens:
-            screen.source.unload()
-
-    def restyle(self, scene: Scene) -> None:
-        """Draw `scene` from now on. The pictures and their blur stacks are kept if it shows them as the last did."""
-        wait(self._stills.values())  # they read the old pictures
-        old = self.production
-        refitted = fitting_of(scene) != fitting_of(old.scene)
-        displays = self._opened.enter_context(open_displays(scene)) if refitted else self.displays
-        new = Production(scene, displays)
-        if refitted:
-            self.displays.close()
-            self.displays = displays
-        same = not refitted and all(getattr(old.scene, name) == getattr(scene, name) for name in _CANVAS_OPTIONS)
-        if same and all(a.stack.fits_like(b.stack) for a, b in zip(old.screens, new.screens, strict=True)):
-            new.screens = old.screens
-        elif "renderer" in vars(self):
-            vars(self).pop("renderer").close()
-            self._feed = Feed()
-        self.production = new
+        """Keep still pictures in their textures alone, so that an encoder can have their memory."""
+        _ = self.renderer
+        for texture in self.prepared.pyramids:
+            texture.load()
+        for texture in self.prepared.pyramids:
+            texture.source.unload()
 
     def frame(self, time_s: float) -> Pixels:
         """The frame at `time_s`: (height, width, 4) with straight alpha, top row first."""
-        return self.draw(self._poses(self._moments(time_s)), time_s)
+        return self._drawn(self.prepared.exposure(time_s))
 
-    def draw(self, poses: Sequence[Pose], time_s: float = 0.0) -> Pixels:
-        """The mean of `poses`, with the pictures as they are at `time_s`."""
-        self._write(self._feed.tiles(self.production, cue_at(self.production, poses, time_s)))
-        return self._whole(poses, "rgba")
+    def draw(self, state: FrameState, draws: tuple[Draw, ...] | None = None) -> Pixels:
+        """One state, or only some `draws` of it."""
+        return self._drawn((Sample(state, self.prepared, draws=draws),))
 
-    def frames(self, pixel_format: PixelFormat = "rgba", *, lent: bool = False) -> Iterator[Pixels]:
-        """Every frame in turn. A frame that repeats the one before is the same array object.
+    def frames(self, pixel_format: PixelFormat = "rgba", *, mapped: bool = False) -> Iterator[Pixels]:
+        """Every frame in turn, laid out as `duofold.pixels` says. One that repeats the last is the same array object.
 
-        "yuv420p" is one (height · 3/2, width) array, in limited-range BT.709, and "yuva420p" has the alpha below that.
-        Frames that are `lent` are not copied out of the driver's memory: they are read-only, and should be let go soon.
+        `mapped` frames point into the driver's memory: they are read-only, and holding one keeps its buffer in use.
         """
-        if self.scene.is_still and pixel_format == "rgba":
-            yield from map(self.frame, self.timeline.frame_times())
-            return
-        for new in self._changes(pixel_format):
-            if new is not None:
-                frame = new if lent else new.copy()
-            yield frame
+        times, last = self.timeline.frame_times(), None
+        frames = draw_frames(self.renderer, self.prepared.exposure, times, pixel_format)
+        self._streams.enter_context(closing(frames))
+        for _ in times:
+            if (frame := next(frames, None)) is None:
+                raise DuofoldError("this Film was closed or restyled while its frames were being read")
+            if frame is not last:
+                last, given = frame, frame if mapped else frame.copy()
+            yield given
+        frames.close()
 
-    def _changes(self, pixel_format: PixelFormat) -> Iterator[Pixels | None]:
-        """Each frame, or None where it repeats the last. A pose that returns later is drawn only once."""
+    def _drawn(self, exposure: Exposure) -> Pixels:
         renderer = self.renderer
-        times = self.timeline.frame_times()
-        exposures = [self._moments(time_s) for time_s in times]
-        keys = [self._key(moments) for moments in exposures]
-        moving = any(screen.source.moving for screen in self.production.screens)
-        returns: Counter[Hashable] = Counter(() if moving else (key for key, _ in groupby(keys)))
-        queue: deque[tuple[Hashable, Sheet | Pixels | None]] = deque()
+        write_textures(exposure, VideoTextures().tiles(exposure, pictures_due(exposure)))
+        return renderer.finish(renderer.start(exposure, "rgba")).copy()
 
-        def cues() -> Generator[tuple[Hashable, Cue | None], None, None]:
-            cue: Cue | None = None
-            for (last_key, key), time_s, moments in zip(pairwise([None, *keys]), times, exposures, strict=True):
-                last: Cue | None = cue if key == last_key else None
-                cue = cue_at(self.production, last.poses if last else self._poses(moments), time_s)
-                repeats = last is not None and all(
-                    picture is last.pictures[index] for index, picture in cue.pictures.items()
-                )
-                yield key, None if repeats else cue
-
-        def blurred() -> Generator[tuple[Hashable, Sequence[Pose], Tiles], None, None]:
-            feed = Feed()  # its own, as it runs ahead of what has been written
-            with closing(_one_ahead(cues()) if moving else cues()) as decoded:
-                for key, cue in decoded:
-                    yield (key, cue.poses, feed.tiles(self.production, cue)) if cue else (key, (), {})
-
-        spool, self._feed = Spool(lambda: self._whole([], pixel_format), pixel_format), Feed()
-        with closing(spool), closing(_one_ahead(blurred()) if moving else blurred()) as coming:
-
-            def take() -> Pixels | None:
-                key, job = queue.popleft()
-                if not isinstance(job, Sheet):
-                    return job
-                frame = renderer.finish(job)
-                if returns[key] > 1 and key not in spool:
-                    spool.keep(key, frame, covering(job.reach, job.reach))
-                return frame
-
-            for key, poses, tiles in coming:
-                if not poses:
-                    queue.append((key, None))
-                elif key in spool:
-                    queue.append((key, spool.fetch(key)))
-                else:
-                    self._write(tiles)
-                    queue.append((key, renderer.start(poses, touched(poses, self.scene.size), pixel_format)))
-                if len(queue) > renderer.in_flight:
-                    yield take()
-            while queue:
-                yield take()
-
-    def _key(self, moments: tuple[Moment, ...]) -> tuple[Any, ...]:
-        """Equal for two frames that show the same, whichever way the motion runs."""
-        follows_fold = self.production.shot.follows_fold
-        return tuple(sorted(moment.fold_deg if follows_fold else moment for moment in moments))
-
-    def _moments(self, time_s: float) -> tuple[Moment, ...]:
-        """What a frame is exposed to: one moment, or with motion blur enough of them that no steps show."""
-        samples, shutter_s = 1, SHUTTER / self.scene.fps
-        if self.scene.motion_blur:
-            ends = self._poses([self.timeline.at(time_s + side * shutter_s) for side in (-0.5, 0, 0.5)])
-            places = np.array([pose.camera.pixels(pose.outline, self.scene.size) for pose in ends])
-            travel = np.linalg.norm(np.diff(places, axis=0), axis=2).sum(axis=0).max()
-            samples = max(ceil(min(MOST_BLUR_SAMPLES, travel / BLUR_STEP_PX)), 1)
-        return tuple(sorted(self.timeline.at(time_s + ((i + 0.5) / samples - 0.5) * shutter_s) for i in range(samples)))
-
-    def _poses(self, moments: Sequence[Moment]) -> list[Pose]:
-        return [self.production.poser.pose(moment) for moment in moments]
-
-    def _write(self, tiles: Tiles) -> None:
-        """Write `tiles`, and the still pictures' if they are not in the renderer yet."""
-        renderer = self.renderer
-        for display, made in self._stills.items():
-            renderer.write_tiles(display, made.result())
-        self._stills = {}
-        for display, some in tiles.items():
-            renderer.write_tiles(display, some)
-
-    def _whole(self, poses: Sequence[Pose], pixel_format: PixelFormat) -> Pixels:
-        return self.renderer.finish(self.renderer.start(poses, (self.renderer.whole,), pixel_format)).copy()
+    def _stop_reading(self) -> None:
+        """No thread may still be decoding when a source is closed or replaced."""
+        self._streams.close()
+        for texture in self._prepared.pyramids if self._prepared else ():
+            texture.wait()

@@ -16,7 +16,7 @@ from duofold.analysis.metrics import iou
 from duofold.media.inputs.recording import Recording
 from duofold.media.scene_file import load_scene
 from duofold.model.camera import orbit
-from duofold.model.timeline import Timeline
+from duofold.scene.timeline import Timeline
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")
 

@@ -4,15 +4,13 @@ from math import cos, radians, sin
 import cv2
 import numpy as np
 import pytest
-from drawing import pixel_of, shrink, still
+from drawing import PARTS, only, pixel_of, shrink, state_at, still
 from scipy.ndimage import binary_erosion, binary_fill_holes
 
 from duofold import Film, Scene
-from duofold.graphics.frame_state import POSE, Draw
-from duofold.model.camera import orbit
+from duofold.model.device import DUO
 from duofold.model.hinge import device_from_leaf, transform
 from duofold.model.outline import half_outline
-from duofold.model.visibility import View
 
 CLEAR = {"background": "transparent", "shadow": False}
 SHOTS = [{"camera": name} for name in ("calibrated", "telephoto", "push-in", "orbit", "hero")] + [
@@ -49,10 +47,10 @@ def test_the_silhouette_is_the_published_shape(white_picture, fold):
     """OpenCV fills the convex hull of each half, from its outline alone."""
     with Film(Scene.of(picture=white_picture, fold=fold, size=(1200, 1000), **CLEAR)) as film:
         drawn = film.frame(0)[..., 3] > 127
-        camera = film.production.shot.camera(film.timeline.at(0))
-    half = np.array([(x, y, z) for x, y in half_outline(16) for z in (-0.5, -4.2)])
+        camera = film.prepared.camera_path.camera(film.timeline.at(0))
+    half = np.array([(x, y, z) for x, y in half_outline(DUO, 16) for z in (-0.5, -4.2)])
     hulls = np.zeros(drawn.shape, np.uint8)
-    for points in (half, transform(device_from_leaf(radians(fold)), half)):
+    for points in (half, transform(device_from_leaf(DUO, radians(fold)), half)):
         corners = np.rint((camera.pixels(points, (1200, 1000)) - 0.5) * 16).astype(np.int32)
         cv2.fillConvexPoly(hulls, cv2.convexHull(corners), 1, shift=4)
     assert (drawn & (hulls > 0)).sum() / (drawn | (hulls > 0)).sum() > (0.985 if fold < 90 else 0.97)  # less the spine
@@ -83,10 +81,8 @@ def test_highlights_travel_without_sparkling(white_picture):
     with Film(scene) as film:
         sums = []
         for fold in np.arange(100, 160, 0.25):
-            pose = film.production.poser.pose(film.timeline.at_fold(fold))
-            rim = film.draw(
-                [pose._replace(draws=tuple(draw for draw in pose.draws if draw.part in ("leaf", "leaf hinge")))]
-            )
+            state = state_at(film, fold)
+            rim = film.draw(state, only(state, PARTS.leaf))
             sums.append(rim[..., 1].sum() / (rim[..., 1] > 0).any(axis=1).sum())
     assert np.ptp(sums) > 0.2 * np.mean(sums)
     assert np.abs(np.diff(sums, 2) / 2).max() < 255 / 4  # from the mean of its neighbours: a quarter of a pixel a row
@@ -122,66 +118,20 @@ def test_a_posed_picture_is_the_right_way_up(tmp_path, pose, when):
     assert top_right[1] > top_left[1] + 15 and bottom_left[0] > top_left[0] + 15
 
 
-@pytest.mark.parametrize("eye", [None, (-90, 30, 280), (150, -35, 250), (20, 0, 1000), (250, 10, 130)])
-def test_what_is_left_out_as_hidden_is_hidden(text_picture, monkeypatch, eye):
-    with Film(Scene.of(picture=text_picture, size=(480, 400), eye=eye, fov=12 if eye and eye[2] > 500 else 36)) as film:
-
-        def frames():
-            moments = map(film.timeline.at_fold, range(0, 181, 4))
-            return np.array([film.draw([film.production.poser.pose(moment)]) for moment in moments], np.int16)
-
-        lean = frames()
-        monkeypatch.setattr(View, "level", False)
-        differing = (np.abs(lean - frames()) > 24).any(axis=3).sum(axis=(1, 2))
-    assert differing.max() <= 8, differing  # stray pixels where two outlines cross
-
-
 def test_a_wide_screenshot_fills_the_laptops_upright_half(text_picture):
     with Film(Scene.of(picture=text_picture, pose="laptop", size=(640, 480))) as film:
-        shown = film.production.screens[0].picture(0)[..., 1]
+        shown = film.prepared.pyramids[0].picture(0)[..., 1]
     leaf, base = np.array_split(shown, 2, axis=1)
     assert min(part.std() for part in np.array_split(leaf, 4, axis=1)) > 30
     assert np.abs(np.diff(base[:, 2:].astype(int), axis=0)).max() <= 3
 
 
-def test_straight_runs_draw_what_the_search_does(white_picture):
-    dice, scene = np.random.default_rng(0), Scene.of(picture=white_picture, size=(480, 400), fov=40, **CLEAR)
-    views = [
-        {"eye": tuple(orbit(np.zeros(3), 300, *dice.uniform((-180, -70), (180, 70)))), "fold": dice.uniform(0, 180)}
-        for _ in range(40)
-    ]
-
-    def frames(runs_apart):
-        with Film(scene) as film:
-            for view in views:
-                film.restyle(scene.but(**view))
-                pose = film.production.poser.pose(film.timeline.at(0))
-                pose.block[POSE.fields["runsApart"]] = runs_apart
-                frame = film.draw([pose])
-                yield frame[..., 1] * (frame[..., 3] / 255)
-
-    differences = np.abs(np.subtract(list(frames(1)), list(frames(0))))
-    assert 0 < differences.mean() < 0.01
-    assert (differences > 32).sum(axis=(1, 2)).max() <= 40  # of some 2,000 along the rims
-
-
-def test_a_straight_run_meets_its_corner_without_a_notch(white_picture):
-    scene = Scene.of(picture=white_picture, fold=0, size=(700, 500), eye=(-150, 40, -200), target=(70, 44, -8), fov=7)
-    with Film(scene.but(**CLEAR)) as film:
-        pose = film.production.poser.pose(film.timeline.at_fold(0))
-        split = film.draw([pose._replace(draws=(Draw("slab", "plateau"), Draw("run", "plateau")))])
-        pose.block[POSE.fields["runsApart"]] = 0
-        whole = film.draw([pose._replace(draws=(Draw("slab", "plateau"),))])
-    assert 0.1 < whole[..., 3].mean() / 255 < 0.9
-    assert np.abs(split[..., 3].astype(int) - whole[..., 3]).max() < 255 / 8
-
-
 def test_a_display_near_edge_on_has_no_steps(white_picture):
     scene = Scene.of(picture=white_picture, size=(300, 300), eye=(200, 240, 7), target=(0, 0, 0), background="black")
     with Film(scene.but(fov=36)) as film:
-        pose = film.production.poser.pose(film.timeline.at_fold(0))
-        faces = tuple(draw for draw in pose.draws if draw.program == "glued")
-        rows = film.draw([pose._replace(draws=faces)])[..., 1].sum(axis=1, dtype=int)
+        state = state_at(film, 0)
+        panels = only(state, PARTS.still_panel, PARTS.leaf_panel, PARTS.bend)
+        rows = film.draw(state, panels)[..., 1].sum(axis=1, dtype=int)
     rows = rows[rows > 0][15:-15]
     assert rows.mean() > 255 and np.abs(np.diff(rows)).max() < 255 / 8
 

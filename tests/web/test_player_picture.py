@@ -11,7 +11,6 @@ from web.browsing import canvas, error, player, screenshot, show, still
 import duofold
 from duofold import DuofoldError, DuofoldWarning
 from duofold.graphics import context
-from duofold.graphics.frame_state import POSE
 
 VIEWPORTS = {"desktop": ((1280, 800), 1), "mobile": ((390, 844), 2)}
 
@@ -75,12 +74,11 @@ def test_overlapping_surfaces_agree_exactly(new_page, text_picture, white_pictur
         options = {"size": (640, 400), "tone": False, "glare": False, "edges": "extend"}
         page = show(new_page(), duofold.render(picture, tmp_path / "alone.html", **options).output, "fold=0")
         for fold in (110, 135.5, 160, 179):
-            for part in ("cover face", "still face"):
+            for part in ("cover", "still panel"):
                 code = """const table = player.bundle.tables[player.bundle.configurations["000000"].byFold];
-                    table.orders = table.orders.map(() => [["blurred", given.part]]);
-                    table.columns[given.hidden] = 0;
+                    table.orders = table.orders.map(() => [["display.frag", given.part]]);
                     player.fold = given.fold;"""
-                player(page, code, {"fold": fold, "part": part, "hidden": POSE.fields["hiddenTo"].start})
+                player(page, code, {"fold": fold, "part": part})
                 yield canvas(page)
 
     text, white = (np.array(list(alone(picture))) for picture in (text_picture, white_picture))

@@ -5,7 +5,11 @@ import pytest
 
 from duofold import Film, Scene
 from duofold.effect.pyramid import BlurPyramid
+from duofold.graphics.draws import draw_list
+from duofold.graphics.uniforms import frame_block
+from duofold.model.device import DUO
 from duofold.web.player import tables
+from duofold.web.player.bundle import build_bundle
 from duofold.web.player.resampling import MOST_PAIRS, resamplings_of
 
 PAUSING = [{"time": 0, "fold": 180}, {"time": 0.3, "fold": 70}, {"time": 2, "fold": 70}, {"time": 2.1, "fold": 0}]
@@ -17,16 +21,17 @@ def interpolated(table, key):
 
 
 @pytest.mark.parametrize("camera", ["calibrated", "telephoto", "orbit", "hero"])
-def test_poses_between_rows_are_the_models(white_picture, camera):
-    with Film(Scene.of(picture=white_picture, camera=camera)) as film:
-        poser, timeline = film.production.poser, film.timeline
-    by_fold = poser.shot.follows_fold
-    table = (tables.fold_table if by_fold else tables.progress_table)(poser, timeline)
+def test_states_between_rows_are_the_models(white_picture, camera):
+    with Film(Scene.of(picture=white_picture, camera=camera, size=(160, 90))) as film:
+        prepared, bundle = film.prepared, build_bundle(film.scene, film.displays)
+    by_fold, configuration = prepared.camera_path.follows_fold, bundle["configurations"]["000000"]
+    table = bundle["tables"][configuration["byFold" if by_fold else "byProgress"]]
     sizes = np.array([np.abs(column).max(initial=1) for column in table["columns"]])[:-1]
     for key in np.random.default_rng(0).uniform(0, 180 if by_fold else 1, 300):
-        pose = poser.pose((timeline.at_fold if by_fold else timeline.at_progress)(key))
-        assert (np.abs(interpolated(table, key)[:-1] - pose.block) / sizes).max() < 2 * tables.POSE_TOLERANCE
-        assert table["orders"][table["order"][np.abs(table["keys"] - key).argmin()]] == pose.draws
+        state = prepared.state((prepared.timeline.at_fold if by_fold else prepared.timeline.at_progress)(key))
+        assert (np.abs(interpolated(table, key)[:-1] - frame_block(state)) / sizes).max() < 2 * tables.STATE_TOLERANCE
+        order = table["orders"][table["order"][np.abs(table["keys"] - key).argmin()]]
+        assert [name for _, name in order] == [draw.part.name for draw in draw_list(state)]
 
 
 @pytest.mark.parametrize(
@@ -54,8 +59,8 @@ def test_a_table_of_noise_stays_bounded():
 
 @pytest.mark.parametrize(("size", "shown_width"), [((2062, 1450), 1422), ((1400, 985), 4000), ((16, 11), 11)])
 def test_every_resampling_is_within_the_shaders_limits(size, shown_width):
-    dense, *smaller = resamplings_of(BlurPyramid(size, shown_width))["resamplings"]
-    assert dense["size"] == BlurPyramid(size, shown_width).atlas_size
+    dense, *smaller = resamplings_of(BlurPyramid(DUO, size, shown_width))["resamplings"]
+    assert dense["size"] == BlurPyramid(DUO, size, shown_width).atlas_size
     for resampling in smaller:
         assert 1 <= len(resampling["weights"][0]) <= MOST_PAIRS
         assert resampling["scale"] < dense["scale"]

@@ -35,6 +35,11 @@ def _bilinear(image: Floats, x: Floats, y: Floats) -> Floats:
     return np.stack([map_coordinates(plane, [y, x], order=1, mode="nearest") for plane in np.moveaxis(image, 2, 0)], 1)
 
 
+def _smoothstep(x: Floats | float) -> Floats:
+    x = np.clip(x, 0, 1)
+    return np.asarray(x * x * (3 - 2 * x))
+
+
 def true_levels(picture: Pixels) -> Sampler:
     """Fourteen full-size Gaussians of a grey picture."""
     height, width = picture.shape[:2]
@@ -43,11 +48,11 @@ def true_levels(picture: Pixels) -> Sampler:
     return lambda level, u, v: _bilinear(images[level], u * width - 0.5, v * height - 0.5).repeat(3, axis=1)
 
 
-def stored_levels(stack: BlurPyramid, atlas: Pixels) -> Sampler:
+def stored_levels(pyramid: BlurPyramid, atlas: Pixels) -> Sampler:
     """The levels as `atlas` holds them."""
 
     def stored(index: int, u: Floats, v: Floats) -> Floats:
-        across, down, x, y = stack.levels[index]
+        across, down, x, y = pyramid.levels[index]
         tile = atlas[y : y + down.length, x : x + across.length].astype(float)
         return _bilinear(tile, (u - across.first) / across.step, (v - down.first) / down.step)
 
@@ -100,23 +105,29 @@ def expected(scene: Scene, sample: Sampler, stride: int = 1) -> Expected:
     resting = within(still[:, 0], np.abs(still[:, 1]), clear_from, INNER_W / 2, INNER_H)
     resting &= np.hypot(still[:, 0] - 33.6, still[:, 1] - 48.5) > 4.5
 
-    slide = 1 - min(abs(above) / 80, 1) ** 2 * (3 - 2 * min(abs(above) / 80, 1))
+    slide = 1 - _smoothstep(abs(above) / 80)
     d = np.where(inner | cover, np.clip(on_leaf(T / 2 * (1 - np.sign(above) * slide))[0] / W, 0, 1), 0)
-    sigma = 96 * s * d**3
+    sigma = scene.blur * scene.blur_strength * s * d**scene.blur_exponent
 
     h, look = max(0.0, -c), scene.chosen_look
+    rise = h * scene.picture_rise
     left = -W * max(0.0, c)
     centre = {"app": 0, "calibrated": W * h / 2, "original": (left + W) / 2}[look]
-    g = 0.5 + (0.5 if c > 0 else 0.2) * c if look == "calibrated" else 1 - 0.65 * (1 - max(0.0, c))
-    tall = INNER_H + 1.5 * h
+    by_90, by_180 = (0.5, 0.2) if look == "calibrated" else (0.65, 0)
+    by_90 = by_90 if scene.inner_dim is None else scene.inner_dim
+    by_180 = by_180 if scene.closing_dim is None else scene.closing_dim
+    g = max(np.interp(c, (-1, 0, 1), (1 - by_90 - by_180, 1 - by_90, 1)), 0)
+    fade = 1 - scene.fade * _smoothstep(s / 0.6) * _smoothstep(1.22 * d - 0.12)
+    tone = np.where(cover, 1 - scene.cover_dim * s * s, g * (1 - scene.leaf_dim * s * d)) * fade
+    tall = INNER_H + 1.5 * rise
     wide = tall * INNER_W / INNER_H
-    q = on_plane(6.1 * h)
+    q = on_plane(6.1 * rise)
     border = tall / 2 - np.abs(q[:, 1]) if scene.edges == "black" else np.full(len(q), 1e6)
     if look == "original":
         border = np.minimum(border, np.minimum(q[:, 0] - left, W - q[:, 0]))
-    pixel = pitch * float((np.array([0, 0, 6.1 * h]) - eye) @ forward)
+    pixel = pitch * float((np.array([0, 0, 6.1 * rise]) - eye) @ forward)
     reach = (border + pixel / 2) / np.maximum(sigma * wide / 1400, 0.3 * pixel)
-    gain = np.where(cover, 1 - 0.35 * s * s, g * (1 - 0.5 * s * d)) * ndtr(reach)
+    gain = (tone if scene.tone else 1) * ndtr(reach)
 
     shown = inner | cover | resting
     u, v = 0.5 + (q[shown, 0] - centre) / wide, 0.5 - q[shown, 1] / tall

@@ -1,4 +1,4 @@
-"""The blur stack: the screen model's fourteen Gaussian levels of a picture, packed into one small atlas.
+"""The blur pyramid: the screen model's fourteen Gaussian levels of a picture, packed into one small atlas.
 
 A level is stored at the least size that holds it, and is blurred a little less than its σ to allow for the bilinear
 lookup's own softening. The level σ = 0.5 would need a full-size copy, so it is kept as a mix of its neighbours plus a
@@ -15,15 +15,15 @@ import numpy as np
 
 from duofold.effect.filters import Band, Filter, Grid, Kernel, Planes, Strip, gaussian_kernel, sharpening_kernel
 from duofold.effect.parameters import BLUR_LEVELS, PICTURE_WIDTH_PX
-from duofold.model.device import DUO, Display
+from duofold.model.device import Device, Display
 from duofold.pixels import Pixels
 
+Tile = tuple[int, int, Pixels]  # texels, after their place in the atlas
 Grids = tuple[Grid, Grid]
 
 STORED_SIGMAS = tuple(sigma for sigma in BLUR_LEVELS if sigma != 0.5)
 HALF_LEVEL_MIX = 0.36  # of level 1 in level 0.5: the least remainder on text
 OVERSAMPLING = 1.62  # level 0's texels to an output pixel: bilinear lookups of it are then as crisp as Lanczos
-PICTURE_HEIGHT_PX = PICTURE_WIDTH_PX / DUO.inner.aspect
 _LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 _TEXELS_PER_SIGMA = {1.0: 0.82, 2.0: 1.0, 3.5: 1.0, 5.0: 1.1, 8.0: 1.3, 12.0: 1.6}  # coarser levels can afford 2
 _STRIP_COLUMNS = 256  # of level 0, as floats at one time: more would outgrow the cache, and all would take 90 MB
@@ -53,9 +53,10 @@ class Level(NamedTuple):
     y: int
 
 
-def picture_size(display: Display, native_width: int, shown_width: float) -> tuple[int, int]:
+def picture_size(device: Device, display: Display, native_width: int, shown_width: float) -> tuple[int, int]:
     """The size to load a picture at, for a display that is at most `shown_width` output pixels wide."""
-    least = PICTURE_HEIGHT_PX * display.aspect  # a smaller picture is enlarged to this by Lanczos, not bilinearly
+    # A smaller picture is enlarged to this by Lanczos, not bilinearly.
+    least = PICTURE_WIDTH_PX / device.inner.aspect * display.aspect
     width = min(OVERSAMPLING * shown_width, max(native_width, least))
     if abs(width - native_width) < 0.04 * width:
         width = native_width
@@ -68,9 +69,10 @@ class BlurPyramid:
     A picture with too few texels for `OVERSAMPLING` is sharpened to make up for it, if `sharpen` allows.
     """
 
-    def __init__(self, size: tuple[int, int], shown_width: float, *, sharpen: bool = True) -> None:
+    def __init__(self, device: Device, size: tuple[int, int], shown_width: float, *, sharpen: bool = True) -> None:
         self.size = width, height = size
-        self.model_size = (PICTURE_HEIGHT_PX * width / height, PICTURE_HEIGHT_PX)  # in the pixels that σ counts
+        self.device, model_height = device, PICTURE_WIDTH_PX / device.inner.aspect
+        self.model_size = (model_height * width / height, model_height)  # in the pixels that σ counts
         self.oversampling = width / shown_width if width > 1.05 * shown_width else 1.0
         short = sharpen and 1 < self.oversampling < 0.96 * OVERSAMPLING
         self.sharpening = 0.3 * (OVERSAMPLING - self.oversampling) if short else 0.0
@@ -95,7 +97,7 @@ class BlurPyramid:
         return (self.levels, self.oversampling) == (other.levels, other.oversampling)
 
     def uniforms(self) -> dict[str, object]:
-        """The fields of the shaders' `Stack` block."""
+        """The fields of the shaders' `Pyramid` block."""
         places = []
         for across, down, x, y in self.levels:
             scale = np.array([1 / across.step, 1 / down.step])
@@ -115,7 +117,7 @@ class BlurPyramid:
             atlas[y : y + len(texels), x : x + texels.shape[1]] = texels
         return atlas
 
-    def tiles(self, picture: Pixels, demand: Demand = EVERYTHING) -> Iterator[tuple[int, int, Pixels]]:
+    def tiles(self, picture: Pixels, demand: Demand = EVERYTHING) -> Iterator[Tile]:
         """Atlas positions and texels, to be written in order: level 0, then what `demand` reads of the rest."""
         if self.sharpening:
             sharpen = self._on_level_0(sharpening_kernel(self.sharpening))
@@ -144,7 +146,7 @@ class BlurPyramid:
             inside = strip.columns(range(shown.start + pad, shown.stop + pad))[:, pad:-pad]
             yield level.x + shown.start, level.y, _texels(inside)
 
-    def _fine_tiles(self, picture: Pixels, span: tuple[float, float]) -> Iterator[tuple[int, int, Pixels]]:
+    def _fine_tiles(self, picture: Pixels, span: tuple[float, float]) -> Iterator[Tile]:
         """Level 1, and level 0 again with the remainder in its alpha."""
         half, whole, blur = self._finest
         level = self.levels[1]
@@ -179,7 +181,7 @@ class BlurPyramid:
     @cached_property
     def _finest(self) -> tuple[Filter, Filter, Filter]:
         half, whole = (
-            self._on_level_0(gaussian_kernel(sigma * self.size[1] / PICTURE_HEIGHT_PX)) for sigma in (0.5, 1)
+            self._on_level_0(gaussian_kernel(sigma * self.size[1] / self.model_size[1])) for sigma in (0.5, 1)
         )
         return half, whole, self._step(0, 0, 1, 0)
 
@@ -188,7 +190,7 @@ class BlurPyramid:
         """The steps from level 0 to σ = 2 and on. A margin as wide as each level's blur keeps the edges true."""
         source, source_pad, steps = 0, 0, []
         for index in range(2, len(self.levels)):
-            pad = ceil(3.5 * STORED_SIGMAS[index] / PICTURE_HEIGHT_PX / self.levels[index].down.step)
+            pad = ceil(3.5 * STORED_SIGMAS[index] / self.model_size[1] / self.levels[index].down.step)
             steps.append((self._step(source, source_pad, index, pad), pad))
             source, source_pad = index, pad
         return steps

@@ -45,14 +45,14 @@ class FilmSource:
         if (settings.size, settings.fps) == (self._scene.size, self._scene.fps):  # a trial would read them again
             self.film.unload_pictures()
         total = len(self.film.timeline.frame_times())
-        for done, frame in enumerate(self.film.frames(pixel_format, lent=True), 1):
+        for done, frame in enumerate(self.film.frames(pixel_format, mapped=True), 1):
             if self._progress:
                 self._progress(done, total)
             yield frame
 
     def thumbnails(self, settings: Settings) -> Iterator[Pixels]:
         self._show(settings, motion_blur=False)
-        for frame in self.film.frames(lent=True):
+        for frame in self.film.frames(mapped=True):
             if self._progress:
                 self._progress(0, self.frame_count)
             yield frame

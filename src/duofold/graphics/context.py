@@ -1,87 +1,131 @@
-"""An OpenGL context with no window: on a GPU where there is one, else on Mesa's llvmpipe."""
+"""One OpenGL context with no window, on a thread of its own: on a GPU where there is one, else on Mesa's llvmpipe.
+
+A context is current on one thread. With a thread to itself, ours never displaces the calling program's, and any number
+of the caller's threads share it.
+"""
 
 import ctypes
 import os
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cache, wraps
 from itertools import count
+from typing import ParamSpec, TypeVar
 
 import moderngl
 
 from duofold.errors import DuofoldError
-from duofold.graphics.glsl import BINDINGS, program_sources
 
 INSTALL_DRIVER = "sudo apt-get install -y libegl1 libgl1 libgl1-mesa-dri"
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software")
+P = ParamSpec("P")
+R = TypeVar("R")
+
 _this_thread = threading.local()
 
 
+@cache
+def _gl_thread() -> tuple[ThreadPoolExecutor, int]:
+    """With the id of the process that started it."""
+    return ThreadPoolExecutor(1, "duofold-gl", lambda: setattr(_this_thread, "is_gl", True)), os.getpid()
+
+
+_starting = threading.Lock()
+
+
+def on_gl_thread(function: Callable[P, R]) -> Callable[P, R]:
+    """Calls of `function` run on the context's thread, and the caller waits."""
+
+    @wraps(function)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> R:
+        if hasattr(_this_thread, "is_gl"):
+            return function(*arguments, **keywords)
+        with _starting:
+            thread, process = _gl_thread()
+        if process != os.getpid():
+            raise DuofoldError(
+                "OpenGL cannot be used in a process that was forked after a render; "
+                'start the workers with multiprocessing.get_context("spawn")'
+            )
+        return thread.submit(function, *arguments, **keywords).result()
+
+    return call
+
+
 class Driver:
-    """A context and the programs compiled on it. It belongs to the thread that made it."""
+    """Only its name and flags may be used off the context's thread."""
 
     def __init__(self) -> None:
-        self.gl = _best_context()
-        self._discarded: list[moderngl.Buffer] = []
-        self.make_current()
+        with _isolated():
+            self.gl = _best_egl_context() if sys.platform == "linux" else _native_context()
+        self.gl.gc_mode = "context_gc"  # objects that any thread drops are queued for `gl.gc`
         self.name: str = self.gl.info["GL_RENDERER"]
-        self.is_software = _is_software(self.name)
-        # Unless a query runs, llvmpipe drops all that came before an opaque tile, and its prefetch with the rest.
-        self.drawing_everything = self.gl.query(time=True) if self.is_software else nullcontext()
-        self._functions: dict[str, Callable[..., int | None]] = {}
-        self._programs: dict[str, moderngl.Program] = {}
-
-    def make_current(self) -> None:
-        """The calling program may have contexts of its own."""
-        self.gl.__enter__()  # type: ignore[no-untyped-call]
-        while self._discarded:
-            self._discarded.pop().release()
-
-    def discard(self, buffer: moderngl.Buffer) -> None:
-        """Have `buffer` released on the driver's own thread. Any thread may call this."""
-        self._discarded.append(buffer)
+        self.is_software, self.is_llvmpipe = _is_software(self.name), "llvmpipe" in self.name
+        self._function = cache(lambda name: ctypes.CFUNCTYPE(ctypes.c_void_p)(self.gl.mglo._context.load(name)))
 
     def call(self, name: str, *arguments: object) -> int | None:
         """One of the few OpenGL functions that moderngl leaves out. The result is for those that return an address."""
-        if name not in self._functions:
-            self._functions[name] = ctypes.CFUNCTYPE(ctypes.c_void_p)(self.gl.mglo._context.load(name))
-        return self._functions[name](*arguments)
+        address: int | None = self._function(name)(*arguments)
+        return address
 
-    def let_threads_run(self) -> None:
-        """Wait here for a software driver: moderngl would hold the GIL while it waited, and ctypes does not."""
-        if self.is_software:
-            self.call("glFinish")
+    def check(self) -> None:
+        if (error := self.gl.error) == "GL_OUT_OF_MEMORY":
+            raise MemoryError
+        if error != "GL_NO_ERROR":
+            raise DuofoldError(f"{self.name} reported {error}, so its frames cannot be trusted; run duofold check")
 
-    def program(self, name: str) -> moderngl.Program:
-        if name not in self._programs:
-            vertex, fragment = program_sources(name)
-            program = self._programs[name] = self.gl.program(vertex, fragment)
-            for block, binding in BINDINGS.items():
-                if isinstance(member := program.get(block, None), moderngl.UniformBlock):
-                    member.binding = binding
-        return self._programs[name]
+    def texture(self, size: tuple[int, int], components: int = 4, dtype: str = "f1") -> moderngl.Texture:
+        if max(size) > (largest := self.gl.info["GL_MAX_TEXTURE_SIZE"]):
+            raise DuofoldError(f"{self.name} holds pictures of up to {largest} pixels a side; choose a smaller --size")
+        texture = self.gl.texture(size, components, dtype=dtype)
+        texture.repeat_x = texture.repeat_y = False
+        return texture
 
-    def __del__(self) -> None:
-        if hasattr(self, "gl") and not sys.is_finalizing():
-            self.gl.release()
+    def target(self, size: tuple[int, int], planes: Sequence[int] = (4,), dtype: str = "f1") -> moderngl.Framebuffer:
+        """`planes` gives the components of each attachment."""
+        return self.gl.framebuffer([self.texture(size, components, dtype) for components in planes])
 
 
+@on_gl_thread
+@cache
 def driver() -> Driver:
-    """This thread's driver, started on first use and kept, so that a batch compiles its shaders once."""
-    if not hasattr(_this_thread, "driver"):
-        _this_thread.driver = Driver()
-    found: Driver = _this_thread.driver
-    return found
+    """Started on first use and kept, so that a process compiles its shaders once."""
+    return Driver()
+
+
+def free_unused() -> None:
+    """Release the OpenGL objects that nothing refers to."""
+
+    def collect() -> None:
+        driver().target((1, 1)).use()  # moderngl keeps the framebuffer last used, and binds it again after some calls
+        driver().gl.gc()
+
+    with suppress(RuntimeError, DuofoldError):  # the thread is gone at exit, and after a fork
+        on_gl_thread(collect)()
+
+
+@contextmanager
+def _isolated() -> Iterator[None]:
+    """What a new context needs from the process, or changes in it, lasts for the block alone."""
+    default, own_setting = moderngl._store.default_context, "GALLIVM_PERF" in os.environ  # type: ignore[attr-defined]
+    # llvmpipe's default texture filter rounds to 8 bits at each step, and strays by two levels on text.
+    os.environ.setdefault("GALLIVM_PERF", "no_aos_sampling")
+    try:
+        yield
+    finally:
+        moderngl._store.default_context = default  # type: ignore[attr-defined]
+        if not own_setting:
+            del os.environ["GALLIVM_PERF"]
 
 
 def _is_software(name: str) -> bool:
     return any(word in name.lower() for word in _SOFTWARE)
 
 
-def _best_context() -> moderngl.Context:
-    if sys.platform == "linux":
-        return _best_egl_context()
+def _native_context() -> moderngl.Context:
     try:
         return moderngl.create_context(require=330, standalone=True)
     except Exception as error:  # moderngl raises nothing more specific
@@ -90,8 +134,6 @@ def _best_context() -> moderngl.Context:
 
 def _best_egl_context() -> moderngl.Context:
     """EGL lists its devices in no useful order, so try each until one is hardware."""
-    # llvmpipe's default texture filter rounds to 8 bits at each step, and strays by two levels on text.
-    os.environ.setdefault("GALLIVM_PERF", "no_aos_sampling")
     software, reason = None, ""
     for index in count():
         settings = {"backend": "egl", "device_index": index, "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
@@ -105,8 +147,8 @@ def _best_egl_context() -> moderngl.Context:
         if not _is_software(context.info["GL_RENDERER"]):
             if software:
                 software.release()
-            return context
+            return context.__enter__()  # type: ignore[no-untyped-call, no-any-return]
         software = software or context
     if software is None:
         raise DuofoldError(f"no OpenGL driver was found ({reason}). Install one with:\n{INSTALL_DRIVER}")
-    return software
+    return software.__enter__()  # type: ignore[no-untyped-call, no-any-return]

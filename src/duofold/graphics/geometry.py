@@ -1,97 +1,78 @@
-"""What does not change through a film: one vertex buffer, and each part's share of it with its `Part` block."""
+"""What a draw needs that no frame changes: its vertices, and its part's uniform block."""
 
-from functools import cache
-from typing import NamedTuple
+from functools import cache, lru_cache
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from duofold.effect.pyramid import STORED_SIGMAS
-from duofold.graphics.glsl import Block
-from duofold.model import meshes
+from duofold.graphics.context import driver
+from duofold.graphics.draws import Draw
+from duofold.graphics.glsl import Block, Program, compiled
 from duofold.model.curve import Floats
-from duofold.model.device import DUO, FINISHES
-from duofold.model.parts import COVER_FACE, HALVES, INNER_FACE, LENSES, SLABS, Face, Lens, Mount, Slab
+from duofold.model.device import Device, Finish
+from duofold.model.parts import Lens, Material, Mount, Optic, Panel, Part, Slab
 from duofold.scene.values import colours
 
-VERTEX_FORMAT = (("position", 3), ("extra", 4), ("run", 2))
+_PANEL, _SLAB, _LENS = (Block(file, "Part") for file in ("display.vert", "slab.vert", "lens.vert"))
 
 
-class Part(NamedTuple):
-    """`count` vertices from `first`. A face reads the blur stack of `display`: 0 the inner one's, 1 the cover's."""
-
-    first: int
-    count: int  # type: ignore[assignment]
-    block: NDArray[np.float32]
-    display: int = 0
+def vertices_of(draw: Draw, device: Device) -> Floats:
+    """Triangles that run anticlockwise from outside. Their backs are culled."""
+    part, mesh = draw.part, draw.mesh(device, draw.part)
+    faces_back = isinstance(part, Panel) and (part.is_cover or not part.lit)
+    return mesh[::-1] if faces_back != (part.mount is Mount.LEAF) else mesh  # the leaf's axes are mirrored
 
 
-class Kit(NamedTuple):
-    """`vertices` (n, 9) make triangles that run anticlockwise from outside; their backs are culled."""
+def part_block(part: Part, finish: Finish) -> NDArray[np.float32]:
+    match part:
+        case Panel():
+            half_size = part.display.width / 2, part.display.height / 2
+            return _PANEL.pack(**vars(part), halfSize=half_size, centreX=part.centre_x, isCover=part.is_cover)
+        case Slab():
+            materials = _materials(finish)
+            return _SLAB.pack(
+                **vars(part),
+                mountFromPart=_mount_from_part(part),
+                halfSize=part.half_size,
+                frontMaterial=materials[part.faces[0]],
+                backMaterial=materials[part.faces[1]],
+                rimMaterial=materials[part.rim],
+            )
+        case Lens():
+            optic = {"isCamera": part.optic is Optic.CAMERA, "isFlash": part.optic is Optic.FLASH}
+            return _LENS.pack(**vars(part), **optic, mountFromPart=_mount_from_part(part))
+    return np.zeros(4, np.float32)
 
-    vertices: NDArray[np.float32]
-    parts: dict[str, Part]
+
+@lru_cache(maxsize=256)
+def part_buffer(part: Part, finish: Finish) -> moderngl.Buffer:
+    return driver().gl.buffer(part_block(part, finish))
 
 
 @cache
-def build_kit(finish: str) -> Kit:
-    frame, back = (np.divide(colours(colour)[0], 255) ** 2 for colour in FINISHES[finish])
-    materials = {"frame": [*frame, 1], "back": [*back, 0], "glass": [0, 0, 0, 0], "seal": [0.012, 0.012, 0.013, 0.5]}
-    slab_block, face_block, lens_block = (Block(file, "Part") for file in ("slab.vert", "display.vert", "lens.vert"))
-    pieces: list[Floats] = []
-    parts: dict[str, Part] = {}
-
-    def add(name: str, mount: Mount, mesh: Floats, block: NDArray[np.float32], display: int = 0) -> None:
-        parts[name] = Part(sum(map(len, pieces)), len(mesh), block, display)
-        pieces.append(meshes.turned_over(mesh) if mount == Mount.LEAF else mesh)
-
-    def add_face(name: str, mount: Mount, face: Face, mesh: Floats, lit: bool = True) -> None:
-        is_cover = face is COVER_FACE
-        block = face_block.pack(
-            halfSize=(face.display.width / 2, face.display.height / 2),
-            reach=face.reach,
-            centreX=face.centre_x,
-            border=face.border,
-            mount=mount,
-            isCover=is_cover,
-            lit=lit,
-        )
-        add(name, mount, mesh, block, int(is_cover))
-
-    add("square", Mount.STILL, meshes.square_mesh(), np.zeros(4, np.float32))
-    zones = range(0, len(STORED_SIGMAS), 2)  # fewer would choose among more levels, and more would overlap more
-    for name, mount, face, z, levels in (
-        ("still face", Mount.STILL, INNER_FACE, 0.0, (0, 0)),
-        ("leaf face", Mount.LEAF, INNER_FACE, 0.0, zones),
-        ("cover face", Mount.LEAF, COVER_FACE, -DUO.thickness, zones),
-    ):
-        shares = {"": meshes.face_mesh(face, z), " edge": meshes.edge_mesh(face, z)}
-        for share, mesh in (shares | {" core": meshes.core_mesh(face, z, levels)}).items():
-            add_face(name + share, mount, face, meshes.turned_over(mesh) if z else mesh)
-    add_face("bend", Mount.STILL, INNER_FACE, meshes.bend_mesh(INNER_FACE))
-    add_face("bend edge", Mount.STILL, INNER_FACE, meshes.bend_edge_mesh(INNER_FACE))
-    add_face("bend core", Mount.STILL, INNER_FACE, meshes.bend_core_mesh(INNER_FACE))
-    add_face("bend back", Mount.STILL, INNER_FACE, meshes.turned_over(meshes.bend_mesh(INNER_FACE)), lit=False)
-    for name, slab in SLABS.items():
-        block = slab_block.pack(
-            **slab._asdict(),
-            mountFromPart=_placement(slab),
-            halfSize=slab.half_size,
-            frontMaterial=materials[slab.faces[0]],
-            backMaterial=materials[slab.faces[1]],
-            rimMaterial=materials[slab.rim],
-        )
-        mesh = meshes.slab_mesh(slab)
-        if name in HALVES:
-            mesh, hinge_side = meshes.split_at_hinge(mesh)
-            add(f"{name} hinge", slab.mount, hinge_side, block)
-        add(name, slab.mount, mesh, block)
-    for name, lens in LENSES.items():
-        kind = {"isCamera": lens.kind == "camera", "isFlash": lens.kind == "flash"}
-        block = lens_block.pack(**lens._asdict(), **kind, mountFromPart=_placement(lens))
-        add(name, lens.mount, meshes.square_mesh(), block)
-    return Kit(np.concatenate(pieces).astype(np.float32), parts)
+def draw_array(draw: Draw, device: Device) -> moderngl.VertexArray:
+    return vertex_array(draw.program, vertices_of(draw, device), device)
 
 
-def _placement(part: Slab | Lens) -> list[float]:
+def vertex_array(program: Program, vertices: Floats, device: Device | None = None) -> moderngl.VertexArray:
+    gl, linked = driver().gl, compiled(program, device)
+    used = [name for name, _ in program.attributes if linked.get(name, None)]
+    layout = " ".join(f"{size}{'f' if name in used else 'x4'}" for name, size in program.attributes)
+    return gl.vertex_array(linked, [(gl.buffer(vertices.astype(np.float32)), layout, *used)])
+
+
+@lru_cache(maxsize=4)
+def _materials(finish: Finish) -> dict[Material, list[float]]:
+    """A linear colour, then 1 for metal or 0 for glass."""
+    frame, back = (np.divide(colours(colour)[0], 255) ** 2 for colour in finish)
+    return {
+        Material.FRAME: [*frame, 1],
+        Material.BACK: [*back, 0],
+        Material.GLASS: [0, 0, 0, 0],
+        Material.SEAL: [0.012, 0.012, 0.013, 0.5],
+    }
+
+
+def _mount_from_part(part: Slab | Lens) -> list[float]:
     return [*(value for axis in part.axes for value in (*axis, 0)), *part.origin, 1]

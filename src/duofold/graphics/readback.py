@@ -1,4 +1,4 @@
-"""Frames in the driver's own buffers. The driver writes each box into its place, and the encoder reads it there."""
+"""Frames in the driver's own buffers. The driver copies each region into its place, and the encoder reads it there."""
 
 import ctypes
 import weakref
@@ -7,31 +7,31 @@ from collections.abc import Sequence
 import moderngl
 import numpy as np
 
-from duofold.graphics.context import Driver
-from duofold.graphics.regions import Box, whole_canvas
+from duofold.graphics.compositing import BLOCK_BYTES
+from duofold.graphics.context import driver
+from duofold.graphics.regions import Region, whole_canvas
 from duofold.pixels import PixelFormat, Pixels, planes_of
 
-# The bytes that yuv.frag writes for each 4 × 2 pixels: two rows of luma, Cb, Cr, and two rows of alpha.
-CELL_BYTES = {"yuv420p": (4, 4, 2, 2), "yuva420p": (4, 4, 2, 2, 4, 4)}
 _PACK_ROW_LENGTH, _COPY_READ_BUFFER, _STREAM_READ, _MAP_READ_BIT = 0x0D02, 0x8F36, 0x88E1, 1
 
 
-class Sheet:
-    """One frame's memory. Outside `reach` it holds the empty ground, which need not be drawn again."""
+class ReadbackBuffer:
+    """One frame's memory. Outside `dirty` it holds the bare `background`, which need not be drawn again."""
 
-    def __init__(self, driver: Driver, size: tuple[int, int], pixel_format: PixelFormat) -> None:
-        self._driver, self._size, self.pixel_format = driver, size, pixel_format
-        self._whole = whole_canvas(size)
-        self.reach: tuple[Box, ...] = (self._whole,)
-        self._nbytes = self._whole.width * self._whole.height * sum(CELL_BYTES.get(pixel_format, [32])) // 8
-        self._buffer = driver.gl.buffer(reserve=1)
-        weakref.finalize(self, driver.discard, self._buffer)
+    def __init__(self, size: tuple[int, int], pixel_format: PixelFormat) -> None:
+        self._driver, self._size, self.pixel_format = driver(), size, pixel_format
+        _, _, width, height = self._whole = whole_canvas(size)
+        self.background: object = None
+        self.dirty: tuple[Region, ...] = ()
+        self._nbytes = width * height * sum(BLOCK_BYTES.get(pixel_format, [32])) // 8
+        self._buffer = self._driver.gl.buffer(reserve=1)
         self._mapped = False
-        # This hint keeps a GPU's buffer in the processor's memory.
-        self._on_buffer("glBufferData", ctypes.c_ssize_t(self._nbytes), None, _STREAM_READ)
+        # Apple's driver counts a whole row length for a read's last row, and skips a read that passes the end: hence
+        # a spare row. The hint keeps a GPU's buffer in the processor's memory.
+        self._on_buffer("glBufferData", ctypes.c_ssize_t(self._nbytes + 4 * width), None, _STREAM_READ)
 
-    def read(self, source: moderngl.Framebuffer, boxes: Sequence[Box]) -> None:
-        """Queue a copy of `boxes`, in `source`'s own texels: RGBA pixels, or the cells of yuv.frag."""
+    def read(self, source: moderngl.Framebuffer, regions: Sequence[Region]) -> None:
+        """Queue a copy of `regions`, in `source`'s own texels: RGBA pixels, or the blocks of yuv.frag."""
         if self._mapped:
             self._on_buffer("glUnmapBuffer")
             self._mapped = False
@@ -40,24 +40,25 @@ class Sheet:
         if self.pixel_format != "rgba":
             luma = width * height
             starts = 0, width, luma, luma * 5 // 4, luma * 3 // 2, luma * 3 // 2 + width
-            cells = zip(starts, CELL_BYTES[self.pixel_format], strict=False)
-            planes = [(start, texel, 2 * width if texel == 4 else width // 2) for start, texel in cells]
+            blocks = zip(starts, BLOCK_BYTES[self.pixel_format], strict=False)
+            planes = [(start, texel, 2 * width if texel == 4 else width // 2) for start, texel in blocks]
         for attachment, (start, texel, row) in enumerate(planes):
             self._driver.call("glPixelStorei", _PACK_ROW_LENGTH, row // texel)
-            for box in boxes:
-                offset = start + box.y * row + box.x * texel
-                source.read_into(self._buffer, box, texel, attachment, write_offset=offset)
+            for region in regions:
+                offset = start + region.y * row + region.x * texel
+                source.read_into(self._buffer, region, texel, attachment, write_offset=offset)
+        self._driver.call("glPixelStorei", _PACK_ROW_LENGTH, 0)
 
-    def lend(self, return_to: list["Sheet"]) -> Pixels:
-        """Wait for the copy, and give the frame to be read. The sheet joins `return_to` when no array is left on it."""
-        address = self._on_buffer(
-            "glMapBufferRange", ctypes.c_ssize_t(0), ctypes.c_ssize_t(self._nbytes), _MAP_READ_BIT
-        )
+    def map(self, pool: list["ReadbackBuffer"]) -> Pixels:
+        """Wait for the copy, and give a read-only view of it. The buffer joins `pool` when no view is left."""
+        whole_range = ctypes.c_ssize_t(0), ctypes.c_ssize_t(self._nbytes)
+        address = self._on_buffer("glMapBufferRange", *whole_range, _MAP_READ_BIT)
+        self._driver.check()
         if not address:
             raise MemoryError
         self._mapped = True
         memory = (ctypes.c_uint8 * self._nbytes).from_address(address)
-        weakref.finalize(memory, return_to.append, self)
+        weakref.finalize(memory, pool.append, self)
         data: Pixels = np.frombuffer(memoryview(memory).toreadonly(), np.uint8)
         (width, height), (_, _, stride, rows) = self._size, self._whole
         if self.pixel_format == "rgba":

@@ -9,7 +9,8 @@ from scipy.ndimage import binary_erosion
 
 from duofold.effect import oracle
 from duofold.film import Film
-from duofold.graphics.frame_state import POSE, Draw
+from duofold.graphics.draws import draw_of
+from duofold.model.parts import Part, parts_of
 from duofold.pixels import Pixels
 from duofold.scene.scene import Scene
 
@@ -30,9 +31,11 @@ def overlapping_surfaces(picture: Path) -> Finding:
     scene = Scene.of(size=_SIZE, tone=False, glare=False, edges="extend", background="black")
     pairs = worst = 0
     with Film(scene.but(picture=picture)) as film, Film(scene.but(picture=white)) as blank:
+        parts = parts_of(film.prepared.device)
+        panels = parts.cover_panel, parts.still_panel
         for fold in (110, 135, 160, 179):
-            cover, inner = (_alone(film, fold, part) for part in ("cover face", "still face"))
-            lit = (_alone(blank, fold, "cover face") & _alone(blank, fold, "still face")).min(axis=2) == 255
+            cover, inner = (_alone(film, fold, part) for part in panels)
+            lit = (_alone(blank, fold, panels[0]) & _alone(blank, fold, panels[1])).min(axis=2) == 255
             both = binary_erosion(lit)  # a pixel on either outline holds a trace of black border
             on_edges = both & (np.abs(np.gradient(cover[..., 1].astype(float), axis=0)) > 8)
             pairs += int(on_edges.sum())
@@ -40,10 +43,8 @@ def overlapping_surfaces(picture: Path) -> Finding:
     return Finding(worst == 0 and pairs >= LEAST_PAIRS, f"largest difference {worst}; {pairs:,} pairs on edges of text")
 
 
-def _alone(film: Film, fold_deg: float, part: str) -> Pixels:
-    pose = film.production.poser.pose(film.timeline.at_fold(fold_deg))
-    pose.block[POSE.fields["hiddenTo"]] = 0
-    return film.draw([pose._replace(draws=(Draw("blurred", part),))])
+def _alone(film: Film, fold_deg: float, part: Part) -> Pixels:
+    return film.draw(film.prepared.state(film.timeline.at_fold(fold_deg)), (draw_of(part),))
 
 
 def equivalent_poses(picture: Path) -> Finding:
@@ -66,13 +67,15 @@ def equivalent_poses(picture: Path) -> Finding:
     return Finding(unequal == 0, f"{pairs - unequal} of {pairs} pairs are byte-identical")
 
 
-def shader_against_oracle(picture: Path) -> Finding:
+def shader_against_oracle(picture: Path, **options: object) -> Finding:
     """Compare the displays with the float64 oracle, on the same blur levels and away from the picture's border."""
-    scene = Scene.of(picture=picture, size=_SIZE, eye=(30, 25, 310), target=(10, 0, 0), fov=32.33, glare=False)
+    scene = Scene.of(
+        picture=picture, size=_SIZE, eye=(30, 25, 310), target=(10, 0, 0), fov=32.33, glare=False, **options
+    )
     errors = []
     with Film(scene) as film:
-        screen = film.production.screens[0]
-        levels = oracle.stored_levels(screen.stack, screen.stack.atlas(screen.picture(0)))
+        inner = film.prepared.pyramids[0]
+        levels = oracle.stored_levels(inner.pyramid, inner.pyramid.atlas(inner.picture(0)))
         for fold in (0, 30, 70, 130, 170):
             film.restyle(scene.but(fold=fold))
             rows, columns, colours, clear = oracle.expected(film.scene, levels, stride=2)

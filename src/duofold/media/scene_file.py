@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,25 @@ from duofold.media.outputs.targets import NamedFile
 from duofold.scene.in_memory import InMemory
 from duofold.scene.scene import Scene
 
+SceneLike = Scene | str | os.PathLike[str] | Mapping[str, Any]
+
 VERSION = 1
 LARGEST_FILE = 5_000_000
 _PATHS = ("picture", "cover", "background")
 _TABLES = ("checkpoints", "camera_keys")
+
+
+def as_scene(scene: SceneLike | None) -> Scene:
+    """From a `Scene`, a scene file's name, or a mapping of options."""
+    if isinstance(scene, str | os.PathLike):
+        return load_scene(Path(scene))
+    if isinstance(scene, Mapping) or scene is None:
+        return Scene.of(**{str(name): value for name, value in (scene or {}).items()})
+    if not isinstance(scene, Scene):
+        raise DuofoldError(
+            f"a scene is a Scene, a scene file's name or a dict of options, not a {type(scene).__name__}"
+        )
+    return scene
 
 
 def load_scene(path: Path | str) -> Scene:

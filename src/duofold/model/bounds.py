@@ -1,35 +1,20 @@
-"""The device on its floor: how it lies in the world, and the room that it and its shadow take."""
+"""The room that the device and its shadow take."""
 
+from functools import cache
 from itertools import product
-from math import cos, radians, sin
 from typing import NamedTuple
 
 import numpy as np
 
 from duofold.model.curve import Floats
-from duofold.model.device import DUO
-from duofold.model.hinge import device_from_leaf, transform
-from duofold.model.poses import Stance
+from duofold.model.device import Device
+from duofold.model.hinge import transform
 
 SHADOW_REACH = 20.0  # from the device to where the shadow has faded to nothing
-SHADOW_CORNERS = 4
 FLOOR_GAP = 0.4
 
-_BOX = np.array(list(product((0, DUO.half_width), (-DUO.height / 2, DUO.height / 2), (-DUO.thickness, 0))))
-_PLATEAU = np.array(
-    [
-        (x, y, -DUO.thickness - DUO.plateau_height - DUO.lens_height)
-        for x, y in product(*zip(*DUO.plateau_corners, strict=True))
-    ]
-)
-_PROUD = [
-    *product([-DUO.spine_proud], (-DUO.height / 2, DUO.height / 2), (-DUO.thickness, DUO.thickness)),
-    *product([DUO.half_width + DUO.button_proud], [DUO.height / 2 + DUO.button_proud], (-4.0, -1.0)),
-]
-_STILL = np.concatenate([_BOX, _PLATEAU, _PROUD])
 
-
-class Stage(NamedTuple):
+class Bounds(NamedTuple):
     """`corners` (n, 3) enclose the device, and `shadow` (4, 3) is the patch of floor that it darkens; world axes."""
 
     corners: Floats
@@ -37,20 +22,21 @@ class Stage(NamedTuple):
     centre: Floats
 
 
-def world_from_device(stance: Stance) -> Floats:
-    """A 3 × 3 rotation."""
-    rotation = np.eye(3)
-    for (i, j), degrees in (((2, 0), stance.yaw), ((0, 1), stance.roll), ((1, 2), stance.pitch)):
-        turn, c, s = np.eye(3), cos(radians(degrees)), sin(radians(degrees))
-        turn[[i, i, j, j], [i, j, i, j]] = c, -s, s, c
-        rotation = turn @ rotation
-    return rotation
-
-
-def stage_at(world_from_device: Floats, theta: float) -> Stage:
-    corners = np.concatenate([transform(device_from_leaf(theta), _BOX), _STILL]) @ world_from_device.T
-    halves = corners[: 2 * len(_BOX)]
+def bounds_of(device: Device, world_from_device: Floats, device_from_leaf: Floats) -> Bounds:
+    half, still = _corners(device)
+    corners = np.concatenate([transform(device_from_leaf, half), still]) @ world_from_device.T
+    halves = corners[: 2 * len(half)]
     low, high = halves.min(axis=0), halves.max(axis=0)
-    floor = low[1] - FLOOR_GAP
     xs, zs = ((low[axis] - SHADOW_REACH, high[axis] + SHADOW_REACH) for axis in (0, 2))
-    return Stage(corners, np.array([(x, floor, z) for x in xs for z in zs]), (low + high) / 2)
+    return Bounds(corners, np.array([(x, low[1] - FLOOR_GAP, z) for x in xs for z in zs]), (low + high) / 2)
+
+
+@cache
+def _corners(device: Device) -> tuple[Floats, Floats]:
+    """Of a bare half; and of the still half, followed by those of its cameras, the spine and the buttons."""
+    right, top, back = device.half_width, device.height / 2, -device.thickness
+    half = list(product((0, right), (-top, top), (back, 0)))
+    cameras = product(*zip(*device.plateau_corners, strict=True), [back - device.plateau_height - device.lens_height])
+    spine = product([-device.spine_proud], (-top, top), (back, -back))
+    buttons = product([right + device.button_proud], [top + device.button_proud], (-4.0, -1.0))
+    return np.array(half), np.array([*half, *cameras, *spine, *buttons])

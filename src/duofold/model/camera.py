@@ -1,25 +1,39 @@
 """A pinhole camera in the world's axes, with y up."""
 
-from math import cos, hypot, radians, sin
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from math import cos, dist, hypot, radians, sin, tan
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from duofold.errors import DuofoldError
-from duofold.model.curve import Floats
+from duofold.model.curve import Floats, Vector
 
 
-class Camera(NamedTuple):
-    """`axes` holds the unit vectors right, up and forward as rows.
+@dataclass(frozen=True)
+class Camera:
+    """`frame` is the half width and half height, at unit depth, that every canvas shows.
 
-    `frame` is the half width and half height, at unit depth, that every canvas shows. A canvas of another shape shows
-    more along one side.
+    A canvas of another shape shows more along one side.
     """
 
-    eye: Floats
-    axes: Floats
-    distance: float
+    eye: Vector
+    target: Vector
     frame: tuple[float, float]
+
+    @property
+    def distance(self) -> float:
+        return dist(self.eye, self.target)
+
+    @cached_property
+    def axes(self) -> Floats:
+        """The unit vectors right, up and forward, as rows."""
+        distance = self.distance
+        x, y, z = ((to - start) / distance for start, to in zip(self.eye, self.target, strict=True))
+        level = hypot(x, z)
+        rx, rz = (-z / level, x / level) if level > 1e-9 else (1.0, 0.0)
+        return np.array([(rx, 0, rz), (-rz * y, rz * x - rx * z, rx * y), (x, y, z)])
 
     def focal_px(self, size: tuple[int, int]) -> float:
         return min(size[0] / 2 / self.frame[0], size[1] / 2 / self.frame[1])
@@ -34,15 +48,11 @@ class Camera(NamedTuple):
         return seen[:, :2] / seen[:, 2:] * (focal, -focal) + (size[0] / 2, size[1] / 2)
 
 
-def look_at(eye: Floats, target: Floats, frame: tuple[float, float]) -> Camera:
-    x, y, z = (target - eye).tolist()
-    distance = hypot(x, y, z)
-    if distance < 1e-6:
+def look_at(eye: ArrayLike, target: ArrayLike, frame: tuple[float, float]) -> Camera:
+    camera = Camera(vector(eye), vector(target), frame)
+    if camera.distance < 1e-6:
         raise DuofoldError("the camera's eye and target are the same point; move one of them")
-    x, y, z = x / distance, y / distance, z / distance
-    level = hypot(x, z)
-    rx, rz = (-z / level, x / level) if level > 1e-9 else (1.0, 0.0)
-    return Camera(eye, np.array([(rx, 0, rz), (-rz * y, rz * x - rx * z, rx * y), (x, y, z)]), distance, frame)
+    return camera
 
 
 def orbit(target: Floats, distance: float, azimuth_deg: float, elevation_deg: float) -> Floats:
@@ -50,3 +60,12 @@ def orbit(target: Floats, distance: float, azimuth_deg: float, elevation_deg: fl
     azimuth, elevation = radians(azimuth_deg), radians(elevation_deg)
     direction: Floats = np.array([sin(azimuth) * cos(elevation), sin(elevation), cos(azimuth) * cos(elevation)])
     return target + distance * direction
+
+
+def half_tangent(fov_deg: float) -> float:
+    return tan(radians(fov_deg) / 2)
+
+
+def vector(point: ArrayLike) -> Vector:
+    x, y, z = np.asarray(point, float).tolist()
+    return x, y, z

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+Vector = tuple[float, float, float]
 
 
 class MonotoneCubic:

@@ -44,6 +44,7 @@ class Device:
     back_lip: float
     spine_proud: float
     spine_end_gap: float
+    spine_flat_depth: float  # from the pivot to the spine's outside when flat, which keeps it inside the halves
     bend_length: float
 
     inner: Display
@@ -83,7 +84,7 @@ def _from_free_top(across: float, down: float, diameter: float) -> Disc:
 
 
 # Published, or measured by third parties from Apple's artwork. The heights of the plateau and lenses, the buttons'
-# width and the port's size are ours.
+# width, the port's size and the spine's depth when flat are ours.
 DUO = Device(
     half_width=82.3,
     height=117.8,
@@ -97,6 +98,7 @@ DUO = Device(
     back_lip=1.3,
     spine_proud=1.8,
     spine_end_gap=1.43,
+    spine_flat_depth=4.2,
     bend_length=7.0,
     inner=Display(157.77, 110.97, 9.1, (2853, 2007)),
     cover=Display(77.3, 112.47, 9.8, (1398, 2034)),

@@ -9,22 +9,20 @@ from math import cos, sin
 import numpy as np
 
 from duofold.model.curve import Floats
-from duofold.model.device import DUO
-
-SPINE_FLAT_DEPTH = 4.2  # ours: from the pivot to the spine's outside when flat, which keeps it inside the halves
+from duofold.model.device import Device
 
 
-def device_from_leaf(theta: float) -> Floats:
+def device_from_leaf(device: Device, theta: float) -> Floats:
     """A 4 × 4 matrix, with a reflection in it."""
-    c, s, pivot = cos(theta), sin(theta), DUO.pivot_z
+    c, s, pivot = cos(theta), sin(theta), device.pivot_z
     return np.array([[-c, 0, s, -pivot * s], [0, 1, 0, 0], [s, 0, c, pivot * (1 - c)], [0, 0, 0, 1]])
 
 
-def device_from_spine(theta: float) -> Floats:
+def device_from_spine(device: Device, theta: float) -> Floats:
     """The spine turns by θ / 2 and slides out as the device closes. Its outside is its z = 0, with the body in +z."""
     c, s = cos(theta / 2), sin(theta / 2)
-    depth = DUO.spine_proud + (SPINE_FLAT_DEPTH - DUO.spine_proud) * c
-    return np.array([[c, 0, s, -depth * s], [0, 1, 0, 0], [-s, 0, c, DUO.pivot_z - depth * c], [0, 0, 0, 1]])
+    depth = device.spine_proud + (device.spine_flat_depth - device.spine_proud) * c
+    return np.array([[c, 0, s, -depth * s], [0, 1, 0, 0], [-s, 0, c, device.pivot_z - depth * c], [0, 0, 0, 1]])
 
 
 def transform(matrix: Floats, points: Floats) -> Floats:

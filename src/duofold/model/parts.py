@@ -1,13 +1,13 @@
-"""The hardware as convex slabs, flat lenses and display faces, mounted on the still half, the leaf or the spine."""
+"""The hardware as convex slabs, flat lenses and display panels, mounted on the still half, the leaf or the spine."""
 
-from enum import IntEnum
+from dataclasses import dataclass, replace
+from enum import Enum, IntEnum, auto
+from functools import cache
 from math import cbrt, sqrt
-from typing import NamedTuple
 
-from duofold.model.device import DUO, Disc, Display
-from duofold.model.hinge import SPINE_FLAT_DEPTH
+from duofold.model.curve import Vector
+from duofold.model.device import Device, Disc, Display
 
-Vector = tuple[float, float, float]
 Axes = tuple[Vector, Vector, Vector]
 
 FRONT: Axes = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
@@ -15,7 +15,7 @@ BACK: Axes = ((1, 0, 0), (0, -1, 0), (0, 0, -1))
 TOP: Axes = ((1, 0, 0), (0, 0, -1), (0, 1, 0))
 SIDE: Axes = ((0, 1, 0), (0, 0, 1), (1, 0, 0))
 
-GASKET = 0.3  # bare black glass between a lip and the face that carries the display
+GASKET = 0.3  # bare black glass between a lip and the panel that carries the display
 SUNK = 0.6  # how far a button or lens reaches into what carries it, so that no background shows in the joint
 
 
@@ -25,14 +25,33 @@ class Mount(IntEnum):
     SPINE = 2
 
 
-class Slab(NamedTuple):
+class Material(Enum):
+    FRAME = auto()
+    BACK = auto()
+    GLASS = auto()
+    SEAL = auto()
+
+
+class Optic(Enum):
+    CAMERA = auto()
+    FLASH = auto()
+    UNDER_DISPLAY = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    name: str
+    mount: Mount
+
+
+@dataclass(frozen=True, eq=False)
+class Slab(Part):
     """A rounded outline, extruded from z = 0 back to −`depth` in its own `axes`, with both rims bevelled.
 
     `reach` is the corners' size at +x and −x, and `bevel` the radius at the front and back. `stands` is its height
-    above the surface that carries it. `faces` names the flat front's and back's material, and `rim` the rest's.
+    above the surface that carries it. `faces` are the flat front's and back's materials, and `rim` the rest's.
     """
 
-    mount: Mount
     origin: Vector
     axes: Axes
     half_size: tuple[float, float]
@@ -41,122 +60,123 @@ class Slab(NamedTuple):
     bevel: tuple[float, float]
     stands: float = 0.0
     bulge: float = 0.0
-    faces: tuple[str, str] = ("frame", "frame")
-    rim: str = "frame"
-
-    @property
-    def has_runs(self) -> tuple[bool, bool]:
-        """Whether the sides along y, and those along x, are straight for long enough to be drawn as such."""
-        return self.half_size[1] > 25, self.half_size[0] > 25
+    faces: tuple[Material, Material] = (Material.FRAME, Material.FRAME)
+    rim: Material = Material.FRAME
 
 
-class Lens(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Lens(Part):
     """A disc that looks along its own z."""
 
-    mount: Mount
     origin: Vector
     axes: Axes
     radius: float
-    kind: str
+    optic: Optic
 
 
-def _half(mount: Mount, back: str) -> Slab:
-    size, reach = (DUO.half_width / 2, DUO.height / 2), (DUO.corner_reach, DUO.hinge_corner_radius)
-    bevel = (DUO.inner_lip, DUO.back_lip)
-    return Slab(mount, (size[0], 0, 0), FRONT, size, DUO.thickness, reach, bevel, 0, DUO.corner_reach, ("glass", back))
+@dataclass(frozen=True, eq=False)
+class Panel(Part):
+    """A piece of a display, in its black border. x runs along its mount, and across both halves for the inner display.
 
-
-def _pill(origin: Vector, axes: Axes, size: tuple[float, float], stands: float, bevel: float) -> Slab:
-    radius = size[1] / 2
-    return Slab(Mount.STILL, origin, axes, (size[0] / 2, radius), stands + SUNK, (radius, radius), (bevel, 0.1), stands)
-
-
-def _seal(origin: Vector, axes: Axes, half_size: tuple[float, float], depth: float, round_by: float) -> Slab:
-    """A dark part inside the hinge: caps close the notch at its ends, and a core backs its seams."""
-    slab = Slab(Mount.SPINE, origin, axes, half_size, depth, (round_by / 2,) * 2, (round_by, 0.3))
-    return slab._replace(faces=("seal", "seal"), rim="seal")
-
-
-def _button(origin: Vector, axes: Axes, length: float) -> Slab:
-    return _pill(origin, axes, (length, DUO.button_width), DUO.button_proud, 0.35)
-
-
-(_X0, _Y0), (_X1, _Y1) = DUO.plateau_corners
-_PLATEAU_Z = -DUO.thickness - DUO.plateau_height
-_LENS_Z = _PLATEAU_Z - DUO.lens_height
-_SPINE_HALF_SIZE = (DUO.spine_width / 2, DUO.height / 2 - DUO.spine_end_gap)
-_BARREL_BEVEL = 0.55
-
-HALVES = ("still", "leaf")
-SLABS = {
-    "still": _half(Mount.STILL, "back"),
-    "leaf": _half(Mount.LEAF, "glass"),
-    "spine": Slab(Mount.SPINE, (0, 0, 0), BACK, _SPINE_HALF_SIZE, 2.2, (1.6, 1.6), (1.6, 0.3)),
-    **{
-        f"volume {i}": _button(
-            (x, DUO.height / 2 + DUO.button_proud, -DUO.thickness / 2), TOP, DUO.volume_button_length
-        )
-        for i, x in enumerate(DUO.volume_button_xs)
-    },
-    "side button": _button(
-        (DUO.half_width + DUO.button_proud, DUO.side_button_y, -DUO.thickness / 2), SIDE, DUO.side_button_length
-    ),
-    "top cap": _seal((0, DUO.height / 2 - 1.5, SPINE_FLAT_DEPTH - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3),
-    "bottom cap": _seal((0, 1.5 - DUO.height / 2, SPINE_FLAT_DEPTH - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3),
-    "core": _seal((0, 0, 0.5), BACK, (_SPINE_HALF_SIZE[0] - 0.5, _SPINE_HALF_SIZE[1] - 0.3), 2.9, 1.2),
-    "plateau": _pill(
-        ((_X0 + _X1) / 2, (_Y0 + _Y1) / 2, _PLATEAU_Z), BACK, (_X1 - _X0, _Y1 - _Y0), DUO.plateau_height, 1.5
-    )._replace(faces=("back", "back"), rim="back"),
-    **{
-        f"barrel {i}": _pill((x, y, _LENS_Z), BACK, (size, size), DUO.lens_height, _BARREL_BEVEL)
-        for i, (x, y, size) in enumerate(DUO.lenses)
-    },
-}
-
-
-def _lens(mount: Mount, disc: Disc, z: float, axes: Axes, kind: str, ring: float = 0.0) -> Lens:
-    return Lens(mount, (disc.x, disc.y, z), axes, disc.diameter / 2 - ring, kind)
-
-
-LENSES = {
-    "cover camera": _lens(Mount.LEAF, DUO.cover_camera, -DUO.thickness, BACK, "camera"),
-    "inner camera": _lens(Mount.STILL, DUO.inner_camera, 0, FRONT, "hidden"),
-    "flash": _lens(Mount.STILL, DUO.flash, _PLATEAU_Z, BACK, "flash"),
-    **{f"lens {i}": _lens(Mount.STILL, disc, _LENS_Z, BACK, "camera", 1.0) for i, disc in enumerate(DUO.lenses)},
-}
-
-
-class Face(NamedTuple):
-    """A display in its black border. x runs along the display's mount, and across the whole sheet for the inner one.
-
-    `reach` is how far from the corners, at +x and −x, the outline leaves its edges.
+    `reach` is how far from the corners, at +x and −x, the outline leaves its edges. A `bent` panel crosses the hinge,
+    and one that is not `lit` is the back of the display.
     """
 
     display: Display
-    centre_x: float
     reach: tuple[float, float]
     border: float
+    centre_x: float = 0.0
+    z: float = 0.0
+    is_cover: bool = False
+    bent: bool = False
+    lit: bool = True
 
-    @property
-    def corner_inset(self) -> float:
-        """How far in from both edges the outline passes, on the diagonal of its larger corner."""
-        return max(self.reach) * (1 - cbrt(0.5))
+
+class Parts:
+    """All the parts of a device."""
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        self._add_body(device)
+        self._add_buttons(device)
+        self._add_cameras(device)
+        self._add_displays(device)
+
+    def all(self) -> list[Part]:
+        groups = (one if isinstance(one, list) else [one] for one in vars(self).values())
+        return [part for group in groups for part in group if isinstance(part, Part)]
+
+    def _add_body(self, device: Device) -> None:
+        size, top = (device.half_width / 2, device.height / 2), device.height / 2
+        reach, bevel = (device.corner_reach, device.hinge_corner_radius), (device.inner_lip, device.back_lip)
+        half = Slab("still half", Mount.STILL, (size[0], 0, 0), FRONT, size, device.thickness, reach, bevel)
+        self.still = replace(half, bulge=device.corner_reach, faces=(Material.GLASS, Material.BACK))
+        self.leaf = replace(self.still, name="leaf", mount=Mount.LEAF, faces=(Material.GLASS, Material.GLASS))
+        width, height = device.spine_width / 2, top - device.spine_end_gap
+        self.spine = Slab("spine", Mount.SPINE, (0, 0, 0), BACK, (width, height), 2.2, (1.6, 1.6), (1.6, 0.3))
+        # Dark parts inside the hinge: caps close the notch at its ends, and a core backs its seams.
+        self.hinge_caps = [
+            _seal(name, (0, y, device.spine_flat_depth - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3)
+            for name, y in (("top cap", top - 1.5), ("bottom cap", 1.5 - top))
+        ]
+        self.hinge_core = _seal("hinge core", (0, 0, 0.5), BACK, (width - 0.5, height - 0.3), 2.9, 1.2)
+
+    def _add_buttons(self, device: Device) -> None:
+        def button(name: str, x: float, y: float, axes: Axes, length: float) -> Slab:
+            origin = (x, y, -device.thickness / 2)
+            return _pill(name, origin, axes, (length, device.button_width), device.button_proud, 0.35)
+
+        top, right = device.height / 2 + device.button_proud, device.half_width + device.button_proud
+        self.top_buttons = [
+            button(f"volume {i}", x, top, TOP, device.volume_button_length)
+            for i, x in enumerate(device.volume_button_xs)
+        ]
+        self.side_button = button("side button", right, device.side_button_y, SIDE, device.side_button_length)
+
+    def _add_cameras(self, device: Device) -> None:
+        (x0, y0), (x1, y1) = device.plateau_corners
+        plateau_z = -device.thickness - device.plateau_height
+        lens_z, centre = plateau_z - device.lens_height, ((x0 + x1) / 2, (y0 + y1) / 2, plateau_z)
+        plateau = _pill("plateau", centre, BACK, (x1 - x0, y1 - y0), device.plateau_height, 1.5)
+        self.plateau = replace(plateau, faces=(Material.BACK, Material.BACK), rim=Material.BACK)
+        self.barrels = [
+            _pill(f"barrel {i}", (x, y, lens_z), BACK, (size, size), device.lens_height, 0.55)
+            for i, (x, y, size) in enumerate(device.lenses)
+        ]
+        self.lenses = [_lens(f"lens {i}", Mount.STILL, disc, lens_z, ring=1.0) for i, disc in enumerate(device.lenses)]
+        self.flash = _lens("flash", Mount.STILL, device.flash, plateau_z, Optic.FLASH)
+        self.cover_camera = _lens("cover camera", Mount.LEAF, device.cover_camera, -device.thickness)
+        self.inner_camera = _lens("inner camera", Mount.STILL, device.inner_camera, 0, Optic.UNDER_DISPLAY)
+
+    def _add_displays(self, device: Device) -> None:
+        inner, cover = device.inner, device.cover
+        corner, border = _reach(inner.free_radius), (device.height - inner.height) / 2 - device.inner_lip - GASKET
+        self.still_panel = Panel("still panel", Mount.STILL, inner, (corner, corner), border)
+        self.leaf_panel = replace(self.still_panel, name="leaf panel", mount=Mount.LEAF)
+        self.bend = replace(self.still_panel, name="bend", bent=True)
+        self.bend_back = replace(self.bend, name="bend back", lit=False)
+        reach = (_reach(cover.free_radius), _reach(device.cover_hinge_radius))
+        border, centre_x = device.cover_start - device.back_lip - GASKET, device.cover_start + cover.width / 2
+        self.cover_panel = Panel("cover", Mount.LEAF, cover, reach, border, centre_x, -device.thickness, is_cover=True)
+
+
+parts_of = cache(Parts)
+
+
+def _pill(name: str, origin: Vector, axes: Axes, size: tuple[float, float], stands: float, bevel: float) -> Slab:
+    half = (size[0] / 2, size[1] / 2)
+    return Slab(name, Mount.STILL, origin, axes, half, stands + SUNK, (half[1], half[1]), (bevel, 0.1), stands)
+
+
+def _seal(name: str, origin: Vector, axes: Axes, half_size: tuple[float, float], depth: float, bevel: float) -> Slab:
+    slab = Slab(name, Mount.SPINE, origin, axes, half_size, depth, (bevel / 2, bevel / 2), (bevel, 0.3))
+    return replace(slab, faces=(Material.SEAL, Material.SEAL), rim=Material.SEAL)
+
+
+def _lens(name: str, mount: Mount, disc: Disc, z: float, optic: Optic = Optic.CAMERA, ring: float = 0.0) -> Lens:
+    return Lens(name, mount, (disc.x, disc.y, z), BACK if z else FRONT, disc.diameter / 2 - ring, optic)
 
 
 def _reach(radius: float) -> float:
     """Of the cubic corner that meets a circle of `radius` on the diagonal."""
     return radius * (1 - sqrt(0.5)) / (1 - cbrt(0.5))
-
-
-INNER_FACE = Face(
-    DUO.inner,
-    centre_x=0,
-    reach=(_reach(DUO.inner.free_radius),) * 2,
-    border=(DUO.height - DUO.inner.height) / 2 - DUO.inner_lip - GASKET,
-)
-COVER_FACE = Face(
-    DUO.cover,
-    centre_x=DUO.cover_start + DUO.cover.width / 2,
-    reach=(_reach(DUO.cover.free_radius), _reach(DUO.cover_hinge_radius)),
-    border=DUO.cover_start - DUO.back_lip - GASKET,
-)

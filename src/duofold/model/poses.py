@@ -1,37 +1,81 @@
-"""How the device rests on the floor for each `--pose`. The world's y axis points up."""
+"""The device's pose in the world, whose y axis points up, and the named poses in which it rests on the floor."""
 
+from dataclasses import dataclass
+from functools import cache, cached_property
+from math import cos, radians, sin
 from typing import NamedTuple
 
-from duofold.scene.scene import Scene
+import numpy as np
+
+from duofold.model import hinge
+from duofold.model.bounds import Bounds, bounds_of
+from duofold.model.curve import Floats
+from duofold.model.device import Device
 
 
-class Stance(NamedTuple):
-    """The device is yawed about its hinge, rolled about z, then pitched about x; all angles in degrees.
+class Orientation(NamedTuple):
+    """The device is yawed about its hinge, rolled about z, then pitched about x; in degrees."""
 
-    `inner_turns` and `cover_turns` are the anticlockwise quarter turns (`numpy.rot90`) that take a picture as the
-    viewer should see it into the display's own axes. A pose is filmed from `azimuth` and `elevation`.
-    """
-
-    fold: float
     yaw: float = 0.0
     roll: float = 0.0
     pitch: float = 0.0
+
+
+@dataclass(frozen=True)
+class Pose:
+    device: Device
+    fold_deg: float
+    orientation: Orientation
+
+    @property
+    def theta(self) -> float:
+        return radians(self.fold_deg)
+
+    @property
+    def world_from_device(self) -> Floats:
+        """A 3 × 3 rotation."""
+        return _rotation(self.orientation)
+
+    @cached_property
+    def device_from_leaf(self) -> Floats:
+        return hinge.device_from_leaf(self.device, self.theta)
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return bounds_of(self.device, self.world_from_device, self.device_from_leaf)
+
+
+class NamedPose(NamedTuple):
+    """A pose, and the `azimuth` and `elevation` from which it is filmed, in degrees.
+
+    `inner_turns` and `cover_turns` are the anticlockwise quarter turns (`numpy.rot90`) that take a picture as the
+    viewer should see it into the display's own axes.
+    """
+
+    fold: float
+    orientation: Orientation = Orientation()
     inner_turns: int = 0
     cover_turns: int = 0
     azimuth: float = 0.0
     elevation: float = 0.0
 
 
-STANDING = Stance(0)
-STANCES = {
-    "closed": Stance(180, azimuth=-16, elevation=6),
-    "open": Stance(0, azimuth=-14, elevation=6),
-    "book": Stance(56, yaw=-28, azimuth=-12, elevation=10),
-    "laptop": Stance(70, roll=-90, pitch=-90, inner_turns=1, cover_turns=1, azimuth=-24, elevation=24),
-    "tent": Stance(125, yaw=27.5, roll=-90, inner_turns=1, cover_turns=1, azimuth=-28, elevation=14),
-    "portrait": Stance(0, roll=-90, inner_turns=1, cover_turns=1, azimuth=-14, elevation=6),
+NAMED_POSES = {
+    None: NamedPose(0),  # standing upright, as it does while it opens
+    "closed": NamedPose(180, azimuth=-16, elevation=6),
+    "open": NamedPose(0, azimuth=-14, elevation=6),
+    "book": NamedPose(56, Orientation(yaw=-28), azimuth=-12, elevation=10),
+    "laptop": NamedPose(70, Orientation(roll=-90, pitch=-90), 1, 1, azimuth=-24, elevation=24),
+    "tent": NamedPose(125, Orientation(yaw=27.5, roll=-90), 1, 1, azimuth=-28, elevation=14),
+    "portrait": NamedPose(0, Orientation(roll=-90), 1, 1, azimuth=-14, elevation=6),
 }
 
 
-def stance_of(scene: Scene) -> Stance:
-    return STANCES[scene.pose] if scene.pose else STANDING
+@cache
+def _rotation(orientation: Orientation) -> Floats:
+    rotation = np.eye(3)
+    for (i, j), degrees in zip(((2, 0), (0, 1), (1, 2)), orientation, strict=True):
+        turn, c, s = np.eye(3), cos(radians(degrees)), sin(radians(degrees))
+        turn[[i, i, j, j], [i, j, i, j]] = c, -s, s, c
+        rotation = turn @ rotation
+    return rotation

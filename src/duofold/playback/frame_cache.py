@@ -1,37 +1,38 @@
 """Frames that a film will show again, kept in a temporary file so that memory does not grow with its length."""
 
 import tempfile
-from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 import numpy as np
 
-from duofold.graphics.regions import Box
+from duofold.graphics.regions import Region, covering
 from duofold.pixels import PixelFormat, Pixels, planes_of
+from duofold.playback.prepared_scene import Exposure
 
-SPOOL_BYTES = 2 << 30
+CACHE_BYTES = 2 << 30
 
 
-class Spool:
-    """Only the boxes in which a frame differs from the empty ground are stored. `blank` draws that ground."""
+class FrameCache:
+    """The first frame stays in memory. Of later ones on its background, only the regions that may differ are stored."""
 
-    def __init__(self, blank: Callable[[], Pixels], pixel_format: PixelFormat) -> None:
-        self._blank, self._pixel_format = cache(blank), pixel_format
+    def __init__(self, whole: Region, pixel_format: PixelFormat) -> None:
+        self._whole, self._pixel_format = whole, pixel_format
+        self._first: tuple[Pixels, object, Sequence[Region]] | None = None
         self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._places: dict[Hashable, tuple[Sequence[Box], int, int]] = {}
+        self._places: dict[Exposure, tuple[Sequence[Region], int, int]] = {}
         self._end = 0
 
     def close(self) -> None:
         self._file.close()
 
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._places
-
-    def keep(self, key: Hashable, frame: Pixels, boxes: Sequence[Box]) -> None:
-        """A frame that does not fit, in the spool or on the disk, is simply drawn again later."""
-        patches = self._patches(frame, boxes)
+    def keep(self, exposure: Exposure, frame: Pixels, dirty: Sequence[Region]) -> None:
+        """A frame that does not fit, in the cache or on the disk, is simply drawn again later."""
+        background = exposure[0].textures.background
+        _, first_background, first_dirty = self._first = self._first or (frame.copy(), background, dirty)
+        regions = covering(first_dirty, dirty) if background is first_background else [self._whole]
+        patches = self._patches(frame, regions)
         length = sum(patch.size for patch in patches)
-        if self._end + length > SPOOL_BYTES:
+        if exposure in self._places or self._end + length > CACHE_BYTES:
             return
         self._file.seek(self._end)
         try:
@@ -39,20 +40,22 @@ class Spool:
         except OSError:
             return
         if written == length:
-            self._places[key] = boxes, self._end, length
+            self._places[exposure] = regions, self._end, length
             self._end += length
 
-    def fetch(self, key: Hashable) -> Pixels:
-        boxes, start, length = self._places[key]
+    def fetch(self, exposure: Exposure) -> Pixels | None:
+        if not self._first or exposure not in self._places:
+            return None
+        regions, start, length = self._places[exposure]
         self._file.seek(start)
-        frame, rest = self._blank().copy(), np.frombuffer(self._file.read(length), np.uint8)
-        for patch in self._patches(frame, boxes):
+        frame, rest = self._first[0].copy(), np.frombuffer(self._file.read(length), np.uint8)
+        for patch in self._patches(frame, regions):
             patch[:], rest = rest[: patch.size].reshape(patch.shape), rest[patch.size :]
         return frame
 
-    def _patches(self, frame: Pixels, boxes: Sequence[Box]) -> list[Pixels]:
+    def _patches(self, frame: Pixels, regions: Sequence[Region]) -> list[Pixels]:
         return [
             plane[y // step : (y + height) // step, x // step : (x + width) // step]
             for plane, step in planes_of(frame, self._pixel_format)
-            for x, y, width, height in boxes
+            for x, y, width, height in regions
         ]

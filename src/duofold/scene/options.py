@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
+from duofold.scene.fields import Stage, declared
 from duofold.scene.scene import Scene
 
 
@@ -15,6 +16,8 @@ class Option(NamedTuple):
     metavar: str
     choices: tuple[str, ...]
     default: Any
+    invalidates: Stage
+    overrules: tuple[str, ...]
 
     @property
     def shown_default(self) -> str:
@@ -38,12 +41,10 @@ def _choices(annotation: Any) -> tuple[str, ...]:
 
 
 def _option(name: str) -> Option:
-    field = Scene.model_fields[name]
-    extra = field.json_schema_extra
-    assert isinstance(extra, dict)
+    field, extra = Scene.model_fields[name], declared(Scene, name)
     flag = "" if name == "picture" or field.default == () else "--" + name.replace("_", "-")
-    group, metavar = str(extra["group"]), str(extra["metavar"])
-    return Option(name, flag, group, field.description or "", metavar, _choices(field.annotation), field.default)
+    help_ = extra["group"], field.description or "", extra["metavar"], _choices(field.annotation)
+    return Option(name, flag, *help_, field.default, Stage(extra["invalidates"]), tuple(extra["overrules"]))
 
 
 OPTIONS = tuple(map(_option, Scene.model_fields))

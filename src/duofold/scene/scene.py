@@ -1,57 +1,41 @@
 """Every option, declared once. Flags, scene files, the studio and the Python API all produce a `Scene`."""
 
-from collections.abc import Mapping
-from difflib import get_close_matches
 from itertools import pairwise
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PlainValidator,
-    ValidationError,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from duofold.errors import DuofoldError
 from duofold.scene import values
-from duofold.scene.in_memory import Input, is_in_memory, parse_input
+from duofold.scene.fields import (
+    Degrees,
+    FieldOfView,
+    Frozen,
+    Group,
+    Name,
+    Picture,
+    Point,
+    Seconds,
+    Share,
+    Size,
+    Stage,
+    declared,
+    option,
+)
+from duofold.scene.in_memory import Input
+from duofold.scene.mistakes import explain
 
-LONGEST_FILM_S = 600.0
 FASTEST_FPS = 240.0
 
 Look = Literal["app", "calibrated", "original"]
-Name = BeforeValidator(values.parse_name)
-Picture = Annotated[Input, PlainValidator(parse_input, json_schema_input_type=Path)]
-Millimetres = Annotated[float, Field(ge=-100_000, le=100_000)]
-Point = Annotated[tuple[Millimetres, Millimetres, Millimetres], BeforeValidator(values.parse_point)]
-Size = Annotated[tuple[int, int], BeforeValidator(values.parse_size), AfterValidator(values.check_size)]
-Degrees = Annotated[float, Field(ge=0, le=180)]
-Seconds = Annotated[float, Field(ge=0, le=LONGEST_FILM_S)]
-Share = Annotated[float, Field(ge=0, le=1)]
-FieldOfView = Annotated[float, Field(ge=1, le=120)]
 
-
-_RIVALS = {
-    "fold": ("time",),
-    "time": ("fold",),
-    "motion": ("checkpoints", "duration"),
-    "pose": ("checkpoints", "camera_keys"),
-    "camera": ("camera_keys", "fov", "eye", "target"),
-}
-
-
-def option(default: Any, group: str, text: str, metavar: str = "", **limits: Any) -> Any:
-    """A field with the help text, help group and placeholder that the command line and the manual show."""
-    return Field(default, description=text, json_schema_extra={"group": group, "metavar": metavar}, **limits)
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+PICTURES = Group("Pictures", Stage.PICTURES)
+OUTPUT = Group("Output", Stage.ENCODING)
+MOTION = Group("Motion", Stage.TIMELINE)
+SCREEN = Group("Screen", Stage.SHADING)
+SCREEN_MODEL = Group("Screen model", Stage.SHADING)
+CAMERA = Group("Camera", Stage.CAMERA)
+SETTING = Group("Stage", Stage.SHADING)
 
 
 class Checkpoint(Frozen):
@@ -73,80 +57,103 @@ class CameraKey(Frozen):
 class Scene(Frozen):
     """What to draw. Build one with `Scene.of(...)` to get a readable `DuofoldError` for a bad value."""
 
-    picture: Picture | None = option(None, "Pictures", "The inner display's picture or recording.", "FILE")
-    cover: Picture | None = option(None, "Pictures", "The cover display's own picture or recording.", "FILE")
+    picture: Picture | None = option(None, PICTURES, "The inner display's picture or recording.", "FILE")
+    cover: Picture | None = option(None, PICTURES, "The cover display's own picture or recording.", "FILE")
     fit: Annotated[Literal["auto", "crop", "pad"], Name] = option(
-        "auto", "Pictures", "How a picture of another shape meets the display. It is never stretched."
+        "auto", PICTURES, "How a picture of another shape meets the display. It is never stretched."
     )
     rotate: Annotated[Literal[0, 90, 180, 270], BeforeValidator(values.parse_turn)] = option(
-        0, "Pictures", "Turn the inner picture clockwise first."
+        0, PICTURES, "Turn the inner picture clockwise first."
     )
-    lock_screen: bool = option(False, "Pictures", "Put the clock and controls over the picture.")
-    clock: str = option("9:41", "Pictures", "The lock screen's time.", "TEXT", max_length=12)
-    date: str = option("Monday, September 21", "Pictures", "The lock screen's date.", "TEXT", max_length=60)
-    mute: bool = option(False, "Pictures", "Drop the recordings' sound.")
+    lock_screen: bool = option(False, PICTURES, "Put the clock and controls over the picture.")
+    clock: str = option("9:41", PICTURES, "The lock screen's time.", "TEXT", max_length=12)
+    date: str = option("Monday, September 21", PICTURES, "The lock screen's date.", "TEXT", max_length=60)
+    mute: bool = option(False, PICTURES, "Drop the recordings' sound.")
 
-    size: Size = option((1920, 1080), "Output", f"The canvas, or one of {', '.join(values.CANVASES)}.", "WxH")
-    fps: float = option(30.0, "Output", "Frames a second.", "N", ge=1, le=FASTEST_FPS)
+    size: Size = option(
+        (1920, 1080), OUTPUT, f"The canvas, or one of {', '.join(values.CANVASES)}.", "WxH", also=Stage.BACKGROUND
+    )
+    fps: float = option(30.0, OUTPUT, "Frames a second.", "N", ge=1, le=FASTEST_FPS, also=Stage.TIMELINE)
     quality: Annotated[Literal["draft", "standard", "high"], Name] = option(
-        "standard", "Output", "How much the encoder keeps."
+        "standard", OUTPUT, "How much the encoder keeps."
     )
     max_size: Annotated[int, BeforeValidator(values.parse_bytes), Field(gt=0)] | None = option(
-        None, "Output", "Keep a GIF within this size, such as 10MB.", "SIZE"
+        None, OUTPUT, "Keep a GIF within this size, such as 10MB.", "SIZE"
     )
 
-    motion: Annotated[Literal["slow", "natural"], Name] = option("slow", "Motion", "Open in 9 s, or in 1.2 s.")
-    checkpoints: tuple[Checkpoint, ...] = option((), "Motion", "The fold over time, in place of `motion`.")
-    duration: Annotated[Seconds, Field(ge=0.01)] | None = option(None, "Motion", "The fold's own length.", "S")
-    speed: float = option(1.0, "Motion", "Play the fold this many times as fast.", "X", ge=0.001, le=1000)
-    hold: Seconds = option(0.5, "Motion", "The rest at each end.", "S")
-    start: Seconds | None = option(None, "Motion", "When the fold starts, in place of the first hold.", "S")
-    loop: bool = option(False, "Motion", "Close again, so that the film repeats without a cut.")
-    motion_blur: bool = option(False, "Motion", "Expose each frame for half its length, as a film camera does.")
-    fold: Degrees | None = option(None, "Motion", "One still at this angle: 0 is flat and 180 closed.", "DEG")
-    time: Seconds | None = option(None, "Motion", "One still at this time in the film.", "S")
+    motion: Annotated[Literal["slow", "natural"], Name] = option(
+        "slow", MOTION, "Open in 9 s, or in 1.2 s.", overrules=("checkpoints", "duration")
+    )
+    checkpoints: tuple[Checkpoint, ...] = option((), MOTION, "The fold over time, in place of `motion`.")
+    duration: Annotated[Seconds, Field(ge=0.01)] | None = option(None, MOTION, "The fold's own length.", "S")
+    speed: float = option(1.0, MOTION, "Play the fold this many times as fast.", "X", ge=0.001, le=1000)
+    hold: Seconds = option(0.5, MOTION, "The rest at each end.", "S")
+    start: Seconds | None = option(None, MOTION, "When the fold starts, in place of the first hold.", "S")
+    loop: bool = option(False, MOTION, "Close again, so that the film repeats without a cut.")
+    motion_blur: bool = option(False, MOTION, "Expose each frame for half its length, as a film camera does.")
+    fold: Degrees | None = option(
+        None, MOTION, "One still at this angle: 0 is flat and 180 closed.", "DEG", overrules=("time",)
+    )
+    time: Seconds | None = option(None, MOTION, "One still at this time in the film.", "S", overrules=("fold",))
 
     look: Annotated[Look, Name] | None = option(
-        None, "Screen", "The picture's centre and tone. Default: app, or calibrated for a lock screen."
+        None,
+        SCREEN,
+        "The picture's centre and tone. Default: app, or calibrated for a lock screen.",
+        also=Stage.PICTURES,
     )
     projection: Annotated[Literal["shared", "surface"], Name] = option(
-        "shared", "Screen", "Keep the picture still in space, or glue it to the displays."
+        "shared", SCREEN, "Keep the picture still in space, or fix it to the displays."
     )
     edges: Annotated[Literal["black", "extend"], Name] = option(
-        "black", "Screen", "What shows above and below the picture."
+        "black", SCREEN, "What shows above and below the picture."
     )
-    blur: bool = option(True, "Screen", "Blur the leaf toward its free edge.")
-    tone: bool = option(True, "Screen", "Dim the displays as they fold.")
-    fade: Share = option(0.0, "Screen", "From 0 to 1: how far the leaf's free edge goes to black.", "X")
-    blur_strength: float = option(96.0, "Screen model", "σ at the free edge at 90°.", "PX", ge=0, le=96)
-    blur_exponent: float = option(3.0, "Screen model", "How σ grows from the hinge.", "N", ge=0.5, le=8)
-    picture_rise: Share = option(1.0, "Screen model", "How far the picture rises to the cover as it closes.", "X")
-    cover_dim: Share = option(0.35, "Screen model", "What the cover loses at 90°.", "X")
-    leaf_dim: Share = option(0.5, "Screen model", "What the leaf's inner free edge loses at 90°.", "X")
+    blur: bool = option(True, SCREEN, "Blur the leaf toward its free edge.")
+    tone: bool = option(True, SCREEN, "Dim the displays as they fold.")
+    fade: Share = option(0.0, SCREEN, "From 0 to 1: how far the leaf's free edge goes to black.", "X")
+    blur_strength: float = option(96.0, SCREEN_MODEL, "σ at the free edge at 90°.", "PX", ge=0, le=96)
+    blur_exponent: float = option(3.0, SCREEN_MODEL, "How σ grows from the hinge.", "N", ge=0.5, le=8)
+    picture_rise: Share = option(1.0, SCREEN_MODEL, "How far the picture rises to the cover as it closes.", "X")
+    cover_dim: Share = option(0.35, SCREEN_MODEL, "What the cover loses at 90°.", "X")
+    leaf_dim: Share = option(0.5, SCREEN_MODEL, "What the leaf's inner free edge loses at 90°.", "X")
     inner_dim: Share | None = option(
-        None, "Screen model", "What the inner display loses by 90°. Default: 0.65, or 0.5 when calibrated.", "X"
+        None, SCREEN_MODEL, "What the inner display loses by 90°. Default: 0.65, or 0.5 when calibrated.", "X"
     )
     closing_dim: Share | None = option(
-        None, "Screen model", "What more it loses by 180°. Default: 0, or 0.2 when calibrated.", "X"
+        None, SCREEN_MODEL, "What more it loses by 180°. Default: 0, or 0.2 when calibrated.", "X"
     )
 
     camera: Annotated[Literal["calibrated", "telephoto", "push-in", "orbit", "hero"], Name] = option(
-        "calibrated", "Camera", "The lens and its move."
+        "calibrated",
+        CAMERA,
+        "The lens and its move.",
+        also=Stage.TIMELINE,
+        overrules=("camera_keys", "fov", "eye", "target"),
     )
-    camera_keys: tuple[CameraKey, ...] = option((), "Camera", "The camera over time, in place of `camera`.")
-    fov: FieldOfView | None = option(None, "Camera", "The vertical field of view, taken as given.", "DEG")
-    eye: Point | None = option(None, "Camera", "Where the camera stands, in millimetres.", "X,Y,Z")
-    target: Point | None = option(None, "Camera", "Where it looks.", "X,Y,Z")
+    camera_keys: tuple[CameraKey, ...] = option(
+        (), CAMERA, "The camera over time, in place of `camera`.", also=Stage.TIMELINE
+    )
+    fov: FieldOfView | None = option(None, CAMERA, "The vertical field of view, taken as given.", "DEG")
+    eye: Point | None = option(None, CAMERA, "Where the camera stands, in millimetres.", "X,Y,Z")
+    target: Point | None = option(None, CAMERA, "Where it looks.", "X,Y,Z")
     pose: Annotated[Literal["closed", "open", "book", "laptop", "tent", "portrait"], Name] | None = option(
-        None, "Camera", "Rest the device in a pose, with the pictures glued on. A film turns slowly about it."
+        None,
+        CAMERA,
+        "Rest the device in a pose, with the pictures fixed to it. A film turns slowly about it.",
+        also=Stage.TIMELINE | Stage.PICTURES,
+        overrules=("checkpoints", "camera_keys"),
     )
 
     background: Annotated[str | Input, BeforeValidator(values.parse_background)] = option(
-        "#f2f2f5", "Stage", "A colour, a gradient (TOP..BOTTOM), a picture, or transparent.", "COLOUR|FILE"
+        "#f2f2f5",
+        SETTING,
+        "A colour, a gradient (TOP..BOTTOM), a picture, or transparent.",
+        "COLOUR|FILE",
+        also=Stage.BACKGROUND,
     )
-    finish: Annotated[Literal["white", "night"], Name] = option("white", "Stage", "The frame and back.")
-    shadow: bool = option(True, "Stage", "Cast a soft shadow on the floor.")
-    glare: bool = option(True, "Stage", "Show faint reflections on the moving glass.")
+    finish: Annotated[Literal["white", "night"], Name] = option("white", SETTING, "The frame and back.")
+    shadow: bool = option(True, SETTING, "Cast a soft shadow on the floor.")
+    glare: bool = option(True, SETTING, "Show faint reflections on the moving glass.")
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -168,9 +175,7 @@ class Scene(Frozen):
         try:
             return cls.model_validate(options)
         except ValidationError as error:
-            # A misspelt key is also a missing one, and the spelling is the cause.
-            first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-            raise DuofoldError(_explain(first)) from None
+            raise DuofoldError(explain(cls, error)) from None
 
     def but(self, **changes: Any) -> Self:
         """A validated copy with `changes`."""
@@ -178,8 +183,14 @@ class Scene(Frozen):
 
     def overridden(self, **options: Any) -> Self:
         """A copy with `options`, less whatever in this scene would overrule or contradict them."""
-        beaten = {rival for name in options for rival in _RIVALS.get(name, ()) if options[name] is not None}
-        return self.of(**{name: getattr(self, name) for name in self.model_fields_set - beaten} | options)
+        given = (name for name, value in options.items() if value is not None)
+        overruled = {other for name in given for other in declared(Scene, name).get("overrules", ())}
+        return self.of(**{name: getattr(self, name) for name in self.model_fields_set - overruled} | options)
+
+    def only(self, stages: Stage) -> "Scene":
+        """With defaults for the options that `stages` do not depend on. Equal results can share those stages' work."""
+        kept = (name for name in Scene.model_fields if declared(Scene, name)["invalidates"] & stages.value)
+        return Scene.model_construct(**{name: getattr(self, name) for name in kept})
 
     @property
     def shows_lock_screen(self) -> bool:
@@ -196,20 +207,3 @@ class Scene(Frozen):
     @property
     def transparent(self) -> bool:
         return self.background == values.TRANSPARENT
-
-
-def _explain(problem: Mapping[str, Any]) -> str:
-    place = problem["loc"]
-    reason = problem["msg"].removeprefix("Value error, ")
-    if not place:
-        return str(reason)
-    name = " ".join(f"no. {step + 1}" if isinstance(step, int) else step for step in place)
-    if problem["type"] == "extra_forbidden":
-        tables: dict[str, type[Frozen]] = {"checkpoints": Checkpoint, "camera_keys": CameraKey}
-        known = tables.get(place[0], Scene).model_fields
-        nearest = get_close_matches(place[-1].lower(), known, n=1, cutoff=0)[0]
-        return f"unknown option {name!r}; did you mean {nearest!r}?"
-    if problem["type"] == "missing":
-        return f"{name} is missing"
-    given = f"this {type(problem['input']).__name__}" if is_in_memory(problem["input"]) else repr(problem["input"])
-    return f"{name} cannot be {given:.60}: {reason[0].lower()}{reason[1:]}"

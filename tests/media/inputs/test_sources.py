@@ -11,7 +11,7 @@ from duofold.media.inputs.fitting import WHOLE, compose, lay_out
 from duofold.media.inputs.scaler import Scaler
 from duofold.media.inputs.sources import open_displays, pair_up
 from duofold.model.device import DUO
-from duofold.model.timeline import Timeline
+from duofold.scene.timeline import Timeline
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")
 INNER_SIZE, COVER_SIZE = (284, 200), (138, 200)
@@ -41,7 +41,7 @@ def test_no_layout_stretches(aspect, display_aspect, fit, size):
         (1000 * aspect, 1000),
         display_aspect,
         fit,
-        cover_window("app") if display_aspect == DUO.inner.aspect else (0.0, 1.0),
+        cover_window(DUO, "app") if display_aspect == DUO.inner.aspect else (0.0, 1.0),
     )
     (kept_x, kept_y), (across, down) = (np.subtract(box[2:], box[:2]) for box in layout[:2])
     assert aspect * kept_x / kept_y == pytest.approx(display_aspect * across / down, rel=1e-9)
@@ -72,7 +72,7 @@ def test_a_plain_edge_continues_with_no_seam(tmp_path):
 def test_the_closed_cover_shows_all_of_a_phone_screenshot(write, look):
     pixels = flat((255, 255, 255), 118, 256)
     columns = np.flatnonzero((inner(picture=write(pixels), look=look)[100, :, :3] > 250).all(axis=1))
-    left, right = np.multiply(cover_window(look), INNER_SIZE[0])
+    left, right = np.multiply(cover_window(DUO, look), INNER_SIZE[0])
     assert left < columns[0] < columns[-1] < right
     assert len(columns) == pytest.approx(0.92 * 200 * 118 / 256, abs=1.5)
 

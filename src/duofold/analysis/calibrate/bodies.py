@@ -1,6 +1,7 @@
 """The device as a few convex prisms, which is all that its outline depends on."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,7 @@ def beside_a_button(x: Floats, y: Floats) -> Mask:
 
 
 def _half() -> Body:
-    arc = half_outline(CORNER_STEPS)[: CORNER_STEPS + 1]
+    arc = half_outline(DUO, CORNER_STEPS)[: CORNER_STEPS + 1]
     apex = np.array([DUO.half_width, DUO.height / 2])
     # A corner swells by shrinking toward the point where its edges would meet, which keeps it convex.
     swell = np.vstack([(apex - arc) / DUO.corner_inset / np.sqrt(2), [0, 0]])
@@ -69,7 +70,9 @@ def _half() -> Body:
 def _spine() -> Body:
     reach = np.array([DUO.spine_width / 2, DUO.height / 2 - DUO.spine_end_gap]) - ROUNDING
     outline = reach * [[1, 1], [-1, 1], [-1, -1], [1, -1]]
-    return Body(outline, 0 * outline, 0 * outline, ROUNDING, ROUNDING + 1, ROUNDING, hinge.device_from_spine, 0.5)
+    return Body(
+        outline, 0 * outline, 0 * outline, ROUNDING, ROUNDING + 1, ROUNDING, partial(hinge.device_from_spine, DUO), 0.5
+    )
 
 
 def _glass(half: Body) -> Body:
@@ -78,6 +81,6 @@ def _glass(half: Body) -> Body:
 
 
 STILL, SPINE = _half(), _spine()
-LEAF = STILL._replace(placement=hinge.device_from_leaf, rate=1.0)
+LEAF = STILL._replace(placement=partial(hinge.device_from_leaf, DUO), rate=1.0)
 SOLIDS = STILL, LEAF, SPINE
 GLASSES = _glass(STILL), _glass(LEAF)

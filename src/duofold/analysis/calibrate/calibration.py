@@ -25,7 +25,8 @@ from duofold.media.inputs.recording import Recording
 from duofold.media.outputs.staging import check_target
 from duofold.media.scene_file import save_scene
 from duofold.model.curve import Floats
-from duofold.scene.scene import FASTEST_FPS, LONGEST_FILM_S, Scene
+from duofold.scene.fields import LONGEST_FILM_S
+from duofold.scene.scene import FASTEST_FPS, Scene
 from duofold.scene.values import LARGEST_SIDE
 
 TRACING_SIZE = (1920, 1920)

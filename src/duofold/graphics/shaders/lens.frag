@@ -20,15 +20,15 @@ void main() {
     float sweep = 0.5 - 0.5 * dot(barrel, vec2(0.6, 0.8)) / max(b, 1e-3);
 
     vec3 lens = vec3(0.02);
-    lens += cover(0.70 - b, pixel) * vec3(0.030, 0.032, 0.040) * (0.4 + 1.4 * sweep * sweep);
-    lens += (cover(0.72 - b, pixel) - cover(0.67 - b, pixel)) * (0.035 + 0.09 * sweep * sweep);
+    lens += coverage(0.70 - b, pixel) * vec3(0.030, 0.032, 0.040) * (0.4 + 1.4 * sweep * sweep);
+    lens += (coverage(0.72 - b, pixel) - coverage(0.67 - b, pixel)) * (0.035 + 0.09 * sweep * sweep);
     vec3 coating = mix(vec3(0.010, 0.014, 0.040), vec3(0.050, 0.075, 0.185), smoothstep(0.1, 0.46, e) * (1.15 - sweep));
     coating += vec3(0.42, 0.52, 0.85) * 0.8 * glint(element - vec2(-0.15, -0.17) + 0.35 * slant, 0.075, pixel);
     coating += vec3(0.36, 0.20, 0.55) * 0.5 * glint(element - vec2(0.15, 0.16) - 0.3 * slant, 0.12, pixel);
-    lens = mix(lens, coating, cover(0.44 - e, pixel) * cover(0.67 - b, pixel));
+    lens = mix(lens, coating, coverage(0.44 - e, pixel) * coverage(0.67 - b, pixel));
 
     vec3 flash = mix(vec3(0.97, 0.94, 0.84), vec3(0.80, 0.79, 0.76), smoothstep(0.2, 0.8, r));
-    flash = mix(flash, vec3(0.52), cover(r - 0.86, pixel));
-    vec4 paint = kind.x * vec4(lens, 1.0) + kind.y * vec4(flash, 1.0);
-    colour = vec4(paint.rgb, max(paint.a, 2.0 / 255.0)) * cover(1.0 - r, pixel);
+    flash = mix(flash, vec3(0.52), coverage(r - 0.86, pixel));
+    vec4 material = kind.x * vec4(lens, 1.0) + kind.y * vec4(flash, 1.0);
+    colour = vec4(material.rgb, max(material.a, 2.0 / 255.0)) * coverage(1.0 - r, pixel);
 }

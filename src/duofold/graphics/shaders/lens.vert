@@ -1,4 +1,4 @@
-#include pose.glsl
+#include frame.glsl
 
 // A lens: model/parts.py's Lens.
 layout(std140) uniform Part {
@@ -20,6 +20,6 @@ void main() {
     kind = vec2(isCamera, isFlash);
     onDisc = position.xy * 1.12;
     vec3 local = vec3(onDisc * radius, 0.0);
-    sight = local - intoFrame(deviceFromPart, eye);
+    sight = local - toLocal(deviceFromPart, eye);
     gl_Position = clipPosition((deviceFromPart * vec4(local, 1.0)).xyz);
 }

@@ -19,6 +19,6 @@ vec3 outline(vec2 p, vec2 halfSize, vec2 reach, vec2 bulge) {
 }
 
 // The share of a pixel inside an edge that lies `depth` beyond its centre.
-float cover(float depth, float pixel) {
+float coverage(float depth, float pixel) {
     return clamp(0.5 + depth / pixel, 0.0, 1.0);
 }

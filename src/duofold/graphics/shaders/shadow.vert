@@ -1,4 +1,4 @@
-#include pose.glsl
+#include frame.glsl
 
 in vec3 position;
 
@@ -9,7 +9,7 @@ flat out vec3 centre;
 void main() {
     vec2 onFloor = mix(shadowRect.xy, shadowRect.zw, position.xy * vec2(0.5, -0.5) + 0.5);
     inStill = vec3(onFloor.x, floorY, onFloor.y) * mat3(worldFromDevice);
-    inLeaf = intoFrame(deviceFromMount[1], inStill);
+    inLeaf = toLocal(deviceFromMount[1], inStill);
     centre = view.xyw;
     gl_Position = clipPosition(inStill);
 }

@@ -17,11 +17,11 @@ from duofold.media.inputs import fitting
 from duofold.media.inputs.clips import SoundClip, gated
 from duofold.media.inputs.footage import Footage, Procedural, Size, is_black, open_footage
 from duofold.model.device import DUO, Display
-from duofold.model.poses import stance_of
-from duofold.model.timeline import Timeline
+from duofold.model.poses import NAMED_POSES
 from duofold.pixels import Pixels
 from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
+from duofold.scene.timeline import Timeline
 
 COVER_IN_USE_DEG = 90  # the cover is in use while the phone is more closed than open
 _FULL_WIDTH = (0.0, 1.0)
@@ -122,8 +122,8 @@ class Displays:
 
 def open_displays(scene: Scene) -> Displays:
     """Open and check the scene's pictures. `inputs` lists every file that the scene reads, its background too."""
-    stance, locked = stance_of(scene), scene.shows_lock_screen
-    window = cover_window(scene.chosen_look)
+    pose, locked = NAMED_POSES[scene.pose], scene.shows_lock_screen
+    window = cover_window(DUO, scene.chosen_look)
     with ExitStack() as stack:
 
         def opened(path: Input, rotate: int = 0) -> Footage:
@@ -160,18 +160,18 @@ def open_displays(scene: Scene) -> Displays:
         if not scene.shows_lock_screen and {"clock", "date"} & scene.model_fields_set:
             _warn("--clock and --date are for a lock screen; add --lock-screen to show them")
         closed = scene.pose == "closed"
-        if scene.picture and not locked and not closed and not stance.inner_turns % 2:
+        if scene.picture and not locked and not closed and not pose.inner_turns % 2:
             _suggest_rotation(scene, main)
-        tall_window = _FULL_WIDTH if locked or stance.inner_turns else window
-        inner = source(main, DUO.inner, stance.inner_turns, locked=locked, window=tall_window)
-        shares_plane = locked and not own and not stance.cover_turns
+        tall_window = _FULL_WIDTH if locked or pose.inner_turns else window
+        inner = source(main, DUO.inner, pose.inner_turns, locked=locked, window=tall_window)
+        shares_plane = locked and not own and not pose.cover_turns
         cover = None
         if own:
-            cover = source(own, DUO.cover, stance.cover_turns, locked=scene.lock_screen)
+            cover = source(own, DUO.cover, pose.cover_turns, locked=scene.lock_screen)
         elif shares_plane:
             cover = source(main, DUO.inner, 0, locked=True, window=window)
-        elif stance.cover_turns or (closed and _is_tall(main)):
-            cover = source(main, DUO.cover, stance.cover_turns, locked=locked)
+        elif pose.cover_turns or (closed and _is_tall(main)):
+            cover = source(main, DUO.cover, pose.cover_turns, locked=locked)
         return Displays(
             inner,
             cover,
@@ -197,12 +197,6 @@ def pair_up(paths: Sequence[Input]) -> tuple[Input, Input]:
         shape = "wide" if wide[0] else "tall"
         raise DuofoldError(f"{paths[0]} and {paths[1]} are both {shape}, so either could be the cover's; {remedy}")
     return (paths[0], paths[1]) if wide[0] else (paths[1], paths[0])
-
-
-def fitting_of(scene: Scene) -> tuple[object, ...]:
-    """Scenes for which this is equal can share their `Displays`."""
-    names = ("picture", "cover", "fit", "rotate", "lock_screen", "clock", "date", "mute", "pose", "chosen_look")
-    return tuple(getattr(scene, name) for name in names)
 
 
 def _is_tall(footage: Footage) -> bool:

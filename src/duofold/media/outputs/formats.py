@@ -11,16 +11,16 @@ from typing import Literal
 
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.outputs.source import FrameSource, Settings
-from duofold.model.poses import stance_of
-from duofold.model.timeline import Timeline
+from duofold.model.poses import NAMED_POSES
 from duofold.scene.scene import Scene
+from duofold.scene.timeline import Timeline
 
 STILL_FOLD_DEG = 50.0  # for a still that names no angle: open enough to read, folded enough to show the effect
 _HERE = "duofold.media.outputs"
 
 
 def as_still(scene: Scene) -> Scene:
-    return scene if scene.is_still else scene.but(fold=stance_of(scene).fold if scene.pose else STILL_FOLD_DEG)
+    return scene if scene.is_still else scene.but(fold=NAMED_POSES[scene.pose].fold if scene.pose else STILL_FOLD_DEG)
 
 
 def _for_h264(scene: Scene) -> Scene:

@@ -1,9 +1,9 @@
-"""Blur stacks as image files that a browser decodes by itself.
+"""Blur pyramids as image files that a browser decodes by itself.
 
 An atlas's alpha is data, and browsers may premultiply an image that has one, so it travels as grey images of its own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from typing import Any
 
@@ -13,7 +13,7 @@ from PIL import Image
 
 from duofold.effect.pyramid import BlurPyramid
 from duofold.pixels import Pixels
-from duofold.playback.prepared_scene import Screen
+from duofold.playback.textures import DisplayTexture
 from duofold.web.player.pack import Encoded
 from duofold.web.player.resampling import box_of, resamplings_of
 
@@ -43,23 +43,20 @@ class Atlases:
         self._sources: list[tuple[BlurPyramid, Pixels]] = []
         self._first: dict[tuple[int, int], Pixels] = {}
 
-    def add(self, screens: list[Screen], time_s: float) -> list[int]:
+    def add(self, textures: Sequence[DisplayTexture], time_s: float) -> list[int]:
         """The index in `entries` of each display's atlas."""
-        indices: dict[int, int] = {}
-        for screen in screens:
-            indices |= dict.fromkeys(screen.displays, self._index(screen.stack, screen.picture(time_s)))
-        return [indices[display] for display in sorted(indices)]
+        return [self._index(texture.pyramid, texture.picture(time_s)) for texture in textures]
 
-    def _index(self, stack: BlurPyramid, picture: Pixels) -> int:
+    def _index(self, pyramid: BlurPyramid, picture: Pixels) -> int:
         for index, (other, shown) in enumerate(self._sources):
-            if stack.fits_like(other) and np.array_equal(picture, shown):
+            if pyramid.fits_like(other) and np.array_equal(picture, shown):
                 return index
-        atlas = stack.atlas(picture)
-        tiles = {(x, y): atlas[y : y + height, x : x + width] for x, y, width, height in map(box_of, stack.levels)}
+        atlas = pyramid.atlas(picture)
+        tiles = {(x, y): atlas[y : y + height, x : x + width] for x, y, width, height in map(box_of, pyramid.levels)}
         alike = False
         if self._sources:
             first, shown = self._sources[0]
-            alike = stack.fits_like(first) and bool(np.mean(picture == shown) > 0.8)
+            alike = pyramid.fits_like(first) and bool(np.mean(picture == shown) > 0.8)
         else:
             self._first = tiles
         colour, alpha = (list(self.entries[0][name]) if alike else [] for name in ("colour", "alpha"))
@@ -70,8 +67,10 @@ class Atlases:
             colour += _patches(texels[..., :3], changed, x, y, quality)
             changed = texels[..., 3] != (NEUTRAL_ALPHA if under is None else under[..., 3])
             alpha += _patches(texels[..., 3], changed, x, y, quality and _ALPHA_QUALITY)
-        self._sources.append((stack, picture))
-        self.entries.append({"colour": colour, "alpha": alpha, "neutral": NEUTRAL_ALPHA / 255, **resamplings_of(stack)})
+        self._sources.append((pyramid, picture))
+        self.entries.append(
+            {"colour": colour, "alpha": alpha, "neutral": NEUTRAL_ALPHA / 255, **resamplings_of(pyramid)}
+        )
         return len(self.entries) - 1
 
 

@@ -1,38 +1,40 @@
 """The player bundle: GPU resources, atlases, and a configuration for each setting of the switches."""
 
-import re
+from collections.abc import Callable
 from importlib.resources import files
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from duofold.errors import DuofoldError
 from duofold.graphics import glsl
-from duofold.graphics.frame_state import POSE, SHARP_FROM, Poser
-from duofold.graphics.geometry import VERTEX_FORMAT, Kit
+from duofold.graphics.draws import DISPLAY, all_draws
+from duofold.graphics.geometry import part_block, vertices_of
+from duofold.graphics.uniforms import FRAME
 from duofold.media.inputs.sources import Displays, open_displays
-from duofold.model.camera_path import Shot
-from duofold.model.device import DUO
-from duofold.model.timeline import Timeline
-from duofold.playback.prepared_scene import Production, Screen, brightness
+from duofold.model.curve import Floats
+from duofold.model.device import FINISHES
+from duofold.playback.prepared_scene import PreparedScene
+from duofold.playback.textures import DisplayTexture
+from duofold.scene.fields import Stage
 from duofold.scene.scene import Scene
+from duofold.scene.timeline import Timeline
 from duofold.scene.values import LARGEST_SIDE, colours
 from duofold.web.player.atlases import Atlases, encode
 from duofold.web.player.resampling import MOST_PAIRS
-from duofold.web.player.tables import clock_table, fold_table, progress_table
+from duofold.web.player.tables import clock_table, fold_table, program_name, progress_table
 
 PLAYER = files("duofold.web.player") / "static"
-DENSITY = 1.4  # with the stack's own oversampling, over two texels for each CSS pixel of the scene's size
-LEAF_TRAVEL = 1.7 * DUO.half_width  # how far a drag goes from closed to flat, in millimetres at the device
+DENSITY = 1.4  # with the pyramid's own oversampling, over two texels for each CSS pixel of the scene's size
+LEAF_TRAVEL = 1.7  # how far a drag goes from closed to flat, in widths of the leaf
 
-_PROGRAMS = ("sharp", "blurred", "leaf", "glued", "slab", "lens", "shadow")
-_NAMED_MOTION = {"checkpoints": (), "duration": None}
-_NAMED_CAMERA = {"camera_keys": (), "fov": None, "eye": None, "target": None}
 SWITCHES: dict[str, dict[str, dict[str, Any]]] = {
     "projection": {name: {"projection": name} for name in ("shared", "surface")},
     "focus": {"travel": {"blur": True}, "off": {"blur": False}},
     "tone": {"fold": {"tone": True}, "off": {"tone": False}},
-    "motion": {name: {"motion": name, **_NAMED_MOTION} for name in ("slow", "natural")},
-    "camera": {name: {"camera": name, **_NAMED_CAMERA} for name in ("calibrated", "telephoto")},
+    "motion": {name: {"motion": name} for name in ("slow", "natural")},
+    "camera": {name: {"camera": name} for name in ("calibrated", "telephoto")},
     "ui": {"app": {"look": "app"}},
 }
 
@@ -41,23 +43,23 @@ def build_bundle(scene: Scene, displays: Displays) -> dict[str, Any]:
     """The bundle of a page. A recording shows its frame at `scene.time`, or its first."""
     time_s = scene.time or 0.0
     scene = scene.but(fold=None, time=None, look=scene.chosen_look)
-    production = Production(scene, displays)
+    prepared = PreparedScene(scene, displays)
     atlases = Atlases(scene.quality)
-    shown = {scene.look: atlases.add(dense_screens(scene, displays), time_s)}
+    shown = {scene.look: atlases.add(dense_pyramids(prepared), time_s)}
     if scene.look != "app":  # the look decides where a lock screen's clock and a tall picture are put
         with open_displays(scene.but(look="app")) as others:
-            shown["app"] = atlases.add(dense_screens(scene, others), time_s)
+            shown["app"] = atlases.add(dense_pyramids(PreparedScene(scene, others, prepared)), time_s)
 
     switches, settings = _switches(scene)
-    configurations = Configurations(production)
+    configurations = Configurations(prepared)
     index = {}
     for numbers in product(*(range(len(changes)) for changes in settings)):
         chosen = [changes[number] for changes, number in zip(settings, numbers, strict=True)]
-        switched = scene.but(**{name: value for change in chosen for name, value in change.items()})
+        switched = scene.overridden(**{name: value for change in chosen for name, value in change.items()})
         index["".join(map(str, numbers))] = configurations.add(switched) | {"atlases": shown[switched.look]}
     return {
-        "resources": resources_of(production.kit),
-        "background": background_of(production),
+        "resources": resources_of(prepared),
+        "background": background_of(prepared),
         "atlases": atlases.entries,
         "switches": switches,
         "configurations": index,
@@ -66,71 +68,70 @@ def build_bundle(scene: Scene, displays: Displays) -> dict[str, Any]:
 
 
 class Configurations:
-    """Tables for variations of one production's scene. Those that two configurations have in common are built once."""
+    """Tables for variations of one scene. Those that two configurations have in common are built once."""
 
-    def __init__(self, production: Production) -> None:
+    def __init__(self, prepared: PreparedScene) -> None:
         self.tables: list[dict[str, Any]] = []
-        self._own_cover, self._ground_light = production.poser.own_cover, brightness(production.ground)
+        self._base = prepared
         self._numbers: dict[Any, int] = {}
 
-    def add(self, scene: Scene, recording_s: float = 0.0) -> dict[str, Any]:
-        """Where in `tables` the scene's clock and poses are."""
-        if scene.pose or scene.projection == "surface":  # glued pictures are sharp and undimmed, whatever is asked
+    def add(self, scene: Scene) -> dict[str, Any]:
+        """Where in `tables` the scene's clock and states are."""
+        if scene.pose or scene.projection == "surface":  # surface-mapped pictures are sharp and undimmed in any case
             scene = scene.but(projection="surface", blur=True, tone=True)
-        timeline = Timeline(scene, recording_s)
-        poser = Poser(Shot(scene, timeline), own_cover=self._own_cover, ground_light=self._ground_light, split=False)
-        if poser.shot.follows_fold:
-            poses = {"byFold": self._number(scene.but(motion="slow", **_NAMED_MOTION), fold_table, poser, timeline)}
-        else:
-            builders = {"byFold": fold_table, "byProgress": progress_table}
-            poses = {name: self._number(scene, build, poser, timeline) for name, build in builders.items()}
-        timing = scene.but(projection="shared", blur=True, tone=True, look=None)
-        scales = [poser.shot.pixels_per_mm(size) for size in ((1, 10**6), (10**6, 1))]  # for each pixel of the canvas
-        return poses | {"clock": self._number(timing, clock_table, timeline), "scales": scales}
+        prepared = PreparedScene(scene, self._base.displays, self._base)
 
-    def _number(self, scene: Scene, build: Any, *arguments: Any) -> int:
-        if (scene, build) not in self._numbers:
-            self._numbers[scene, build] = len(self.tables)
-            self.tables.append(build(*arguments))
-        return self._numbers[scene, build]
+        def number(build: Callable[[Any], dict[str, Any]], stages: Stage, source: object = prepared) -> int:
+            if (key := (build, scene.only(stages))) not in self._numbers:
+                self._numbers[key] = len(self.tables)
+                self.tables.append(build(source))
+            return self._numbers[key]
+
+        path, drawn = prepared.camera_path, Stage.CAMERA | Stage.SHADING
+        numbers = {"byFold": number(fold_table, drawn if path.follows_fold else drawn | Stage.TIMELINE)}
+        if not path.follows_fold:
+            numbers["byProgress"] = number(progress_table, drawn | Stage.TIMELINE)
+        scales = [path.pixels_per_mm(size) for size in ((1, 10**6), (10**6, 1))]  # for each pixel of the canvas
+        return numbers | {"clock": number(clock_table, Stage.TIMELINE, prepared.timeline), "scales": scales}
 
 
-def resources_of(kit: Kit) -> dict[str, Any]:
+def resources_of(prepared: PreparedScene) -> dict[str, Any]:
     """The shaders, meshes and blocks, and the few facts about them that the host needs."""
-    sources = {name: list(glsl.program_sources(name, glsl.WEB)) for name in _PROGRAMS}
-    sources["resample"] = [
-        f"{glsl.WEB}#define MOST_PAIRS {MOST_PAIRS}\n{(PLAYER / name).read_text(encoding='utf-8')}"
-        for name in ("resample.vert", "resample.frag")
-    ]
+    device, draws = prepared.device, all_draws(prepared.device)
+    programs = {program_name(draw): draw.program.sources(device, glsl.WEB) for draw in draws}
+    vertex, fragment = ((PLAYER / f"resample.{kind}").read_text(encoding="utf-8") for kind in ("vert", "frag"))
+    programs["resample"] = glsl.WEB + vertex, f"{glsl.WEB}#define MOST_PAIRS {MOST_PAIRS}\n{fragment}"
+    meshes: list[Floats] = []
+    parts = {}
+    for name, draw in {draw.part.name: draw for draw in draws}.items():
+        mesh, block = vertices_of(draw, device), part_block(draw.part, FINISHES[prepared.scene.finish])
+        parts[name] = {"first": sum(map(len, meshes)), "count": len(mesh), "block": block, "display": draw.display}
+        meshes.append(mesh)
     return {
-        "programs": {name: [_bare(text) for text in texts] for name, texts in sources.items()},
+        "programs": programs,
         "bindings": glsl.BINDINGS,
-        "format": VERTEX_FORMAT,
-        "vertices": kit.vertices,
-        "parts": {name: part._asdict() for name, part in kit.parts.items()},
-        "frame": [POSE.fields[name].start for name in ("frameWidth", "frameHeight")],
-        "sharpFrom": SHARP_FROM,
-        "whenSmall": dict.fromkeys(("sharp", "leaf"), "blurred"),
-        "leafTravel": LEAF_TRAVEL,
+        "format": DISPLAY.attributes,
+        "vertices": np.concatenate(meshes),
+        "parts": parts,
+        "frame": [FRAME.fields[name].start for name in ("frameWidth", "frameHeight")],
+        "leafTravel": LEAF_TRAVEL * device.half_width,
     }
 
 
-def background_of(production: Production) -> Any:
+def background_of(prepared: PreparedScene) -> Any:
     """A value of CSS's `background`, or an image to cover the element with."""
-    scene = production.scene
-    if not isinstance(scene.background, str):
-        assert not isinstance(production.ground, tuple)
-        return encode(production.ground[..., :3], 90)
-    if scene.transparent or len(colours(scene.background)) == 1:
-        return scene.background
-    return f"linear-gradient({scene.background.replace('..', ',')})"
+    background, fill = prepared.scene.background, prepared.background.fill
+    if not isinstance(background, str):
+        assert not isinstance(fill, tuple)
+        return encode(fill[..., :3], 90)
+    if prepared.scene.transparent or len(colours(background)) == 1:
+        return background
+    return f"linear-gradient({background.replace('..', ',')})"
 
 
-def dense_screens(scene: Scene, displays: Displays) -> list[Screen]:
-    """The scene's screens, with stacks for a dense display of its size."""
-    density = min(DENSITY, LARGEST_SIDE / max(scene.size))
-    size = tuple(int(side * density) for side in scene.size)
-    return Production(scene.but(size=size, background="transparent"), displays).screens
+def dense_pyramids(prepared: PreparedScene) -> tuple[DisplayTexture, DisplayTexture]:
+    """For a dense display of the scene's size."""
+    return prepared.pyramids_for(prepared.pixels_per_mm * min(DENSITY, LARGEST_SIDE / max(prepared.scene.size)))
 
 
 def _switches(scene: Scene) -> tuple[dict[str, dict[str, int]], list[list[dict[str, Any]]]]:
@@ -141,9 +142,9 @@ def _switches(scene: Scene) -> tuple[dict[str, dict[str, int]], list[list[dict[s
         numbers[name] = {}
         changes: list[dict[str, Any]] = [{}]
         for value, change in values.items():
-            if all(getattr(scene, field) == wanted for field, wanted in change.items()):
+            if dict(switched := scene.overridden(**change)) == dict(scene):
                 numbers[name][value] = 0
-            elif _is_playable(scene.but(**change)):
+            elif _is_playable(switched):
                 numbers[name][value] = len(changes)
                 changes.append(change)
         settings.append(changes)
@@ -157,8 +158,3 @@ def _is_playable(scene: Scene) -> bool:
     except DuofoldError:
         return False
     return True
-
-
-def _bare(source: str) -> str:
-    lines = (line.strip() for line in re.sub(r"//.*", "", source).splitlines())
-    return "\n".join(filter(None, lines))

@@ -15,7 +15,7 @@ from duofold.export.source import FilmSource
 from duofold.film import Film
 from duofold.media.outputs.formats import STILL_FOLD_DEG
 from duofold.media.outputs.source import Settings
-from duofold.model.poses import stance_of
+from duofold.model.poses import NAMED_POSES
 from duofold.web.player.bundle import PLAYER, background_of, build_bundle
 from duofold.web.player.pack import pack
 
@@ -42,7 +42,7 @@ def player_page(film: Film) -> str:
     start = "autoplay"
     if scene.is_still:
         start = f'time="{scene.time}"' if scene.fold is None else f'fold="{scene.fold}"'
-    background = background_of(film.production)
+    background = background_of(film.prepared)
     subject = scene.picture.stem if scene.picture else "a lock screen"
     return Template((PLAYER / "page.html").read_text(encoding="utf-8")).substitute(
         label=escape(f"A foldable phone opening, showing {subject}".encode(errors="replace").decode()),
@@ -59,12 +59,12 @@ def _still(film: Film) -> bytes:
     scene = film.scene
     shrink = min(STILL_SIDE / max(scene.size), 1)
     size = tuple(max(round(side * shrink), 16) for side in scene.size)
-    pose = {} if scene.is_still else {"fold": stance_of(scene).fold if scene.pose else STILL_FOLD_DEG}
+    pose = {} if scene.is_still else {"fold": NAMED_POSES[scene.pose].fold if scene.pose else STILL_FOLD_DEG}
     try:
         with Film(scene.but(size=size, background="transparent", motion_blur=False, **pose)) as still:
             pixels = still.frame(still.timeline.frame_times()[0])
     except DuofoldError:
-        pixels = film.production.screens[0].picture(0.0)
+        pixels = film.prepared.pyramids[0].picture(0.0)
     file = BytesIO()
     Image.fromarray(pixels).save(file, "WEBP", quality=80, alpha_quality=90, method=2)
     return file.getvalue()

@@ -16,9 +16,8 @@ import numpy as np
 
 from duofold.effect.filters import Grid
 from duofold.effect.pyramid import OVERSAMPLING, STORED_SIGMAS, BlurPyramid, Level
-from duofold.graphics.glsl import Block
+from duofold.graphics.textures import PYRAMID
 from duofold.model.curve import Floats
-from duofold.model.device import DUO
 
 STEP = 1.12  # from one resampling to the next
 SMALLEST = 0.11  # of the dense pyramid's width; below it the shaders' own minification takes over
@@ -26,7 +25,6 @@ SAME_SIZE = 0.96  # from this share of the dense pyramid's width, resampling wou
 MOST_PAIRS = 32
 TAP_REACH = 2.6  # in the new level 0's texels
 ALIASES_BELOW = 0.45  # a level whose σ is under this many output pixels needs level 0's filter too
-_STACK = Block("face.glsl", "Stack")
 _DENSE, _HALFWAY, _RESAMPLED = range(3)
 
 
@@ -36,16 +34,17 @@ def resamplings_of(dense: BlurPyramid) -> dict[str, Any]:
     `texels` is level 0's size for each such pixel. The first is the dense pyramid itself, and has no passes.
     """
     width, height = dense.size
-    display = DUO.inner if width > height else DUO.cover
+    display = dense.device.inner if width > height else dense.device.cover
     scale = width / dense.oversampling / display.width
     shrinks_below = SAME_SIZE * width / OVERSAMPLING / display.width
     resamplings: list[dict[str, Any]] = [
-        {"scale": scale, "size": dense.atlas_size, "block": [_STACK.pack(**dense.uniforms())]}
+        {"scale": scale, "size": dense.atlas_size, "block": [PYRAMID.pack(**dense.uniforms())]}
     ]
     # A small picture keeps its size, and only its sharpening changes.
     while (scale := scale / STEP) > shrinks_below:
         resamplings.append(
-            _resampling(dense, BlurPyramid(dense.size, scale * display.width), shrinks=False) | {"scale": scale}
+            _resampling(dense, BlurPyramid(dense.device, dense.size, scale * display.width), shrinks=False)
+            | {"scale": scale}
         )
     for resampling, least in zip(
         resamplings, [*(one["scale"] * STEP**0.5 for one in resamplings[1:]), shrinks_below], strict=True
@@ -55,7 +54,7 @@ def resamplings_of(dense: BlurPyramid) -> dict[str, Any]:
     scale = shrinks_below
     while (shown_width := scale * display.width) > max(SMALLEST * width / OVERSAMPLING, 32):
         size = (ceil(OVERSAMPLING * shown_width), ceil(OVERSAMPLING * scale * display.height))
-        resampling = _resampling(dense, BlurPyramid(size, size[0] / OVERSAMPLING), shrinks=True)
+        resampling = _resampling(dense, BlurPyramid(dense.device, size, size[0] / OVERSAMPLING), shrinks=True)
         resamplings.append(resampling | {"scale": scale, "least": (scale := scale / STEP), "most": size})
     return {"resamplings": resamplings, "texels": (OVERSAMPLING * display.width, OVERSAMPLING * display.height)}
 
@@ -94,9 +93,9 @@ def _resized(pyramid: BlurPyramid, size: tuple[int, int]) -> BlurPyramid:
 
 def _block(pyramid: BlurPyramid) -> Floats:
     """Its `Stack` block, before the rounding to float32, which solving for the terms would magnify."""
-    block = np.zeros(_STACK.size)
+    block = np.zeros(PYRAMID.size)
     for name, value in pyramid.uniforms().items():
-        block[_STACK.fields[name]] = np.asarray(value)
+        block[PYRAMID.fields[name]] = np.asarray(value)
     return block
 
 

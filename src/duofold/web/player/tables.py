@@ -1,4 +1,4 @@
-"""The model as tables. The browser looks a value up and interpolates linearly; it computes no pose of its own."""
+"""The model as tables. The browser looks a value up and interpolates linearly; it computes no state of its own."""
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
@@ -7,18 +7,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from duofold.graphics.frame_state import POSE, Poser
-from duofold.model.camera_path import Shot
+from duofold.graphics.draws import Draw, draw_list
+from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.model.curve import Floats
-from duofold.model.timeline import Moment, Timeline
+from duofold.model.device import Device
+from duofold.playback.prepared_scene import PreparedScene
+from duofold.scene.camera_path import CameraPath
+from duofold.scene.fields import Stage
 from duofold.scene.scene import Scene
+from duofold.scene.timeline import Moment, Timeline
 
-POSE_TOLERANCE = 4e-4  # of a field's largest size, or of 1 if that is more
+STATE_TOLERANCE = 4e-4  # of a field's largest size, or of 1 if that is more
 FOLD_TOLERANCE = 2e-5  # likewise: 0.004°
 HALVINGS = 11  # so a jump is found to 0.001° of fold
 MOST_ROWS = 4096
 _FRAMED_FOLDS = range(0, 181, 5)
-_FRAMING_OPTIONS = ("pose", "camera", "fov")
 
 
 class Row(NamedTuple):
@@ -44,28 +47,29 @@ def sample(row_at: Callable[[float], Row], seeds: Iterable[float], tolerance: fl
     return dict(sorted(rows.items()))
 
 
-def fold_table(poser: Poser, timeline: Timeline) -> dict[str, Any]:
-    """Poses by fold angle. Every whole degree is a row."""
-    moment_at = (lambda fold: Moment(fold, 0.0)) if poser.shot.follows_fold else timeline.at_fold
-    table = _pose_table(poser, moment_at, map(float, range(0, 181, 2)))
-    if (scene := poser.scene).pose and not scene.camera_keys:
-        frames = _frames_of_stills(Scene.of(**{name: getattr(scene, name) for name in _FRAMING_OPTIONS}))
+def fold_table(prepared: PreparedScene) -> dict[str, Any]:
+    """States by fold angle. Every whole degree is a row."""
+    moment_at = (lambda fold: Moment(fold, 0.0)) if prepared.camera_path.follows_fold else prepared.timeline.at_fold
+    table = _state_table(prepared, moment_at, map(float, range(0, 181, 2)))
+    if (scene := prepared.scene).pose and not scene.camera_keys:
+        frames = _frames_of_stills(scene.only(Stage.CAMERA), prepared.device)
         for name, values in zip(("frameWidth", "frameHeight"), frames.T, strict=True):
-            table["columns"][POSE.fields[name].start] = np.interp(table["keys"], _FRAMED_FOLDS, values)
+            table["columns"][FRAME.fields[name].start] = np.interp(table["keys"], _FRAMED_FOLDS, values)
     return table
 
 
 @lru_cache(maxsize=8)
-def _frames_of_stills(scene: Scene) -> Floats:
+def _frames_of_stills(scene: Scene, device: Device) -> Floats:
     """A resting device's still is framed for its own angle, where its film is framed for the pose's."""
-    shots = (Shot(still := scene.but(fold=fold), Timeline(still)) for fold in _FRAMED_FOLDS)
-    return np.array([shot.camera(Moment(0.0, 0.5)).frame for shot in shots])
+    paths = (CameraPath(still := scene.but(fold=fold), device, Timeline(still)) for fold in _FRAMED_FOLDS)
+    return np.array([path.camera(Moment(0.0, 0.5)).frame for path in paths])
 
 
-def progress_table(poser: Poser, timeline: Timeline) -> dict[str, Any]:
-    """Poses by the share of the motion that has passed, for a camera that moves by the clock."""
-    keys = _key_shares(timeline)
-    return _pose_table(poser, timeline.at_progress, [*np.linspace(0, 1, 65).tolist(), *keys[:: 1 + len(keys) // 512]])
+def progress_table(prepared: PreparedScene) -> dict[str, Any]:
+    """States by the share of the motion that has passed, for a camera that moves by the clock."""
+    keys = _key_shares(prepared.timeline)
+    seeds = [*np.linspace(0, 1, 65).tolist(), *keys[:: 1 + len(keys) // 512]]
+    return _state_table(prepared, prepared.timeline.at_progress, seeds)
 
 
 def clock_table(timeline: Timeline) -> dict[str, Any]:
@@ -101,14 +105,21 @@ def _key_shares(timeline: Timeline) -> list[float]:
     return [time_s / timeline.key_span_s for time_s in times]
 
 
-def _pose_table(poser: Poser, moment_at: Callable[[float], Moment], seeds: Iterable[float]) -> dict[str, Any]:
-    """A column for each float of the `Pose` block, then one for the camera's distance. A constant is one number."""
+def program_name(draw: Draw) -> str:
+    return " ".join((draw.program.fragment, *draw.program.defines))
+
+
+def _state_table(
+    prepared: PreparedScene, moment_at: Callable[[float], Moment], seeds: Iterable[float]
+) -> dict[str, Any]:
+    """A column for each float of the `Frame` block, then one for the camera's distance. A constant is one number."""
 
     def row_at(key: float) -> Row:
-        pose = poser.pose(moment_at(key))
-        return Row(np.array([*pose.block.tolist(), pose.camera.distance]), pose.draws)
+        state = prepared.state(moment_at(key))
+        draws = tuple((program_name(draw), draw.part.name) for draw in draw_list(state))
+        return Row(np.array([*frame_block(state).tolist(), state.camera.distance]), draws)
 
-    rows = sample(row_at, seeds, POSE_TOLERANCE)
+    rows = sample(row_at, seeds, STATE_TOLERANCE)
     columns = np.array([row.values for row in rows.values()], np.float32).T
     orders = list(dict.fromkeys(row.kind for row in rows.values()))
     return {

@@ -45,7 +45,7 @@ export class Renderer {
 
   draw(state, atlases) {
     const { gl } = this;
-    const { parts, bindings, sharpFrom, whenSmall } = this.#resources;
+    const { parts, bindings } = this.#resources;
     const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     const focal = this.focal(state, width, height);
     gl.viewport(0, 0, width, height);
@@ -55,17 +55,15 @@ export class Renderer {
     gl.enable(gl.CULL_FACE);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.bindVertexArray(this.#vertexArray);
-    gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Pose, this.#stateBuffer);
+    gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Frame, this.#stateBuffer);
     gl.bufferData(gl.UNIFORM_BUFFER, state.block, gl.DYNAMIC_DRAW);
     for (const [name, partName] of state.draws) {
       const part = parts[partName];
-      const { resampling, texture, buffer } = this.#atlases.get(atlases[part.display]);
-      // Only some programs filter a picture that shows smaller than its atlas was made for.
-      const small = focal < sharpFrom * resampling.scale * state.distance;
-      const { view } = this.#use((small && whenSmall[name]) || name);
+      const { texture, buffer } = this.#atlases.get(atlases[part.display]);
+      const { view } = this.#use(name);
       gl.uniform4f(view, width / 2, height / 2, focal, 1);
       gl.bindTexture(gl.TEXTURE_2D, texture);
-      gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Stack, buffer);
+      gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Pyramid, buffer);
       gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Part, this.#blocks.get(partName));
       gl.drawArrays(gl.TRIANGLES, part.first, part.count);
     }

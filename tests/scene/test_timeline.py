@@ -8,7 +8,7 @@ from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
 from duofold import DuofoldError, Scene
 from duofold.model.curve import MonotoneCubic
-from duofold.model.timeline import Timeline
+from duofold.scene.timeline import Timeline
 
 keys = st.lists(st.tuples(st.floats(0.05, 3), st.integers(0, 180)), min_size=2, max_size=8)
 

@@ -1,7 +1,6 @@
 // What every program knows of the frame. Lengths are millimetres in the device's axes, unless a name says otherwise.
-// poses.py fills this block by name. Only vertex shaders read it: llvmpipe checks every read of a uniform for every
-// pixel, and reads a flat input for nothing, so fragment shaders are handed what they need.
-layout(std140) uniform Pose {
+// uniforms.py fills this block by name. Only vertex shaders read it, and hand on what fragment shaders need.
+layout(std140) uniform Frame {
     mat4 deviceFromMount[3];  // the still half, the leaf and the spine
     mat4 worldFromDevice;
     vec3 eye;
@@ -15,22 +14,19 @@ layout(std140) uniform Pose {
     vec4 pictureRect[2];      // left, top, width and height of the inner picture and of the cover's
     vec2 pictureBounds;       // the x outside which the picture is black
     float blackEdges;         // 1: black above and below the picture; 0: its edge colour continues
-    float glue;               // from 0, the shared projection, to 1, pictures glued to the displays
+    float surfaceMapping;     // from 0, the shared projection, to 1, pictures fixed to the displays
     vec3 eyeInLeaf;
     float focusZ;             // the focus plane, in the leaf's axes
     vec2 gain;                // of the inner display and of the cover
-    float blurSigma;          // σ at the free edge
+    float edgeSigma;          // σ at the free edge
     float blurExponent;
-    vec2 coverWindow;         // the part of its picture's width that the cover shows when glued
+    vec2 coverWindow;         // the part of its picture's width that the cover shows when surface-mapped
     float leafDim;            // what the leaf's inner face loses at the free edge
     float fade;
     vec4 shadowRect;          // x and z from, x and z to, in the world's axes
     float floorY;
     float glare;
-    float hiddenTo;           // the leaf hides the still half from the hinge to this x
-    float facesFrom;          // the x at which the inner display's flat faces start: under the bend, if that can be seen
-    float groundLight;        // the backdrop's linear brightness, which the metal reflects
-    float runsApart;          // 1 if the straight runs of rims are drawn by a program of their own
+    float backgroundLight;    // the background's linear brightness, which the metal reflects
 };
 
 // Half the canvas in pixels, the focal length in pixels, and 1 where the first row is the bottom one (else −1).
@@ -54,6 +50,6 @@ float pixelAt(vec3 point) {
     return max(dot(point - eye, forward), 1.0) / view.z;
 }
 
-vec3 intoFrame(mat4 outerFromFrame, vec3 point) {
-    return (point - outerFromFrame[3].xyz) * mat3(outerFromFrame);
+vec3 toLocal(mat4 outerFromLocal, vec3 point) {
+    return (point - outerFromLocal[3].xyz) * mat3(outerFromLocal);
 }

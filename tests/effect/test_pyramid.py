@@ -9,13 +9,14 @@ from duofold import Film, Scene
 from duofold.effect import oracle
 from duofold.effect.pyramid import BlurPyramid
 from duofold.health.specimen import text_page
+from duofold.model.device import DUO
 
 
 @pytest.mark.parametrize("text_px", [13, 22, 40])
 def test_every_level_is_within_1_2_of_a_true_gaussian(text_px):
     page = np.asarray(text_page((1400, 986), text_px))
-    stack = BlurPyramid((1400, 986), shown_width=1400)
-    sample = oracle.stored_levels(stack, stack.atlas(page))
+    pyramid = BlurPyramid(DUO, (1400, 986), shown_width=1400)
+    sample = oracle.stored_levels(pyramid, pyramid.atlas(page))
     rows, columns = (axis.ravel() for axis in np.mgrid[0:986:7, 0:1400:3])
     for level, sigma in enumerate(oracle.LEVELS):
         grey = page[..., 0].astype(np.float32)
@@ -33,8 +34,8 @@ def test_a_1400_wide_picture_takes_at_most_14_mb(text_picture, size):
 def test_edges_are_extended_before_blurring():
     picture = np.zeros((493, 700, 4), np.uint8)
     picture[:, 0] = 255  # extended, this one column is a half-plane of white
-    stack = BlurPyramid((700, 493), shown_width=700)
-    edge = oracle.stored_levels(stack, stack.atlas(picture))(13, np.array([0.5 / 700]), np.array([0.5]))
+    pyramid = BlurPyramid(DUO, (700, 493), shown_width=700)
+    edge = oracle.stored_levels(pyramid, pyramid.atlas(picture))(13, np.array([0.5 / 700]), np.array([0.5]))
     assert edge[0] == pytest.approx([128.5] * 3, abs=1.5)
 
 

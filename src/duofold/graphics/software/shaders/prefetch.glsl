@@ -1,6 +1,7 @@
 // llvmpipe shades the canvas a TILE at a time, through all of a frame's draws. A shader that reads a texture waits for
 // memory at each new cache line, a few lines at a time. So a prefetch draws a strip across the top of each tile, which
 // asks for all the tile's lines at once and changes no pixel.
+const int TILE = 64;
 const int STRIP = 4;
 
 // The clip y of the top or bottom of strip `index`, in a viewport with these first row and height.
@@ -10,7 +11,7 @@ float stripEdge(int index, bool bottom, vec2 rows) {
 }
 
 // The row of its tile that a strip's pixel stands for. Each `group` columns of the strip share the whole tile out.
-int standsFor(ivec2 pixel, int group) {
+int prefetchedRow(ivec2 pixel, int group) {
     return (pixel.y & -TILE) + ((pixel.x & (group - 1)) + group * (pixel.y & (STRIP - 1))) * (TILE / (group * STRIP));
 }
 

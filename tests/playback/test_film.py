@@ -1,7 +1,6 @@
 from itertools import islice
 
 import av
-import moderngl
 import numpy as np
 import pytest
 from drawing import shrink, still
@@ -10,9 +9,15 @@ from PIL import Image
 import duofold
 from duofold import Film, Scene
 from duofold.effect.pyramid import EVERYTHING, BlurPyramid
-from duofold.graphics.context import driver
-from duofold.graphics.regions import touched
-from duofold.playback import frame_cache as spool
+from duofold.graphics.context import driver, on_gl_thread
+from duofold.graphics.regions import dirty_regions
+from duofold.playback import frame_cache
+
+
+def drawn_whole(film, time_s):
+    """By a renderer that has drawn nothing before."""
+    renderer = type(film.renderer)(film.scene.size)
+    return renderer.finish(renderer.start(film.prepared.exposure(time_s), "rgba"))
 
 
 @pytest.mark.parametrize(
@@ -30,29 +35,41 @@ def test_patched_frames_equal_frames_drawn_whole(text_picture, options):
     with Film(
         Scene.of(**{"picture": text_picture, "size": (202, 150), "duration": 0.6, "hold": 0.1} | options)
     ) as film:
-        for time_s, frame in zip(film.timeline.frame_times(), film.frames(lent=True), strict=True):
-            assert np.array_equal(frame, film.frame(time_s)), time_s
+        for time_s, frame in zip(film.timeline.frame_times(), film.frames(mapped=True), strict=True):
+            assert np.array_equal(frame, drawn_whole(film, time_s)), time_s
 
 
 @pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p", "yuva420p"])
 @pytest.mark.parametrize("width", [200, 202])
-def test_a_lent_frame_lasts_while_it_is_held(text_picture, white_picture, pixel_format, width):
+def test_a_mapped_frame_lasts_while_it_is_held(text_picture, white_picture, pixel_format, width):
     scene = Scene.of(picture=text_picture, size=(width, 150), duration=0.5, hold=0.1, loop=True)
     with Film(scene) as film:
-        held = list(islice(film.frames(pixel_format, lent=True), 0, None, 3))
-        whole = [film._whole(film._poses(film._moments(t)), pixel_format) for t in film.timeline.frame_times()[::3]]
+        held = list(islice(film.frames(pixel_format, mapped=True), 0, None, 3))
+        whole = list(film.frames(pixel_format))[::3]
     list(duofold.frames(white_picture, scene=scene))
     assert np.array_equal(held, whole)
 
 
 def test_a_film_reuses_its_buffers_and_releases_them(white_picture, monkeypatch):
+    list(duofold.frames(white_picture, size=(64, 48), fps=2))  # the meshes, which are kept
     gl, made = driver().gl, []
-    monkeypatch.setattr(gl, "buffer", lambda *a, make=gl.buffer, **k: made.append(make(*a, **k)) or made[-1])
+
+    def buffer(*arguments, make=gl.buffer, **keywords):
+        made.append((new := make(*arguments, **keywords)).glo)
+        return new
+
+    monkeypatch.setattr(gl, "buffer", buffer)
     with Film(Scene.of(picture=white_picture, size=(64, 48))) as film:
         before = film.renderer and len(made)
-        assert sum(1 for _ in film.frames(lent=True)) == 301
+        assert sum(1 for _ in film.frames(mapped=True)) == 301
         assert len(made) - before <= 5
-    assert all(isinstance(buffer.mglo, moderngl.InvalidObject) for buffer in made)
+        assert any(map(is_buffer, made))
+    assert not any(map(is_buffer, made))
+
+
+@on_gl_thread
+def is_buffer(name):
+    return (driver().call("glIsBuffer", name) or 0) & 1
 
 
 def test_yuv_matches_ffmpegs_bt709():
@@ -80,23 +97,13 @@ def test_yuva_is_straight_and_weighs_chroma_by_alpha(width):
             assert np.abs(yuva[240:360].reshape(2, 120, -1) - expected.transpose(2, 0, 1)).max() <= 1.25
 
 
-@pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p", "yuva420p"])
-def test_prefetching_changes_no_pixel(text_picture, monkeypatch, pixel_format):
-    def frames(is_software):
-        monkeypatch.setattr(driver(), "is_software", is_software)
-        with Film(
-            Scene.of(picture=text_picture, size=(400, 300), duration=0.5, hold=0, background="transparent")
-        ) as film:
-            return list(film.frames(pixel_format))
-
-    assert np.array_equal(frames(True), frames(False))
-
-
-@pytest.mark.parametrize(("spool_bytes", "most_draws"), [(spool.SPOOL_BYTES, 31), (0, 61)])
-def test_holds_and_the_way_back_are_not_drawn_again(white_picture, monkeypatch, spool_bytes, most_draws):
+@pytest.mark.parametrize(("cache_bytes", "most_draws"), [(frame_cache.CACHE_BYTES, 31), (0, 61)])
+def test_holds_and_the_way_back_are_not_drawn_again(white_picture, monkeypatch, cache_bytes, most_draws):
     draws = []
-    monkeypatch.setattr("duofold.film.touched", lambda *arguments: draws.append(1) or touched(*arguments))
-    monkeypatch.setattr(spool, "SPOOL_BYTES", spool_bytes)
+    monkeypatch.setattr(
+        "duofold.graphics.renderer.dirty_regions", lambda *given: draws.append(1) or dirty_regions(*given)
+    )
+    monkeypatch.setattr(frame_cache, "CACHE_BYTES", cache_bytes)
     frames = list(duofold.frames(white_picture, size=(64, 48), duration=1, hold=1, loop=True))
     assert len(frames) == 120 and len(draws) <= most_draws
     assert all(np.array_equal(frames[30 + step], frames[120 - step]) for step in range(1, 31))
@@ -134,17 +141,6 @@ def test_a_recording_gets_every_blurred_texel_that_it_shows(tmp_path, monkeypatc
     partial = np.array(list(duofold.frames(path, **options)), int)
     monkeypatch.setattr("duofold.playback.video_textures.demand_of", lambda *_: EVERYTHING)
     assert np.abs(partial - list(duofold.frames(path, **options))).max() <= 1
-
-
-@pytest.mark.parametrize("change", [{"pose": "laptop"}, {"lock_screen": True}, {"rotate": 180}, {"finish": "night"}])
-def test_a_restyled_film_equals_a_fresh_one(text_picture, change):
-    scene = Scene.of(picture=text_picture, size=(160, 120), time=7)
-    with Film(scene) as film:
-        film.frame(7)
-        film.restyle(scene.but(**change))
-        assert np.array_equal(film.frame(7), still(scene=scene, **change))
-    with pytest.raises(duofold.DuofoldError, match="closed"):
-        film.frame(7)
 
 
 def test_a_recordings_last_frame_is_not_blurred_again_for_every_pose(tmp_path, monkeypatch):

@@ -3,13 +3,12 @@ from itertools import product
 import cv2
 import numpy as np
 import pytest
-from drawing import pixel_of, still
+from drawing import PARTS, only, pixel_of, state_at, still
 from PIL import Image
 
 from duofold import Film, Scene
 from duofold.effect import oracle
-from duofold.graphics import glsl
-from duofold.graphics.frame_state import Draw, Poser
+from duofold.effect.parameters import effect_at
 from duofold.health import invariants
 
 
@@ -22,13 +21,10 @@ def test_invariant(measure, text_picture):
 
 
 def test_the_oracle_notices_a_wrong_blur(text_picture, monkeypatch):
-    pose = Poser.pose
+    def weaker(scene, *arguments, **keywords):
+        return effect_at(scene.but(blur_strength=90), *arguments, **keywords)
 
-    def weaker(self, moment):
-        self.scene = self.scene.but(blur_strength=90)
-        return pose(self, moment)
-
-    monkeypatch.setattr(Poser, "pose", weaker)
+    monkeypatch.setattr("duofold.playback.prepared_scene.effect_at", weaker)
     assert not invariants.shader_against_oracle(text_picture).ok
 
 
@@ -52,27 +48,17 @@ def test_whole_displays_match_true_gaussians(look, text_picture, true_levels):
 @pytest.mark.parametrize(
     "options",
     [
-        {},
-        {"size": (96, 72)},
-        {"eye": (-60, 50, 260), "look": "original", "fade": 1},
-        {"eye": (30, -25, 110), "fov": 90, "blur_strength": 20},
-        {"camera": "telephoto", "cover": True},
+        {"blur_strength": 40, "blur_exponent": 1.5, "fade": 0.7},
+        {"picture_rise": 0.3, "cover_dim": 0.8, "leaf_dim": 0.1, "look": "calibrated"},
+        {"inner_dim": 0.2, "closing_dim": 0.6, "look": "original"},
+        {"blur": False, "fade": 1},
+        {"tone": False, "fade": 1, "blur_exponent": 6},
     ],
     ids=str,
 )
-def test_the_cheap_programs_draw_what_the_general_one_does(text_picture, options):
-    """The general one draws each face whole, so a crack between a core and its edge would show."""
-    options = {"picture": text_picture, "size": (640, 480)} | options | {"cover": options.get("cover") and text_picture}
-    with Film(Scene.of(**options)) as film:
-        for fold in (0, 3, 45, 78, 85, 92, 120, 160, 180):
-            pose = film.production.poser.pose(film.timeline.at_fold(fold))
-            assert any(draw.program.endswith("core") for draw in pose.draws)
-            draws = tuple(
-                Draw("blurred", draw.part.removesuffix(" edge")) if draw.program in ("sharp", "leaf") else draw
-                for draw in pose.draws
-                if not draw.program.endswith("core")
-            )
-            assert np.abs(film.draw([pose]).astype(int) - film.draw([pose._replace(draws=draws)])).max() <= 1, fold
+def test_every_parameter_agrees_with_the_oracle(text_picture, options):
+    ok, detail = invariants.shader_against_oracle(text_picture, **options)
+    assert ok, detail
 
 
 def at_a_glance(frame):
@@ -89,8 +75,7 @@ def test_no_flash_or_jump_between_neighbouring_angles(text_picture, tmp_path, op
     Image.fromarray(shaded.astype(np.uint8)).save(tmp_path / "shaded.png", compress_level=1)
     scene = Scene.of(**{"picture": tmp_path / "shaded.png", "size": (720, 560)} | options)
     with Film(scene) as film:
-        poses = (film.production.poser.pose(film.timeline.at_fold(fold)) for fold in np.arange(0, 180.1, 0.5))
-        frames = np.array([at_a_glance(film.draw([pose])) for pose in poses])
+        frames = np.array([at_a_glance(film.draw(state_at(film, fold))) for fold in np.arange(0, 180.1, 0.5)])
     steps = np.abs(np.diff(frames, axis=0)).mean(axis=(1, 2, 3))
     neighbours = np.maximum(steps[:-2], steps[2:])
     assert (steps[1:-1] <= 1.3 * neighbours + 0.03).all()
@@ -163,15 +148,9 @@ def test_glare_shows_only_in_motion(text_picture):
     assert 5 < max(glare(25), glare(155)) < 30
 
 
-@pytest.mark.parametrize("name", glsl.PROGRAMS)
-def test_the_browser_gets_the_same_shader_text(name):
-    for desktop, web in zip(glsl.program_sources(name), glsl.program_sources(name, glsl.WEB), strict=True):
-        assert desktop.removeprefix(glsl.DESKTOP) == web.removeprefix(glsl.WEB)
-
-
-def test_half_glued_there_is_picture_or_black_and_no_grey_between(white_picture):
+def test_half_mapped_there_is_picture_or_black_and_no_grey_between(white_picture):
     with Film(Scene.of(picture=white_picture, fold=50, eye=(0, 170, 250), blur=False, tone=False, glare=False)) as film:
-        pose = film.production.poser.pose(film.timeline.at(0))
-        leaf = film.draw([pose._replace(draws=tuple(draw for draw in pose.draws if draw.part == "leaf face"))])[..., 0]
-    assert 0.2 < pose.read("glue")[0] < 0.8
+        state = state_at(film, 50)
+        leaf = film.draw(state, only(state, PARTS.leaf_panel))[..., 0]
+    assert 0.2 < state.effect.surface_mapping < 0.8
     assert ((leaf > 20) & (leaf < 230)).sum() < 0.03 * (leaf == 255).sum()

@@ -52,3 +52,21 @@ def test_any_value_is_either_taken_or_refused_in_one_line(name, value):
         assert "\n" not in str(error)
     else:
         assert scene.but() == scene
+
+
+@pytest.mark.parametrize(
+    ("key", "ending"),
+    [
+        ("output", "give it as -o or to duofold.render"),
+        ("no_blur", "to turn blur off, set it to false"),
+        ("without_shadows", "to turn shadow off, set it to false"),
+        ("unmute", "to turn mute off, set it to false"),
+        ("no_fade", "unknown option 'no_fade'"),
+        ("banana", "unknown option 'banana'"),
+        ("Motion-Blurr", "did you mean 'motion_blur'?"),
+    ],
+)
+def test_a_suggestion_is_near_and_right(key, ending):
+    with pytest.raises(DuofoldError) as refusal:
+        Scene.of(**{key: True})
+    assert str(refusal.value).endswith(ending)

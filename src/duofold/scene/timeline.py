@@ -6,20 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from duofold.errors import DuofoldError
+from duofold.model.camera_moves import CAMERA_MOVES
 from duofold.model.curve import MonotoneCubic
-from duofold.model.poses import stance_of
-from duofold.scene.scene import LONGEST_FILM_S, Scene
+from duofold.model.poses import NAMED_POSES
+from duofold.scene.fields import LONGEST_FILM_S
+from duofold.scene.scene import Scene
 
 MOTIONS = {
     "slow": ((0.0, 180.0), (3.95, 90.0), (9.0, 0.0)),
     "natural": ((0.0, 180.0), (0.48, 90.0), (1.2, 0.0)),
 }
-HERO_TURN = 0.3  # the share of the hero shot that passes before the leaf moves
-SHUTTER = 0.5  # of a frame's length, with motion blur
 
 
 class Moment(NamedTuple):
-    """All that a frame takes from the clock: the fold, and the share of the motion that has passed."""
+    """A point in the motion: the fold, and the share of the motion that has passed."""
 
     fold_deg: float
     progress: float
@@ -96,7 +96,7 @@ def checkpoints_of(scene: Scene) -> list[tuple[float, float]]:
     motion = MOTIONS[scene.motion]
     length_s = motion[-1][0]
     if scene.pose:
-        return [(time, stance_of(scene).fold) for time in (0.0, length_s)]
-    if scene.camera == "hero" and not scene.camera_keys:
-        return [motion[0], *((HERO_TURN * length_s + (1 - HERO_TURN) * time, fold) for time, fold in motion)]
+        return [(time, NAMED_POSES[scene.pose].fold) for time in (0.0, length_s)]
+    if (lead := CAMERA_MOVES[scene.camera].lead) and not scene.camera_keys:
+        return [motion[0], *((lead * length_s + (1 - lead) * time, fold) for time, fold in motion)]
     return list(motion)

@@ -1,0 +1,67 @@
+"""Passes over a drawn canvas: adding it into a weighted mean, and converting it to a file's pixel format."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import moderngl
+
+from duofold.graphics.context import driver
+from duofold.graphics.geometry import vertex_array
+from duofold.graphics.glsl import Program, compiled
+from duofold.graphics.regions import Region
+from duofold.model.meshes import square_mesh
+from duofold.pixels import PixelFormat
+
+# The bytes that yuv.frag writes for each block of 4 × 2 pixels: two rows of luma, Cb, Cr, and two rows of alpha.
+BLOCK_BYTES = {"yuv420p": (4, 4, 2, 2), "yuva420p": (4, 4, 2, 2, 4, 4)}
+WEIGHTED = Program("canvas.vert", "copy.frag")
+CONVERSIONS = {
+    "rgba": Program("canvas.vert", "copy.frag", ("STRAIGHT",), blends=False),
+    "yuv420p": Program("canvas.vert", "yuv.frag", blends=False),
+    "yuva420p": Program("canvas.vert", "yuv.frag", ("ALPHA",), blends=False),
+}
+
+
+@cache
+def viewport_square(program: Program) -> moderngl.VertexArray:
+    return vertex_array(program, square_mesh())
+
+
+class Compositor:
+    def __init__(self, whole: Region) -> None:
+        self._whole, self._driver = whole, driver()
+        self._converted: dict[PixelFormat, moderngl.Framebuffer] = {}
+
+    @cached_property
+    def mean(self) -> moderngl.Framebuffer:
+        return self._driver.target(self._whole[2:], dtype="f4")
+
+    def add_to_mean(self, canvas: moderngl.Framebuffer, weight: float, regions: Sequence[Region]) -> None:
+        compiled(WEIGHTED, None)["weight"] = weight
+        self._run(WEIGHTED, canvas, self.mean, regions)
+
+    def convert(
+        self, canvas: moderngl.Framebuffer, pixel_format: PixelFormat, regions: Sequence[Region]
+    ) -> tuple[moderngl.Framebuffer, Sequence[Region]]:
+        """The canvas with straight alpha, and `regions` in the result's own texels."""
+        whole = self._whole
+        if pixel_format in BLOCK_BYTES:
+            whole, regions = whole.in_blocks(), [region.in_blocks() for region in regions]
+        if pixel_format not in self._converted:
+            self._converted[pixel_format] = self._driver.target(whole[2:], BLOCK_BYTES.get(pixel_format, [4]))
+        self._run(CONVERSIONS[pixel_format], canvas, self._converted[pixel_format], regions)
+        return self._converted[pixel_format], regions
+
+    def _run(
+        self, program: Program, source: moderngl.Framebuffer, target: moderngl.Framebuffer, regions: Sequence[Region]
+    ) -> None:
+        target.use()
+        self._driver.gl.enable_only(moderngl.BLEND * program.blends)
+        self._driver.gl.blend_func = moderngl.ONE, moderngl.ONE
+        source.color_attachments[0].use()  # type: ignore[union-attr]
+        for region in regions:
+            target.viewport = region
+            self._fill(program, region)
+
+    def _fill(self, program: Program, _region: Region) -> None:
+        viewport_square(program).render()

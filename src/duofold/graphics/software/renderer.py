@@ -1,0 +1,86 @@
+"""The renderer for llvmpipe."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from duofold.graphics.compositing import CONVERSIONS, Compositor, viewport_square
+from duofold.graphics.context import on_gl_thread
+from duofold.graphics.draws import Draw, draw_list
+from duofold.graphics.glsl import BINDINGS, Program, compiled
+from duofold.graphics.regions import Region
+from duofold.graphics.renderer import Renderer, Sample
+from duofold.graphics.software.culling import occlusion
+from duofold.graphics.software.draws import Case, prefetched, rewritten
+from duofold.graphics.textures import UPLOAD_ROWS, Background, Colour, Textures
+
+TILE = 64  # the side of the squares in which llvmpipe shades
+_PREFETCHES = {
+    program: Program("prefetch.vert", "prefetch.frag", () if pixel_format == "rgba" else ("BLOCKS",))
+    for pixel_format, program in CONVERSIONS.items()
+}
+
+
+class PrefetchingCompositor(Compositor):
+    def __init__(self, whole: Region) -> None:
+        super().__init__(whole)
+        # Unless a query runs, llvmpipe drops all that came before an opaque tile, and the prefetch with the rest.
+        self.query = self._driver.gl.query(time=True)
+
+    def _fill(self, program: Program, region: Region) -> None:
+        with self.query:
+            if prefetch := _PREFETCHES.get(program):
+                compiled(prefetch, None)["rows"] = region.y, region.height
+                viewport_square(prefetch).render(instances=region.height // TILE + 2)
+            super()._fill(program, region)
+
+
+class LlvmpipeRenderer(Renderer):
+    in_flight = 0
+    compositor_type = PrefetchingCompositor
+    _compositor: PrefetchingCompositor
+
+    @on_gl_thread
+    def __init__(self, size: tuple[int, int]) -> None:
+        super().__init__(size)
+        self._culling = self._driver.gl.buffer(reserve=16, dynamic=True)
+
+    def _merged(self, regions: Sequence[Region]) -> Sequence[Region]:
+        return regions
+
+    def _end_pass(self) -> None:
+        """Wait here: moderngl would hold the GIL while it waited, and ctypes does not."""
+        self._driver.call("glFinish")
+
+    def _clear(self, background: Background, regions: Sequence[Region]) -> None:
+        """llvmpipe would fill the whole canvas, or draw each region, more slowly than this upload."""
+        if not isinstance(background.fill, tuple):
+            return super()._clear(background, regions)
+        pixels, canvas = _filled(background.fill, self.whole.width * UPLOAD_ROWS), self._canvas.color_attachments[0]
+        for x, y, width, height in regions:
+            for top in range(y, y + height, UPLOAD_ROWS):
+                rows = min(UPLOAD_ROWS, y + height - top)
+                canvas.write(pixels[: width * rows], (x, top, width, rows))  # type: ignore[union-attr]
+        return None
+
+    def _draw_list(self, sample: Sample[Textures]) -> tuple[Draw, ...]:
+        state, effect = sample.state, sample.state.effect
+        hidden, hinge_walls_hidden, *limits = occlusion(state)
+        self._culling.orphan()
+        self._culling.write(np.array(limits, np.float32))
+        self._culling.bind_to_uniform_block(BINDINGS["Culling"])
+        is_sharp = not effect.surface_mapping and not sample.textures.pyramids[0].is_minified(state, self.size)
+        is_lifted, is_cubic = 0 < state.pose.fold_deg < 180, effect.blur_exponent == 3
+        case = Case(hidden, hinge_walls_hidden, is_sharp, is_lifted, is_cubic, state.eye.leaf[2] > 0)
+        return prefetched(rewritten(draw_list(state), case), -(-self.size[1] // TILE))
+
+    def _draw(self, sample: Sample[Textures]) -> None:
+        with self._compositor.query:
+            super()._draw(sample)
+
+
+@lru_cache(maxsize=1)
+def _filled(colour: Colour, count: int) -> NDArray[np.uint32]:
+    return np.full(count, np.rint(np.multiply(colour, 255)).astype(np.uint8).view(np.uint32))

@@ -1,0 +1,77 @@
+"""The textures that a frame reads. Each is allocated on first use."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Protocol
+
+import moderngl
+import numpy as np
+
+from duofold.effect.pyramid import BlurPyramid, Tile
+from duofold.graphics.context import driver, on_gl_thread
+from duofold.graphics.frame_state import FrameState
+from duofold.graphics.glsl import BINDINGS, Block
+from duofold.graphics.regions import whole_canvas
+from duofold.pixels import Pixels
+
+Colour = tuple[float, float, float, float]
+PYRAMID = Block("display_varyings.glsl", "Pyramid")
+SHARP_FROM = 0.9  # of the scale that a pyramid was made for; below it, level 0 alone would alias
+UPLOAD_ROWS = 128  # a copy of so many rows stays in the processor's cache
+
+
+class Background:
+    """`fill` is premultiplied RGBA from 0 to 1, or a picture of the canvas's size."""
+
+    def __init__(self, fill: Colour | Pixels) -> None:
+        self.fill = fill
+        self.is_transparent = isinstance(fill, tuple) and fill[3] == 0
+        rgb = fill[:3] if isinstance(fill, tuple) else fill[::16, ::16, :3] / 255
+        self.light = 0.6 if self.is_transparent else float(np.mean(np.square(rgb)))
+
+    @cached_property
+    def framebuffer(self) -> moderngl.Framebuffer:
+        assert not isinstance(self.fill, tuple)
+        height, width, _ = self.fill.shape
+        texture = driver().texture(whole_canvas((width, height))[2:])
+        texture.write(self.fill, (0, 0, width, height))
+        return driver().gl.framebuffer(texture)
+
+
+class PyramidTexture:
+    """The atlas of a blur pyramid that was made for `pixels_per_mm` of output."""
+
+    def __init__(self, pyramid: BlurPyramid, pixels_per_mm: float) -> None:
+        self.pyramid, self.pixels_per_mm = pyramid, pixels_per_mm
+
+    def is_minified(self, state: FrameState, size: tuple[int, int]) -> bool:
+        depth = -float(state.camera.axes[2] @ state.camera.eye)
+        return state.camera.focal_px(size) < SHARP_FROM * self.pixels_per_mm * depth
+
+    @on_gl_thread
+    def write(self, tiles: Iterable[Tile]) -> None:
+        for x, y, texels in tiles:
+            for top in range(0, len(texels), UPLOAD_ROWS):  # a decoder pads its rows
+                band = np.ascontiguousarray(texels[top : top + UPLOAD_ROWS])
+                self._atlas.write(band, (x, y + top, band.shape[1], len(band)))
+
+    def bind(self) -> None:
+        self._atlas.use()
+        self._block.bind_to_uniform_block(BINDINGS["Pyramid"])
+
+    @cached_property
+    def _atlas(self) -> moderngl.Texture:
+        return driver().texture(self.pyramid.atlas_size)
+
+    @cached_property
+    def _block(self) -> moderngl.Buffer:
+        return driver().gl.buffer(PYRAMID.pack(**self.pyramid.uniforms()))
+
+
+class Textures(Protocol):
+    @property
+    def background(self) -> Background: ...
+
+    @property
+    def pyramids(self) -> Sequence[PyramidTexture]:
+        """The inner display's and the cover's, which may be the same."""
