@@ -4,9 +4,10 @@ from PIL import Image
 
 from duofold import DuofoldError, Scene
 from duofold.media.inputs.sources import open_displays
-from duofold.media.lockscreen import landscape, overlay
+from duofold.media.lockscreen import landscape, layout
 from duofold.media.lockscreen.field import dithered
-from duofold.media.lockscreen.mountains import _seen_from_the_lake
+from duofold.media.lockscreen.mountains import _project
+from duofold.model.device import DUO
 
 INNER_SIZE = (1400, 985)
 TEXTS = {"clock": "9:41", "date": "Tuesday, 14 October"}
@@ -24,6 +25,10 @@ DISPLAYS = {
 @pytest.fixture(scope="module")
 def wallpaper():
     return landscape(INNER_SIZE)
+
+
+def overlay(size, *, is_cover=False, **options):
+    return layout.overlay(size, display=DUO.cover if is_cover else DUO.inner, is_cover=is_cover, **options)
 
 
 def levels(picture):
@@ -70,7 +75,7 @@ def test_a_pixel_averages_the_ground_that_it_sees():
     # A near ridge 1.25 px high, a valley hidden behind it, and a far ridge 2.5 px high.
     height = np.array([[1.25], [0.5], [2.5]], np.float32)
     colour = np.tile(np.array([[40], [255], [200]], np.uint8), (3, 1, 1))
-    pixels = np.asarray(_seen_from_the_lake(height, colour))[:, 0]
+    pixels = np.asarray(_project(height, colour))[:, 0]
     assert pixels[:, 0].tolist() == [200, 0.25 * 40 + 0.75 * 200, 40]
     assert pixels[:, 3].tolist() == [128, 255, 255]
 
@@ -79,7 +84,7 @@ def test_a_pixel_averages_the_ground_that_it_sees():
 @pytest.mark.parametrize("texts", [TEXTS, {"clock": "10:48:00 in the evening", "date": "W" * 100}])
 def test_overlay_stays_on_its_display_and_off_the_camera(display, texts):
     size, window, px_per_mm = DISPLAYS[display]
-    picture = overlay(size, window=window, **texts)
+    picture = overlay(size, window=window, is_cover="cover" in display, **texts)
     assert (picture.mode, picture.size) == ("RGBA", size)
     rows, columns = np.nonzero(alpha(picture) > 8)
     from_right = (window[1] * size[0] - columns) / px_per_mm
@@ -93,8 +98,10 @@ def test_overlay_stays_on_its_display_and_off_the_camera(display, texts):
 @pytest.mark.parametrize("display", DISPLAYS)
 def test_the_clock_is_centred_and_the_buttons_are_at_the_lower_right(display):
     size, window, px_per_mm = DISPLAYS[display]
-    bare = alpha(overlay(size, window=window, clock="", date=""))
-    _, columns = np.nonzero((alpha(overlay(size, window=window, clock="9:41", date="")) > 200) & (bare == 0))
+    bare = alpha(overlay(size, window=window, is_cover="cover" in display, clock="", date=""))
+    _, columns = np.nonzero(
+        (alpha(overlay(size, window=window, is_cover="cover" in display, clock="9:41", date="")) > 200) & (bare == 0)
+    )
     assert (columns.min() + columns.max() + 1) / 2 == pytest.approx(size[0] * sum(window) / 2, abs=1.5)
     corner = bare[size[1] // 2 :, round(window[1] * size[0] - 18 * px_per_mm) :]
     assert (corner > 64).sum() / px_per_mm**2 == pytest.approx(2 * np.pi * 4.5**2, rel=0.03)
@@ -124,9 +131,38 @@ def test_each_mark_takes_the_ink_that_shows_on_its_part_of_the_wallpaper(tmp_pat
             assert change[970:].max() > 200  # the home indicator
 
 
-@pytest.mark.parametrize("date", ["Środa, 1 października", "Τρίτη 14 Οκτωβρίου", "Вторник, 14 октября", "Thứ Tư · 9–5"])
-def test_european_and_vietnamese_dates_are_drawn(date):
+@pytest.mark.parametrize(
+    "date",
+    [
+        "10月14日 火曜日",
+        "الثلاثاء 14 أكتوبر",
+        "मंगलवार, 14 अक्तूबर",
+        "Środa, 1 października",
+        "Τρίτη 14 Οκτωβρίου",
+        "Вторник, 14 октября",
+        "Thứ Tư · 9–5",
+    ],
+)
+def test_dates_are_drawn_in_any_script(date):
     assert alpha(overlay(INNER_SIZE, clock="", date=date))[:200, 400:1000].max() > 200
+
+
+def test_an_emoji_keeps_its_colour():
+    red, green, _, opacity = levels(overlay(INNER_SIZE, clock="🍎", date="")).transpose(2, 0, 1)
+    assert ((red > 200) & (green < 100) & (opacity == 255)).sum() > 5000
+
+
+@pytest.mark.parametrize("on_its_side", [False, True])
+@pytest.mark.parametrize(("width", "height"), [(57.1, 146.3), (65.0, 145.9), (74.1, 117.0)])
+def test_other_covers_keep_clear_of_their_edges_and_of_a_central_camera(width, height, on_its_side):
+    size = (round(6 * width), round(6 * height))
+    display = DUO.cover._replace(width=width, height=height)
+    picture = layout.overlay(
+        size[:: -1 if on_its_side else 1], display=display, is_cover=True, clock="20:08", date="W" * 30
+    )
+    rows, columns = np.nonzero(np.rot90(alpha(picture), on_its_side) > 64)
+    assert 6 < columns.min() < columns.max() < size[0] - 6
+    assert np.hypot(columns / 6 - width / 2, rows / 6 - 5).min() > 2.5 + 1
 
 
 def test_text_as_typed_is_drawn_like_clean_text():
@@ -134,7 +170,7 @@ def test_text_as_typed_is_drawn_like_clean_text():
     assert typed.tobytes() == overlay(INNER_SIZE, clock="9:41 AM", date="1 février").tobytes()
 
 
-@pytest.mark.parametrize(("date", "named"), [("10月14日", "月"), ("Friday 🎉", "U\\+1F389"), ("a" * 101, "101")])
+@pytest.mark.parametrize(("date", "named"), [("Friday \U0010fffd", "date has U\\+10FFFD"), ("a" * 101, "101")])
 def test_text_that_cannot_be_drawn_is_refused(date, named):
     with pytest.raises(DuofoldError, match=named):
         overlay(INNER_SIZE, clock="9:41", date=date)

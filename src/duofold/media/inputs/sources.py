@@ -152,7 +152,9 @@ def open_displays(scene: Scene) -> Displays:
                 return Source(footage, display, fit=scene.fit, turns=turns, window=window, lid=lid)
             from duofold.media import lockscreen
 
+            is_cover = display is DUO.cover or window != _FULL_WIDTH
             overlay = partial(lockscreen.overlay, clock=scene.clock, date=scene.date, window=window)
+            overlay = partial(overlay, display=DUO.cover if is_cover else display, is_cover=is_cover)
             return Source(footage, display, fit="crop", turns=turns, overlay=overlay)
 
         main = opened(scene.picture, scene.rotate) if scene.picture else _wallpaper()

@@ -1,7 +1,7 @@
 """The landscape's coordinates, and the noise and colour ramps that it is painted with.
 
-The whole landscape is one unit high and as wide as the inner display's aspect. x runs right from its middle and y
-down from its top. Everything is a function of those, so every size shows the same picture.
+The whole landscape is one unit high and 2 × HALF_WIDTH wide, the shape of the Duo's inner display. x runs right from
+its middle and y down from its top. Everything is a function of those, so every size shows the same picture.
 """
 
 import math
@@ -12,11 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
-from duofold.model.device import DUO
-
 Field = NDArray[np.floating]
 
-HALF_WIDTH = DUO.inner.aspect / 2
+HALF_WIDTH = 0.7108
 SHORE_Y = 0.735
 
 

@@ -1,68 +1,86 @@
-"""Where the date, clock and controls lie on each display. Lengths are in millimetres."""
+"""Where the date, clock and controls lie on a display. Lengths are in millimetres."""
 
 import math
+from typing import NamedTuple
 
 from PIL import Image, ImageFilter, ImageOps, ImageStat
 
-from duofold.media.lockscreen import glyphs
-from duofold.media.lockscreen.lettering import lettering, one_line
-from duofold.model.device import DUO
+from duofold.media.lockscreen import symbols, text
+from duofold.model.device import Display
+
+_Rgb = tuple[int, int, int]
+_Shadow = tuple[tuple[float, float], ...]  # its layers, as (opacity, standard deviation)
 
 _WHITE = (255, 255, 255)
-_SHADE = (14, 20, 56)
-# A shadow's layers, as (opacity, blur). Thin strokes need a denser one.
+_NAVY = (14, 20, 56)
 _CLOCK_SHADOW = ((0.36, 2.4), (0.16, 0.35))
-_SMALL_SHADOW = ((0.6, 1.5), (0.5, 0.25))
-_PALE = 170  # a wallpaper that is brighter than this under a mark takes dark ink
+_SMALL_SHADOW = ((0.6, 1.5), (0.5, 0.25))  # thin strokes need a denser one
+_BRIGHT_LEVEL = 170  # over a wallpaper that is brighter than this, text and symbols are dark
 
 
-class _Sheet:
+class _Layout(NamedTuple):
+    """`status` is from the top left corner and `buttons` from the bottom right. `date_y` is a part of the height."""
+
+    status: tuple[float, float]
+    buttons: tuple[float, float]
+    home_length: float
+    date_y: float
+    date_em: float
+    clock_em: float
+
+
+_INNER = _Layout((15.0, 7.0), (10.5, 11.5), 38, 0.135, 4.6, 29.0)
+_COVER = _Layout((13.0, 7.9), (10.5, 11.5), 26, 0.17, 4.2, 24.0)
+# On its side, a cover has its camera at the right edge. The buttons stand above one that is in the corner, and on a
+# narrow cover, where they would reach one that is half way up, beside it.
+_COVER_ON_ITS_SIDE = _Layout((12.5, 6.0), (7.9, 19.0), 26, 0.16, 3.8, 19.0)
+_NARROW_COVER_ON_ITS_SIDE = _COVER_ON_ITS_SIDE._replace(buttons=(15.5, 11.5))
+_NARROW_COVER_MM = 76
+
+
+class _Canvas:
     """A transparent picture, addressed in millimetres from the top left corner of the display's part of it."""
 
     def __init__(self, size: tuple[int, int], left_px: float, px_per_mm: float, behind: Image.Image | None) -> None:
-        self.image = Image.new("RGBA", size, (*_SHADE, 0))
+        self.image = Image.new("RGBA", size, (*_NAVY, 0))
         self._behind = (behind or Image.new("L", (1, 1))).convert("L")
         self._left_px = left_px
         self._px_per_mm = px_per_mm
 
-    def paint(
-        self, mask: Image.Image, x: float, y: float, opacity: float, colour: tuple[int, int, int] = _WHITE
-    ) -> None:
-        """Lay `colour` through `mask`, whose middle goes to (x, y)."""
-        layer = Image.new("RGBA", mask.size, colour)
-        layer.putalpha(mask.point([round(level * opacity) for level in range(256)]))
-        left = math.floor(self._left_px + x * self._px_per_mm - mask.width / 2 + 0.5)
-        top = math.floor(y * self._px_per_mm - mask.height / 2 + 0.5)
-        self.image.alpha_composite(layer, (left, top))
-
-    def is_pale(self, x: float, y: float, width: float, height: float) -> bool:
-        """Whether the wallpaper is, in a box with its middle at (x, y)."""
+    def colour_over(self, x: float, y: float, width: float, height: float) -> _Rgb:
+        """The colour that shows on the wallpaper in a box with its middle at (x, y)."""
         across, down = (small / full for small, full in zip(self._behind.size, self.image.size, strict=True))
         left, right = ((self._left_px + (x + side * width) * self._px_per_mm) * across for side in (-0.5, 0.5))
         top, bottom = ((y + side * height) * self._px_per_mm * down for side in (-0.5, 0.5))
         part = self._behind.crop((int(left), int(top), int(right) + 1, min(int(bottom) + 1, self._behind.height)))
-        return ImageStat.Stat(part).mean[0] > _PALE
+        return _NAVY if ImageStat.Stat(part).mean[0] > _BRIGHT_LEVEL else _WHITE
 
-    def mark(self, mask: Image.Image, x: float, y: float, shadow: tuple[tuple[float, float], ...], pale: bool) -> None:
-        """A white shape over its soft shadow, or a dark one if the wallpaper is `pale`."""
-        for opacity, blur in () if pale else shadow:
-            self._shadow(mask, x, y, opacity, blur)
-        self.paint(mask, x, y, *((0.9, _SHADE) if pale else (1.0, _WHITE)))
+    def paste(self, picture: Image.Image, x: float, y: float) -> None:
+        """Composite an RGBA picture with its middle at (x, y)."""
+        left = math.floor(self._left_px + x * self._px_per_mm - picture.width / 2 + 0.5)
+        top = math.floor(y * self._px_per_mm - picture.height / 2 + 0.5)
+        self.image.alpha_composite(picture, (left, top))
 
-    def _shadow(self, mask: Image.Image, x: float, y: float, opacity: float, blur: float) -> None:
-        blur_px = blur * self._px_per_mm
-        factor = max(1, int(blur_px / 3))
-        padded = ImageOps.expand(mask, math.ceil(3 * blur_px))
-        soft = padded.reduce(factor).filter(ImageFilter.GaussianBlur(blur_px / factor))
-        soft = soft.resize(
-            padded.size, Image.Resampling.BILINEAR, (0, 0, padded.width / factor, padded.height / factor)
-        )
-        self.paint(soft, x, y + blur / 4, opacity, _SHADE)
+    def fill(self, mask: Image.Image, x: float, y: float, colour: _Rgb, opacity: float = 1.0) -> None:
+        picture = Image.new("RGBA", mask.size, colour)
+        picture.putalpha(mask.point([round(level * opacity) for level in range(256)]))
+        self.paste(picture, x, y)
+
+    def drop_shadow(self, mask: Image.Image, x: float, y: float, shadow: _Shadow) -> None:
+        for opacity, sigma in shadow:
+            sigma_px = sigma * self._px_per_mm
+            factor = max(1, int(sigma_px / 3))
+            padded = ImageOps.expand(mask, math.ceil(3 * sigma_px))
+            soft = padded.reduce(factor).filter(ImageFilter.GaussianBlur(sigma_px / factor))
+            box = (0, 0, padded.width / factor, padded.height / factor)
+            self.fill(soft.resize(padded.size, Image.Resampling.BILINEAR, box), x, y + sigma / 4, _NAVY, opacity)
 
 
 def overlay(
     size: tuple[int, int],
     *,
+    display: Display,
+    is_cover: bool = False,
     clock: str,
     date: str,
     window: tuple[float, float] = (0.0, 1.0),
@@ -70,47 +88,48 @@ def overlay(
 ) -> Image.Image:
     """The date, clock and controls as an RGBA picture of `size` with straight alpha.
 
-    They are laid out for the display that shows the part `window` of the picture's width. That is the cover if the
-    window is clearly narrower than the picture or has the cover's shape, upright or on its side; else the inner one.
-    `behind` is the wallpaper at any size, which decides between white and dark ink.
+    They are laid out for `display`, upright or on its side, which shows the part `window` of the picture's width.
+    `behind` is the wallpaper at any size, which decides whether they are white with a shadow, or dark.
     """
-    clock, date = one_line(clock, "time"), one_line(date, "date")
+    clock_line, date_line = text.shape(clock, "time"), text.shape(date, "date")
     width_px, height_px = (window[1] - window[0]) * size[0], size[1]
     short_px, long_px = sorted((width_px, height_px))
-    is_cover = window[1] - window[0] < 0.75 or (
-        abs(long_px / short_px - 1 / DUO.cover.aspect) < abs(long_px / short_px - DUO.inner.aspect)
-    )
-    display = DUO.cover if is_cover else DUO.inner
     short, long = sorted((display.width, display.height))
     px_per_mm = min(short_px / short, long_px / long)
     width, height = width_px / px_per_mm, height_px / px_per_mm
-    on_its_side = is_cover and width > height
-    sheet = _Sheet(size, window[0] * size[0], px_per_mm, behind)
+    layout = _COVER if is_cover else _INNER
+    if is_cover and width > height:
+        layout = _NARROW_COVER_ON_ITS_SIDE if short < _NARROW_COVER_MM else _COVER_ON_ITS_SIDE
+    canvas = _Canvas(size, window[0] * size[0], px_per_mm, behind)
 
-    status_at = (12.5, 6.0) if on_its_side else (13.0, 7.9) if is_cover else (15.0, 7.0)
-    sheet.mark(glyphs.status(px_per_mm), *status_at, _SMALL_SHADOW, sheet.is_pale(*status_at, 12, 2))
-    home_at, home_length = (width / 2, height - 2.2), 26 if is_cover else 38
-    home = glyphs.home_indicator(home_length, px_per_mm)
-    sheet.mark(home, *home_at, _SMALL_SHADOW, sheet.is_pale(*home_at, home_length, 1))
+    home = symbols.home_indicator(min(layout.home_length, 0.35 * width), px_per_mm)
+    for mask, (x, y) in ((symbols.status(px_per_mm), layout.status), (home, (width / 2, height - 2.2))):
+        colour = canvas.colour_over(x, y, mask.width / px_per_mm, mask.height / px_per_mm)
+        canvas.drop_shadow(mask, x, y, _SMALL_SHADOW if colour == _WHITE else ())
+        canvas.fill(mask, x, y, colour)
 
-    date_em, clock_em = (3.8, 19.0) if on_its_side else (4.2, 24.0) if is_cover else (4.6, 29.0)
-    date_baseline = height * (0.16 if on_its_side else 0.17 if is_cover else 0.135)
-    text_width_px = (width - 2 * (22 if width > height else 7)) * px_per_mm
-    pale = sheet.is_pale(width / 2, date_baseline + 0.4 * clock_em, 2 * clock_em, clock_em)
-    if clock:
-        mask, _ = lettering(clock, clock_em * px_per_mm, text_width_px)
-        sheet.mark(mask, width / 2, date_baseline + 0.8 * date_em + mask.height / 2 / px_per_mm, _CLOCK_SHADOW, pale)
-    if date:
-        mask, ascent_px = lettering(date, date_em * px_per_mm, text_width_px)
-        sheet.mark(mask, width / 2, date_baseline + (mask.height / 2 - ascent_px) / px_per_mm, _SMALL_SHADOW, pale)
+    baseline = layout.date_y * height
+    max_width_px = (width - 2 * (22 if width > height else 7)) * px_per_mm
+    colour = canvas.colour_over(width / 2, baseline + 0.4 * layout.clock_em, 2 * layout.clock_em, layout.clock_em)
 
-    # On its side, the cover has its camera in the lower right corner, so the buttons stand above it.
-    x, y = (width - 7.9, height - 19.0) if on_its_side else (width - 10.5, height - 11.5)
-    disc, rim = glyphs.button(px_per_mm), glyphs.button_rim(px_per_mm)
-    for glyph in (glyphs.camera, glyphs.torch):
-        sheet.paint(disc, x, y, 0.5, _SHADE)
-        sheet.paint(disc, x, y, 0.12)
-        sheet.paint(rim, x, y, 0.3)
-        sheet.paint(glyph(px_per_mm), x, y, 0.96)
-        y -= glyphs.BUTTON_MM + 3
-    return sheet.image
+    def place(picture: Image.Image, top: float, shadow: _Shadow) -> None:
+        y = top + picture.height / 2 / px_per_mm
+        canvas.drop_shadow(picture.getchannel("A"), width / 2, y, shadow if colour == _WHITE else ())
+        canvas.paste(picture, width / 2, y)
+
+    if clock_line:
+        picture, _ = text.rasterise(clock_line, layout.clock_em * px_per_mm, max_width_px, colour)
+        place(picture, baseline + 0.8 * layout.date_em, _CLOCK_SHADOW)
+    if date_line:
+        picture, baseline_px = text.rasterise(date_line, layout.date_em * px_per_mm, max_width_px, colour)
+        place(picture, baseline - baseline_px / px_per_mm, _SMALL_SHADOW)
+
+    x, y = width - layout.buttons[0], height - layout.buttons[1]
+    disc, rim = symbols.button(px_per_mm), symbols.button_rim(px_per_mm)
+    for symbol in (symbols.camera, symbols.torch):
+        canvas.fill(disc, x, y, _NAVY, 0.5)
+        canvas.fill(disc, x, y, _WHITE, 0.12)
+        canvas.fill(rim, x, y, _WHITE, 0.3)
+        canvas.fill(symbol(px_per_mm), x, y, _WHITE, 0.96)
+        y -= symbols.BUTTON_MM + 3
+    return canvas.image

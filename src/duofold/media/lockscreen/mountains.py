@@ -40,7 +40,7 @@ def mountains(grid: Grid) -> Image.Image:
         first = max(start - 1, 0)
         strip = _colour(ground, height[first : start + _STRIP_ROWS + 1])[:, start - first :][:, :_STRIP_ROWS]
         colour[:, start : start + _STRIP_ROWS] = np.clip(strip + 0.5, 0, 255)
-    return _seen_from_the_lake(height / np.float32(grid.step), colour)
+    return _project(height / np.float32(grid.step), colour)
 
 
 def _spurs(
@@ -88,17 +88,17 @@ def _height(ground: Grid) -> Field:
         np.maximum(height[rows, columns], h0 + along * (h1 - h0) - _FLANK * distance, out=height[rows, columns])
     height *= 1 - np.clip(1 - coarse.y / 0.05, 0, 1) ** 2  # down to the water
     for seed, cells in ((5, 24), (6, 52)):
-        height += _crags(coarse, seed, cells)
+        height += _ridged_noise(coarse, seed, cells)
 
     height = enlarge(height, ground, factor).copy()
     for seed, cells in ((7, 110), (8, 230), (9, 480), (10, 900)):
         if cells * ground.step < 0.6:
-            height += _crags(ground, seed, cells)
+            height += _ridged_noise(ground, seed, cells)
     return height
 
 
-def _crags(ground: Grid, seed: int, cells: float) -> Field:
-    """Creased noise. Its height shrinks with its cells, so every scale roughens the slopes equally."""
+def _ridged_noise(ground: Grid, seed: int, cells: float) -> Field:
+    """Its height shrinks with its cells, so every scale roughens the slopes equally."""
     return (0.35 - np.abs(noise(ground, seed, cells, 0.8 * cells))) * (0.2 / cells)
 
 
@@ -124,8 +124,8 @@ def _colour(ground: Grid, height: Field) -> Field:
     return colour
 
 
-def _seen_from_the_lake(height_px: Field, colour: NDArray[np.uint8]) -> Image.Image:
-    """Look along z. Each pixel averages the ground that it sees, so that every ridge is antialiased."""
+def _project(height_px: Field, colour: NDArray[np.uint8]) -> Image.Image:
+    """An orthographic view along z. Each pixel averages the ground that it sees, so that every ridge is antialiased."""
     depth, columns = height_px.shape
     skyline = np.maximum.accumulate(np.maximum(height_px, 0), axis=0)
     seen = np.diff(skyline, axis=0, prepend=np.float32(0))

@@ -13,7 +13,7 @@ _MAX_PX_PER_UNIT = 2400  # and anything larger is enlarged from this one, which 
 
 
 def landscape(size: tuple[int, int]) -> Image.Image:
-    """The wallpaper as an RGB picture of `size`. Another aspect than the inner display's shows a part of it."""
+    """The wallpaper as an RGB picture of `size`. Another aspect than the landscape's shows a part of it."""
     width, height = size
     wanted = max(height, width / (2 * HALF_WIDTH))
     scale = min(max(wanted, _MIN_PX_PER_UNIT), _MAX_PX_PER_UNIT)
