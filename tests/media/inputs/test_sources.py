@@ -173,3 +173,17 @@ def test_a_backdrop_is_cropped_to_fill(tmp_path):
     )
     assert backdrop(Scene.of(background="#FFF")) is None
     assert backdrop(Scene.of(background="transparent")) is None
+
+
+@pytest.mark.parametrize(
+    ("width", "options", "least_width"),
+    [(390, {}, 0.42), (2000, {}, 1), (390, {"fit": "crop"}, 1), (390, {"pose": "portrait"}, 1)],
+)
+def test_a_full_page_screenshot_shows_its_top(tmp_path, width, options, least_width):
+    page = flat((255, 255, 255), width, 4 * width)
+    page[: width // 4] = RED
+    picture = inner(picture=save(tmp_path / "a.png", page, compress_level=0), **options)[..., :3]
+    header = (np.rot90(picture, -1) if "pose" in options else picture) == RED
+    header = header.all(axis=2)
+    assert header.any(axis=0).mean() >= least_width
+    assert header.any(axis=1).sum() == pytest.approx(header.any(axis=0).sum() / 4, abs=4)

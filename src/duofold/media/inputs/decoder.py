@@ -6,7 +6,6 @@ from itertools import chain, pairwise
 from typing import Any, cast
 
 import av
-from av.bitstream import BitStreamFilterContext
 from av.container import InputContainer
 
 from duofold.media.inputs import files
@@ -14,8 +13,7 @@ from duofold.media.inputs.container import is_broadcast, packets, time_of
 from duofold.scene.in_memory import Input
 
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own ignore WebM's alpha
-_PARAMETER_SET_CODECS = ("h264", "hevc")  # these may give a new frame size once, and not again at later keyframes
-_MAX_SIZE_PROBES = 32
+PARAMETER_SET_CODECS = ("h264", "hevc")  # these may give a new frame size once, and not again at later keyframes
 
 
 def open_decoder(stream: av.VideoStream, threads: int) -> av.VideoCodecContext:
@@ -27,7 +25,9 @@ def open_decoder(stream: av.VideoStream, threads: int) -> av.VideoCodecContext:
         for tag in ("color_primaries", "color_trc", "colorspace", "color_range"):
             setattr(decoder, tag, getattr(described, tag))
     decoder.thread_type, decoder.thread_count = "AUTO", threads
-    decoder.options = {"err_detect": "crccheck+explode", "max_pixels": str(2 * files.MAX_PIXELS)}  # padding counts
+    # H.264's decoder flags each frame that it repairs, and `explode` would also stop it at a harmless bad SEI message.
+    checks = "crccheck" if decoder.name == "h264" else "crccheck+explode"
+    decoder.options = {"err_detect": checks, "max_pixels": str(2 * files.MAX_PIXELS)}  # padding counts
     return decoder
 
 
@@ -40,53 +40,34 @@ def decode(
     key = next(remaining, None)
     if key is None:
         return
-    key_s, shown = time_of(key), False
+    key_s = time_of(key) or 0.0
+    # An open GOP stores frames after its keyframe that show before it. They may need frames that were never read.
+    opening, may_fail = True, False
     for packet, following in pairwise(chain([key], remaining, [None, None])):
-        # In an open GOP, frames that are stored after a keyframe but shown before it need frames that were skipped.
-        if packet and not shown and (time_of(packet) or 0) < (key_s or 0) and not packet.is_discard:
-            continue
-        shown = shown or (packet is not key)
+        time_s = time_of(packet) if packet else None
+        may_fail = opening and (may_fail or (time_s is not None and time_s < key_s))
         try:
-            frames = decoder.decode(packet)
-            intact = not any(frame.is_corrupt or frame.decode_error_flags for frame in frames)
+            frames, intact = decoder.decode(packet), True
         except av.FFmpegError:
-            intact = False
+            frames, intact = [], may_fail
+        for frame in frames:
+            frame.time_base = stream.time_base
+            opening = opening and frame.time is not None and frame.time < key_s
+            if not (frame.is_corrupt or frame.decode_error_flags):
+                yield frame
+            elif not opening:
+                intact = False
+                break
         if not intact:
             if following is None and is_broadcast(container):  # it was stopped in the middle of its last frame
                 return
-            when = (
-                f"at about {(time_of(packet) or 0) - (container.start_time or 0) / 1e6:.1f} s"
-                if packet
-                else "at its end"
-            )
+            when = "at its end" if time_s is None else f"near {time_s - (container.start_time or 0) / 1e6:.1f} s"
             raise files.damaged(source, f"a frame {when} cannot be decoded")
-        for frame in frames:
-            frame.time_base = stream.time_base
-            yield frame
-
-
-def differing_keyframes(container: InputContainer, stream: av.VideoStream) -> list[int]:
-    """The packet numbers of keyframes at which the frame size may change, or an even sample if there are many."""
-    name = stream.codec_context.name
-    headers = (
-        BitStreamFilterContext(f"{name}_mp4toannexb,extract_extradata", stream)
-        if name in _PARAMETER_SET_CODECS
-        else None
-    )
-    numbers: list[int] = []
-    seen: set[bytes] = set()
-    for number, packet in enumerate(packets(container, stream)):
-        if packet.is_keyframe:
-            found = {bytes(one.get_sidedata("new_extradata")) for one in headers.filter(packet)} if headers else None
-            if found is None or not found <= seen:
-                numbers.append(number)
-                seen |= found or set()
-    return numbers[:: -(-len(numbers) // _MAX_SIZE_PROBES) or 1]
 
 
 def _skip(decoder: av.VideoCodecContext, remaining: Iterator["av.Packet[Any]"], count: int) -> None:
     """Pass over `count` packets. The decoder reads the keyframes' headers, but decodes no picture."""
-    reads_headers = count and decoder.name in _PARAMETER_SET_CODECS
+    reads_headers = count and decoder.name in PARAMETER_SET_CODECS
     if reads_headers:
         decoder.skip_frame = "ALL"
     for _, packet in zip(range(count), remaining, strict=False):
@@ -94,4 +75,5 @@ def _skip(decoder: av.VideoCodecContext, remaining: Iterator["av.Packet[Any]"], 
             with suppress(av.FFmpegError):
                 decoder.decode(packet)
     if reads_headers:
+        decoder.flush_buffers()  # this keeps the parameter sets
         decoder.skip_frame = "DEFAULT"

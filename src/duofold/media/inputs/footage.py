@@ -19,9 +19,10 @@ _CLOCKWISE = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 2
 
 
 class Footage(Protocol):
-    """`sizes` are those of all its frames. Frames come without their clear margins, and flattened on `matte`."""
+    """`sizes` are those of all its frames. Each is the `trim` of the upright picture, flattened on `matte`."""
 
     sizes: set[Size]
+    trim: UnitRect
     matte: Matte | None
     duration_s: float
     has_sound: bool
@@ -40,6 +41,7 @@ class Footage(Protocol):
 
 
 class _Static:
+    trim = WHOLE
     matte: Matte | None = None
     duration_s = 0.0
     has_sound = False
@@ -67,11 +69,10 @@ class Still(_Static):
 
     def _read(self) -> Image.Image:
         image = decode_picture(self._source)
-        trim, self.matte = plan_flattening([image])
-        if trim != WHOLE:
-            image = image.crop(_in_pixels(trim, image.size))  # which rounds
-        image = flatten(image, self.matte)
-        return image.transpose(_CLOCKWISE[self._rotate]) if self._rotate else image
+        if self._rotate:
+            image = image.transpose(_CLOCKWISE[self._rotate])
+        self.trim, self.matte = plan_flattening([image])
+        return flatten(image if self.trim == WHOLE else image.crop(_in_pixels(self.trim, image.size)), self.matte)
 
 
 class Procedural(_Static):
@@ -94,18 +95,17 @@ class Procedural(_Static):
 class Video:
     def __init__(self, source: Input, rotate: int) -> None:
         from duofold.media.inputs.recording import Playhead, Recording
-        from duofold.media.inputs.scaler import Converter, Scaler, may_have_alpha
+        from duofold.media.inputs.scaler import Converter, Scaler
 
         self.recording = recording = Recording(source, threads=1)  # scaling and drawing cost far more than decoding
         self._playhead = Playhead(recording)
         self._sideways = rotate in (90, 270)
         self.orientation = recording.orientation._replace(turns=(recording.orientation.turns - rotate // 90) % 4)
         self.trim, self.matte = Flattening()
-        with closing(recording):
-            if may_have_alpha(Playhead(recording).at(0.0)):
-                convert = Converter(self.orientation)
-                images = (convert(frame, recording.colours_of(frame)) for _, frame in recording.frames())
-                self.trim, self.matte = plan_flattening(images)
+        if recording.may_have_alpha:
+            convert = Converter(self.orientation)
+            with closing(recording.frames()) as frames:
+                self.trim, self.matte = plan_flattening(convert(one, recording.colours_of(one)) for _, one in frames)
         self._scaler = lru_cache(maxsize=4)(lambda crop, size: Scaler(self.orientation, size, crop, self.matte))
         self.sizes = set(map(self._trimmed, recording.sizes()))
         self.duration_s = recording.duration_s

@@ -32,6 +32,10 @@ def normalised(frames: Iterable[av.VideoFrame], stream: av.VideoStream) -> Itera
             yield frame
 
 
+def is_interlaced(stream: av.VideoStream) -> bool:
+    return stream.codec_context.field_order in _FIELD_ORDERS
+
+
 def format_of(frame: av.VideoFrame) -> tuple[object, ...]:
     """A filter chain takes only frames for which this is equal."""
     return frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range

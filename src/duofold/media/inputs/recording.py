@@ -19,9 +19,9 @@ from duofold.media.inputs import decoder, files
 from duofold.media.inputs.colour import ColourSpace
 from duofold.media.inputs.container import open_container, video_stream
 from duofold.media.inputs.declarations import declared_colours
-from duofold.media.inputs.normalise import normalised
+from duofold.media.inputs.normalise import is_interlaced, normalised
 from duofold.media.inputs.pictures import open_picture
-from duofold.media.inputs.scaler import Orientation, Scaler
+from duofold.media.inputs.scaler import Orientation, Scaler, may_have_alpha
 from duofold.media.inputs.sound import choose_tracks
 from duofold.media.inputs.survey import Survey, survey
 from duofold.scene.in_memory import Input
@@ -30,6 +30,7 @@ Timed = tuple[float, av.VideoFrame]
 
 _UNREAD_MATRICES = {8, *range(10, 256)}  # YCgCo, ICtCp and the like, which swscale lacks
 _SEEKABLE = ("mov", "matroska", "mpegts")  # other formats' keyframes may lack a time, or need the frame before
+_DEINTERLACER_S = 0.1  # it reads the frame before, so a seek starts this much sooner
 _PADDING_S = 0.1  # sound that passes the picture by less than this is taken for the encoder's padding
 _ROUNDING_S = 0.0006  # Matroska rounds timestamps to a millisecond
 
@@ -52,14 +53,16 @@ class Recording:
             files.check_pixels(self.path, (stream.codec_context.width, stream.codec_context.height))
             self._survey = survey(self.path, stream.index)
             self._seekable = container.format.name.startswith(_SEEKABLE)
+            self._pre_roll_s = _DEINTERLACER_S if is_interlaced(stream) else 0.0
             self._first_packet = next(iter(self._survey.keyframes), 0) if self._seekable else 0
-            self._declared = self._declared_colours(container, stream)
             with closing(self._decode(self._first_packet, threads=1)) as frames:
                 first = next(frames, None)
             if first is None:
                 raise files.damaged(self.path, "it has no frame")
             if first.colorspace in _UNREAD_MATRICES and not first.format.is_rgb:
                 raise DuofoldError(f"{self.path} has a colour matrix that cannot be read; export it as BT.709")
+            self._declared = self._declared_colours(container, stream, first)
+            self.may_have_alpha = may_have_alpha(first)
             self.orientation = _orientation(stream, first)
             self.size = self.size_of(first)
             self.sound_tracks, self.sound_omissions = choose_tracks(self.path) if container.streams.audio else ([], [])
@@ -89,23 +92,14 @@ class Recording:
 
     def sizes(self) -> set[tuple[int, int]]:
         """`size`, and those that it changes to, as when a phone is unfolded while it records."""
-        with open_container(self.path) as container:
-            stream = self._video(container)
-            can_change = self._seekable and not stream.codec_context.codec.intra_only
-            numbers = decoder.differing_keyframes(container, stream) if can_change else []
         sizes = {self.size}
-        for number in set(numbers) - {self._first_packet}:
+        for number in self._survey.size_changes() if self._seekable else ():
             with closing(self._decode(number, threads=1)) as frames:
                 sizes.add(self.size_of(frame) if (frame := next(frames, None)) else self.size)
         return sizes
 
     def colours_of(self, frame: av.VideoFrame) -> ColourSpace:
-        if self._declared:
-            return self._declared
-        profile = frame.side_data.get("ICC_PROFILE")  # in Motion JPEG, or PNG in QuickTime
-        if profile is not None:
-            return ColourSpace.of_profile(bytes(profile), self.path)
-        return ColourSpace.of_code_points(frame.color_primaries, frame.color_trc)
+        return self._declared or ColourSpace.of_code_points(frame.color_primaries, frame.color_trc)
 
     def to_rgb(self, frame: av.VideoFrame, size: tuple[int, int] | None = None) -> NDArray[np.uint8]:
         """`frame` as upright sRGB over black, (h, w, 3), at `size` or the recording's."""
@@ -116,7 +110,8 @@ class Recording:
 
     def _frames(self, start_s: float) -> Generator[Timed]:
         keyframes = self._survey.keyframes if self._seekable and start_s > 0 else {}
-        number = max((n for n, key_s in keyframes.items() if key_s <= self.origin_s + start_s), default=0)
+        latest_s = self.origin_s + start_s - self._pre_roll_s
+        number = max((number for number, key_s in keyframes.items() if key_s <= latest_s), default=0)
         if number > self._first_packet:
             with closing(self._timed(number)) as frames:
                 first = next(frames, None)
@@ -157,13 +152,15 @@ class Recording:
             raise DuofoldError(f"{self.path} uses a codec that cannot be read; export it as H.264 or HEVC")
         return stream
 
-    def _declared_colours(self, container: InputContainer, stream: av.VideoStream) -> ColourSpace | None:
+    def _declared_colours(
+        self, container: InputContainer, stream: av.VideoStream, first: av.VideoFrame
+    ) -> ColourSpace | None:
         """What the file says of all its frames, if anything."""
         if container.format.name in ("apng", "gif"):
             with open_picture(self.path) as image:
                 return declared_colours(self.path, image)
-        profile = stream.codec_context.coded_side_data.get("icc_profile")
-        return ColourSpace.of_profile(profile, self.path) if profile else None
+        profile = stream.codec_context.coded_side_data.get("icc_profile") or first.side_data.get("ICC_PROFILE")
+        return None if profile is None else ColourSpace.of_profile(bytes(profile), self.path)
 
 
 class Playhead:

@@ -46,9 +46,9 @@ def choose_tracks(source: Input) -> tuple[list[int], list[str]]:
         numbers = {track.index: number for number, track in enumerate(tracks, 1)}
         decodable = {track.index for track in tracks if track.codec_context}
     decodable = {index for index in decodable if _decodes(source, index)}
-    if decodable.isdisjoint(spare) and marked:
-        spare = []
-    elif not any(_is_audible(source, index) for index in marked if index in decodable):
+    if marked:
+        spare = [index for index in spare if index in decodable]  # as an iPhone's spatial audio is not
+    if spare and not any(_is_audible(source, index) for index in marked if index in decodable):
         marked, spare = marked + spare, []
     causes = {index: "cannot be decoded; export it as AAC" for index in marked if index not in decodable}
     causes |= dict.fromkeys(spare, "is switched off in the file")
