@@ -1,47 +1,60 @@
-PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench gallery driver browser fonts
+.PHONY: demo test test-quick lint bench gallery driver fonts browsers
 
-demo: .venv/product driver fonts  ## Write demo.mp4
+demo: driver fonts  ## Write demo.mp4
 	$(BIN)/duofold render -o demo.mp4
 
-test: .venv/tools driver browser fonts  ## Lint, type-check and test
+test: lint driver fonts browsers  ## Lint, type-check and test
+	$(BIN)/pytest
+
+test-quick: .venv/tools driver fonts browsers  ## The tests that take under a second each
+	$(BIN)/pytest -m "not slow"
+
+lint: .venv/tools node_modules/.package-lock.json  ## Lint and type-check the Python and the JavaScript
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	npm run --silent check
 
-bench: .venv/tools driver browser  ## Time every feature beside its baseline or floor
-	command -v npm >/dev/null || tools/install-packages npm
+bench: .venv/tools node_modules/.package-lock.json driver fonts browsers  ## Time every feature beside its floor
 	$(BIN)/python -m benchmarks $(BENCH)
 
-gallery: .venv/product driver fonts  ## Redraw the pictures in the README and the manual
+gallery: driver fonts  ## Redraw the pictures in the README and the manual
 	$(BIN)/python tools/gallery.py
 
-examples/ridgeline/icon.svg: $(wildcard src/duofold/media/example/*.*) | .venv/product driver fonts  ## Draw the example app
+examples/ridgeline/icon.svg: $(wildcard src/duofold/media/example/*.*) | driver fonts  ## Draw the example app
 	$(BIN)/python -m duofold.media.example examples/ridgeline
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv || { tools/install-packages python3-venv && $(PYTHON) -m venv .venv; }
+# The interpreter is a link, which dangles once its Python is uninstalled. That too makes the environment again.
+$(BIN)/python:
+.venv/made: $(BIN)/python
+	PYTHON='$(PYTHON)' tools/make-venv
+	touch $@
 
-.venv/product: pyproject.toml | $(BIN)/pip
+.venv/product: pyproject.toml .venv/made
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/tools: pyproject.toml | $(BIN)/pip
+.venv/tools: .venv/product
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@ .venv/product
+	touch $@
 
+node_modules/.package-lock.json: package-lock.json
+	@command -v npm >/dev/null || tools/install-packages npm
+	npm ci --no-audit --no-fund
+
+# If there is still no driver, the command that needs one says why.
 driver: .venv/product
 	@$(BIN)/python -c 'from duofold.graphics.context import driver; driver()' 2>/dev/null || \
-		tools/install-packages libegl1 libgl1 libgl1-mesa-dri
-
-browser: .venv/tools
-	@command -v chromium >/dev/null || { grep -qs '^ID=debian' /etc/os-release && tools/install-packages chromium; } || \
-		$(BIN)/playwright install --with-deps chromium
+		tools/install-packages --or-skip libegl1 libgl1 libgl1-mesa-dri
 
 # macOS and Windows come with fonts for every script that the examples and tests use.
-FONTS := fontconfig-config fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
 fonts:
-	@! command -v dpkg >/dev/null || dpkg -s $(FONTS) >/dev/null 2>&1 || tools/install-packages $(FONTS)
+	@tools/install-packages --or-skip fontconfig-config fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
+
+# Debian itself has all three engines. Elsewhere Playwright fetches Chromium, and the others' tests are skipped.
+browsers: .venv/tools
+	@if grep -qs '^ID=debian' /etc/os-release; then \
+		tools/install-packages chromium firefox-esr webkit2gtk-driver xvfb; \
+	else command -v chromium >/dev/null || $(BIN)/playwright install --with-deps chromium; fi
