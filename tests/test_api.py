@@ -55,6 +55,12 @@ def test_a_notebook_shows_a_batchs_failures(tmp_path, white_picture):
     assert html.count("<img") == 1 and "&lt;gone&gt;.png" in html
 
 
+def test_a_scene_may_be_a_dict(white_picture):
+    assert duofold.still(white_picture, scene={"size": "64x48", "fold": 20}).size == (64, 48)
+    with pytest.raises(duofold.DuofoldError, match="not a list"):
+        duofold.render(white_picture, BytesIO(), scene=[])
+
+
 def test_dir_lists_the_public_names():
     assert {"render", "still", "Film", "DuofoldError"} <= set(dir(duofold))
     assert all(getattr(duofold, name).__module__.startswith("duofold.") for name in dir(duofold))

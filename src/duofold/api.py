@@ -16,6 +16,7 @@ from duofold.film import Film
 from duofold.media import scene_file
 from duofold.media.outputs.formats import as_still
 from duofold.media.outputs.targets import NamedFile, PathLike
+from duofold.media.scene_file import SceneLike
 from duofold.pixels import Pixels
 from duofold.scene.in_memory import Input, InputLike
 from duofold.scene.scene import Scene
@@ -25,7 +26,7 @@ def render(
     picture: InputLike | Sequence[InputLike] | None = None,
     output: PathLike | BinaryIO | None = None,
     *,
-    scene: Scene | PathLike | None = None,
+    scene: SceneLike | None = None,
     format: str | None = None,
     save_scene: PathLike | None = None,
     progress: Progress | None = None,
@@ -35,7 +36,7 @@ def render(
 
     A picture is a path, a Pillow image, an array, or the bytes of a picture's or a recording's file.
     `output` may be an open binary file, which gets `format`.
-    `options` are `Scene` fields, and override those of `scene`, which may be a file. Two pictures with one output file
+    `options` are `Scene` fields, and override those of `scene`, a file or a dict too. Two pictures with one output file
     are the inner display's and the cover's. Several pictures with a folder make a `Batch`, each in `format` (mp4).
     `progress` is called with the frames done and the total; whatever it raises stops the work and leaves no file.
     """
@@ -53,16 +54,14 @@ def render(
     return result
 
 
-def still(picture: InputLike | None = None, *, scene: Scene | PathLike | None = None, **options: Any) -> Image.Image:
+def still(picture: InputLike | None = None, *, scene: SceneLike | None = None, **options: Any) -> Image.Image:
     """The still that `render` would write to a PNG: RGBA on a transparent background, and otherwise RGB."""
     chosen = as_still(_scene(scene, options if picture is None else options | {"picture": picture}))
     (pixels,) = frames(scene=chosen)
     return Image.fromarray(pixels).convert("RGBA" if chosen.transparent else "RGB")
 
 
-def frames(
-    picture: InputLike | None = None, *, scene: Scene | PathLike | None = None, **options: Any
-) -> Iterator[Pixels]:
+def frames(picture: InputLike | None = None, *, scene: SceneLike | None = None, **options: Any) -> Iterator[Pixels]:
     """Each frame as (height, width, 4) uint8 RGBA with straight alpha. Frames are drawn as they are asked for."""
     film = Film(_scene(scene, options if picture is None else options | {"picture": picture}))
 
@@ -74,10 +73,8 @@ def frames(
     return drawn()
 
 
-def _scene(scene: Scene | PathLike | None, options: dict[str, Any]) -> Scene:
-    if not isinstance(scene, Scene):
-        scene = Scene() if scene is None else scene_file.load_scene(Path(scene))
-    return scene.overridden(**options)
+def _scene(scene: SceneLike | None, options: dict[str, Any]) -> Scene:
+    return scene_file.as_scene(scene).overridden(**options)
 
 
 def _pictures(picture: object) -> list[Input]:

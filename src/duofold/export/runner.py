@@ -39,7 +39,7 @@ def _run_job(job: Job, cores: int, progress: Progress | None) -> Rendered:
 
 
 def _run_batch(jobs: list[Job], progress: Progress | None) -> list[Rendered | Failure]:
-    """Each worker thread has its own OpenGL context. `progress` is called on this thread alone."""
+    """The workers share the OpenGL context, and encode side by side. `progress` is called on this thread."""
     workers, stopped = _worker_count(jobs), threading.Event()
     counts: dict[int, tuple[int, int]] = {}
 
@@ -62,7 +62,7 @@ def _run_batch(jobs: list[Job], progress: Progress | None) -> list[Rendered | Fa
         except DuofoldError as error:
             return Failure(jobs[index].scene.picture, str(error))
 
-    if workers == 1:  # on this thread, whose context may be started already
+    if workers == 1:
         return list(map(attempt, range(len(jobs))))
     pool = ThreadPoolExecutor(workers, "duofold-job")
     try:
