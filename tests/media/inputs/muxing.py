@@ -28,7 +28,8 @@ class Tone(NamedTuple):
 
 def with_sound(path, *tones, video=None):
     """`tones` beside the picture of the file `video`, if any."""
-    with av.open(str(path), "w") as container:
+    muxing = {"max_delay": "1400000"} if path.suffix == ".ts" else {}  # several packets of sound to a timestamp
+    with av.open(str(path), "w", container_options=muxing) as container:
         packets = []
         if video:
             with av.open(str(video)) as source:

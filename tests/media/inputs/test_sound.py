@@ -90,8 +90,9 @@ def test_a_loud_mix_is_turned_down_and_not_clipped(tmp_path, video):
     assert level(samples, 3000)[0] < 0.002  # clipping would put a quarter of the level here
 
 
-def test_joined_files_play_in_turn_through_a_change_of_format(tmp_path, video):
-    tones = Tone(codec="aac"), Tone(500, [0.4], "mono", 24_000, codec="aac")
+@pytest.mark.parametrize("rates", [(48_000, 24_000), (16_000, 48_000)])
+def test_joined_files_play_in_turn_through_a_change_of_format(tmp_path, video, rates):
+    tones = Tone(rate=rates[0], codec="aac"), Tone(500, [0.4], "mono", rates[1], codec="aac")
     path = tmp_path / "joined.ts"
     path.write_bytes(b"".join(with_sound(tmp_path / "a.ts", tone, video=video).read_bytes() for tone in tones))
     samples = mix(path, seconds=2.2)

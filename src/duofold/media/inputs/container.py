@@ -70,6 +70,14 @@ def time_of(packet: "av.Packet[Any]") -> float | None:
     return None if stamp is None else float(stamp * packet.time_base)
 
 
+def is_stamped(packet: "av.Packet[Any]") -> bool:
+    """Whether the file gives `packet`'s time.
+
+    FFmpeg guesses it for all but the first of several that are stored together, and wrongly if the sample rate changed.
+    """
+    return packet.pos is not None
+
+
 def _joined(source: Iterator["av.Packet[Any]"]) -> Iterator["av.Packet[Any]"]:
     """Where the clock restarts, moves what follows to the end of what came before. All streams move alike."""
     offsets, end = [0], 0  # in ticks of the 90 kHz clock that the streams share
@@ -77,10 +85,10 @@ def _joined(source: Iterator["av.Packet[Any]"]) -> Iterator["av.Packet[Any]"]:
     for packet in source:
         if packet.dts is not None:
             before, part = latest.get(packet.stream_index, (packet.dts, len(offsets) - 1))
-            part += (before - packet.dts) * packet.time_base > _CLOCK_RESET_S
+            part += is_stamped(packet) and (before - packet.dts) * packet.time_base > _CLOCK_RESET_S
             if part == len(offsets):
                 offsets.append(end - (packet.dts if packet.pts is None else packet.pts))
-            latest[packet.stream_index] = packet.dts, part
+            latest[packet.stream_index] = packet.dts if is_stamped(packet) else before, part
             packet.dts += offsets[part]
             if packet.pts is not None:
                 packet.pts += offsets[part]

@@ -17,13 +17,13 @@ from numpy.typing import NDArray
 from duofold.errors import DuofoldError
 from duofold.media.inputs import decoder, files
 from duofold.media.inputs.colour import ColourSpace
-from duofold.media.inputs.container import open_container, video_stream
+from duofold.media.inputs.container import is_broadcast, open_container, video_stream
 from duofold.media.inputs.declarations import declared_colours
 from duofold.media.inputs.normalise import is_interlaced, normalised
 from duofold.media.inputs.pictures import open_picture
 from duofold.media.inputs.scaler import Orientation, Scaler, may_have_alpha
-from duofold.media.inputs.sound import choose_tracks
-from duofold.media.inputs.survey import Survey, survey
+from duofold.media.inputs.sound import choose_tracks, end_of_track
+from duofold.media.inputs.survey import Extent, Survey, survey
 from duofold.scene.in_memory import Input
 
 Timed = tuple[float, av.VideoFrame]
@@ -66,6 +66,8 @@ class Recording:
             self.orientation = _orientation(stream, first)
             self.size = self.size_of(first)
             self.sound_tracks, self.sound_omissions = choose_tracks(self.path) if container.streams.audio else ([], [])
+            for track in self.sound_tracks if is_broadcast(container) else ():  # its last packets' times are guesses
+                self._survey.extents.setdefault(track, Extent()).end_s = end_of_track(self.path, track)
             self._first_frame_s = first.time or 0.0
             self.origin_s, end_s = _span(container, stream, self._survey, self._first_frame_s, self.sound_tracks)
             self.duration_s = max(0.0, end_s - self.origin_s)

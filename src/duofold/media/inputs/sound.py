@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.inputs import files
-from duofold.media.inputs.container import open_container, packets
+from duofold.media.inputs.container import is_stamped, open_container, packets, time_of
 from duofold.media.inputs.filters import FilterChain
 from duofold.scene.in_memory import Input
 
@@ -79,6 +79,11 @@ def read_track(source: Input, index: int, from_s: float = -math.inf) -> Generato
                 position += block.shape[1]
 
 
+def end_of_track(source: Input, index: int) -> float:
+    """When a stream ends, in seconds on the file's clock, by decoding all of it."""
+    return max(position + block.shape[1] for position, block in read_track(source, index)) / RATE
+
+
 def _decoded(source: Input, container: InputContainer, index: int, from_s: float) -> Iterator[av.AudioFrame]:
     """Packets that do not decode are skipped at the start and at the end. Between good ones they are damage."""
     stream = container.streams[index]
@@ -86,20 +91,21 @@ def _decoded(source: Input, container: InputContainer, index: int, from_s: float
     # Other formats' seeks are estimates, and sound decodes fast enough without.
     if container.format.name.startswith("mov") and seek_s > (stream.start_time or 0) * stream.time_base:
         container.seek(int(seek_s / stream.time_base), stream=stream)
-    last: av.AudioFrame | None = None
-    failures = 0
+    started, failures = False, 0
     for packet in packets(container, stream):
         try:
             frames = stream.decode(packet)
         except av.FFmpegError:
             failures += 1
-            if not last and failures > _MAX_BAD_START:
+            if not started and failures > _MAX_BAD_START:
                 return
             continue
         for frame in frames:
-            if last and failures:
-                raise files.damaged(source, f"its sound breaks off at {last.time or 0:.1f} s")
-            last, failures = frame, 0
+            if started and failures:
+                raise files.damaged(source, f"its sound breaks off near {time_of(packet) or 0:.1f} s")
+            if started and not is_stamped(packet):
+                frame.pts = None
+            started, failures = True, 0
             yield frame
 
 
