@@ -10,7 +10,7 @@ from duofold.effect.parameters import effect_at
 from duofold.graphics.frame_state import FrameState
 from duofold.graphics.renderer import Sample
 from duofold.graphics.textures import Background
-from duofold.media.inputs.background import backdrop
+from duofold.media.inputs.background import background_image
 from duofold.media.inputs.sources import Displays
 from duofold.model.camera import vector
 from duofold.model.device import DUO, FINISHES
@@ -99,7 +99,7 @@ class PreparedScene:
 def _background(scene: Scene) -> Background:
     if scene.transparent:
         return Background((0.0, 0.0, 0.0, 0.0))
-    if (picture := backdrop(scene)) is not None:
+    if (picture := background_image(scene)) is not None:
         return Background(picture)
     red, green, blue = colours(str(scene.background))[0]
     return Background((red / 255, green / 255, blue / 255, 1.0))

@@ -6,7 +6,7 @@ from media.specimens import CORNERS, RED, corners, error, flat, number_of, numbe
 
 from duofold import DuofoldError, DuofoldWarning, Scene
 from duofold.effect.parameters import cover_window
-from duofold.media.inputs.background import backdrop
+from duofold.media.inputs.background import background_image
 from duofold.media.inputs.fitting import WHOLE, compose, lay_out
 from duofold.media.inputs.scaler import Scaler
 from duofold.media.inputs.sources import open_displays, pair_up
@@ -120,7 +120,7 @@ def test_two_recordings_play_together(tmp_path):
     tall = record(tmp_path / "tall.mp4", numbered(12, 64, 96), beep_s=0.1)
     assert pair_up([tall, wide]) == pair_up([wide, tall]) == (wide, tall)
     with open_displays(scene := Scene.of(picture=wide, cover=tall)) as displays:
-        assert (displays.duration_s, displays.inputs) == (pytest.approx(1.2), [wide, tall])
+        assert displays.duration_s == pytest.approx(1.2)
         assert number_of(displays.cover.picture(1.0, COVER_SIZE)) == 10
         assert (displays.inner.native_width, displays.cover.native_width) == (91, 64)
     with open_displays(scene.but(mute=True)) as displays:
@@ -155,24 +155,24 @@ def test_bad_inputs_are_named(tmp_path):
 
 
 def test_a_gradient_is_right_on_average_in_every_band_of_rows():
-    pixels = backdrop(Scene.of(size="100x800", background="#101010..#181410"))
+    pixels = background_image(Scene.of(size="100x800", background="#101010..#181410"))
     bands = pixels[:, :96, :3].reshape(100, -1, 3).mean(axis=1)
     assert pixels.shape == (800, 100, 4)
     assert error(bands, np.linspace((16, 16, 16), (24, 20, 16), 100)) < 0.1
 
 
-def test_a_backdrop_is_cropped_to_fill(tmp_path):
+def test_a_background_picture_is_cropped_to_fill(tmp_path):
     pixels = flat((0, 0, 0), 300, 100)
     pixels[:, 100:200] = quadrants(100, 100)
     assert (
         error(
-            backdrop(Scene.of(size="100x100", background=save(tmp_path / "a.png", pixels)))[..., :3],
+            background_image(Scene.of(size="100x100", background=save(tmp_path / "a.png", pixels)))[..., :3],
             quadrants(100, 100),
         )
         == 0
     )
-    assert backdrop(Scene.of(background="#FFF")) is None
-    assert backdrop(Scene.of(background="transparent")) is None
+    assert background_image(Scene.of(background="#FFF")) is None
+    assert background_image(Scene.of(background="transparent")) is None
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]
 _DITHER = (np.block([[4 * _BAYER, 4 * _BAYER + 2], [4 * _BAYER + 3, 4 * _BAYER + 1]]) + 0.5) / 64  # 8 × 8, in (0, 1)
 
 
-def backdrop(scene: Scene) -> Pixels | None:
+def background_image(scene: Scene) -> Pixels | None:
     """(h, w, 4), top row first, for a gradient or a picture; None for a plain colour or a transparent background."""
     width, height = scene.size
     if not isinstance(scene.background, str):

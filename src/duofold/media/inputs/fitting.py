@@ -11,7 +11,7 @@ from duofold.model.device import DUO
 from duofold.pixels import Pixels
 
 UnitRect = tuple[float, float, float, float]  # left, top, right, bottom, in fractions of the width and height
-Floats = NDArray[np.float32]
+Levels = NDArray[np.float32]  # colours from 0 to 255, or weights on them
 
 WHOLE: UnitRect = (0.0, 0.0, 1.0, 1.0)
 MAX_CROP = 0.1  # the fraction of a picture that automatic fitting may cut off
@@ -142,7 +142,7 @@ def _inset(aspect: float, display_aspect: float, window: tuple[float, float]) ->
     return left + x0 * width, y0, left + x1 * width, y1
 
 
-def _extended_edges(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Floats:
+def _extended_edges(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Levels:
     """Padding that extends the picture's edges: a plain edge's colour with no seam, or a busy edge blurred."""
     beside = layout.place[0] > layout.place[1]
     background = np.empty((size[1], size[0], 3), np.float32)
@@ -155,7 +155,7 @@ def _extended_edges(picture: Pixels, layout: Layout, size: tuple[int, int]) -> F
     return background
 
 
-def _glow(picture: Pixels, size: tuple[int, int]) -> Floats:
+def _glow(picture: Pixels, size: tuple[int, int]) -> Levels:
     """The picture's colours, blurred past recognition, and drawn toward grey so that any app stands apart from them."""
     step = max(1, min(picture.shape[:2]) // 96)
     small = np.asarray(Image.fromarray(picture[::step, ::step, :3]).resize((12, 12), Image.Resampling.BOX), np.float32)
@@ -167,7 +167,7 @@ def _glow(picture: Pixels, size: tuple[int, int]) -> Floats:
 
 
 @lru_cache(maxsize=8)
-def _gaussian_matrix(source: int, target: int) -> Floats:
+def _gaussian_matrix(source: int, target: int) -> Levels:
     """The (target, source) matrix that resamples a line through a Gaussian a sixth of its length."""
     distance = (np.arange(target)[:, None] + 0.5) / target - (np.arange(source) + 0.5) / source
     weights = np.exp(-0.5 * (6 * distance) ** 2)
@@ -175,7 +175,7 @@ def _gaussian_matrix(source: int, target: int) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _shadow(layout: Layout, size: tuple[int, int]) -> Floats:
+def _shadow(layout: Layout, size: tuple[int, int]) -> Levels:
     x, y, width, height = layout.pixels(size)
     shape = Image.new("L", size)
     shape.paste(255, (x, y + 1, x + width, y + height + 1))

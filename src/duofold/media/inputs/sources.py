@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -101,7 +100,6 @@ class Displays:
     duration_s: float
     inner_sound: SoundClip | None
     cover_sound: SoundClip | None
-    inputs: list[Path]
     _open: ExitStack = field(repr=False)
 
     def __enter__(self) -> Self:
@@ -121,7 +119,7 @@ class Displays:
 
 
 def open_displays(scene: Scene) -> Displays:
-    """Open and check the scene's pictures. `inputs` lists every file that the scene reads, its background too."""
+    """Open and check the scene's pictures."""
     pose, locked = NAMED_POSES[scene.pose], scene.shows_lock_screen
     window = cover_window(DUO, scene.chosen_look)
     with ExitStack() as stack:
@@ -181,7 +179,6 @@ def open_displays(scene: Scene) -> Displays:
             duration_s=max(main.duration_s, own.duration_s if own else 0.0),
             inner_sound=sound(scene.picture, main),
             cover_sound=sound(scene.cover, own) if own and scene.cover != scene.picture else None,
-            inputs=[path for path in (scene.picture, scene.cover, scene.background) if isinstance(path, Path)],
             _open=stack.pop_all(),
         )
 
