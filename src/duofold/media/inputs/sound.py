@@ -81,7 +81,7 @@ def read_track(source: Input, index: int, from_s: float = -math.inf) -> Generato
 
 def end_of_track(source: Input, index: int) -> float:
     """When a stream ends, in seconds on the file's clock, by decoding all of it."""
-    return max(position + block.shape[1] for position, block in read_track(source, index)) / RATE
+    return max(position + len(block[0]) for position, block in read_track(source, index)) / RATE
 
 
 def _decoded(source: Input, container: InputContainer, index: int, from_s: float) -> Iterator[av.AudioFrame]:
