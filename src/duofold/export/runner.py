@@ -21,10 +21,11 @@ def run(plan: Plan, progress: Progress | None) -> Rendered | Batch:
     if plan.folder is None:
         return _run_job(plan.jobs[0], CORES, progress)
     started = time.perf_counter()
-    Film(plan.scene.but(picture=None)).close()  # a mistake in what the jobs share is one error, not one for each
     results = _run_batch(plan.jobs, progress)
     films = [result for result in results if isinstance(result, Rendered)]
     failures = [result for result in results if isinstance(result, Failure)]
+    if not films and len(failures) > 1 and len({failure.error for failure in failures}) == 1:
+        raise DuofoldError(failures[0].error)  # a mistake in what the jobs share is one error, not one for each
     return Batch(plan.folder, sum(film.frames for film in films), time.perf_counter() - started, films, failures)
 
 
