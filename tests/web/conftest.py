@@ -1,9 +1,12 @@
 import shutil
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import sync_playwright
 from web import engines
 from web.browsing import CHROMIUM_FLAGS
+from web.hosting import Site
 
 import duofold
 
@@ -58,3 +61,36 @@ def tab(request):
 @pytest.fixture(scope="session")
 def player_file(text_picture, tmp_path_factory):
     return duofold.render(text_picture, tmp_path_factory.mktemp("player") / "fold.html", size=(1280, 720)).output
+
+
+@pytest.fixture(scope="session")
+def quick(text_picture, tmp_path_factory):
+    """A page whose film is small, and lasts 1.4 s."""
+    path = tmp_path_factory.mktemp("site") / "fold.html"
+    return duofold.render(text_picture, path, size=(640, 400), motion="natural", hold=0.1).output
+
+
+@pytest.fixture(scope="session")
+def site(quick, white_picture):
+    """It holds the script, `quick` as fold.html, and a film of 2 s with a transparent background as other.html."""
+    script = subprocess.run([sys.executable, "-m", "duofold.web"], capture_output=True, check=True).stdout
+    (quick.parent / "duo-fold.js").write_bytes(script)
+    options = {"size": (320, 200), "duration": 2, "hold": 0, "background": "transparent"}
+    duofold.render(white_picture, quick.parent / "other.html", **options)
+    with Site(quick.parent) as server:
+        yield server
+        server.resume.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def embed(tab, site):
+    """Opens a page of `site` in `tab`, where `player` is the first element. The test fails if the page throws."""
+
+    def opened(body, *, ready=True, query="", **head):
+        tab.goto(site.page(body, **head) + query)
+        tab.until("$('duo-fold') && (window.player = $('duo-fold')) && (!given || player.ready)", ready)
+        return tab
+
+    yield opened
+    assert tab.run("return faults") == []

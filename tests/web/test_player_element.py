@@ -1,10 +1,4 @@
-"""How `<duo-fold>` behaves: in its own page, and in someone else's."""
-
-import subprocess
-import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+"""How `<duo-fold>` behaves on devices that only Playwright can emulate, and when it draws."""
 
 import numpy as np
 import pytest
@@ -13,30 +7,13 @@ from web.browsing import COUNT_FRAMES, canvas, error, pass_frames, player, scree
 
 import duofold
 
-
-@pytest.fixture(scope="module")
-def quick(text_picture, tmp_path_factory):
-    path = tmp_path_factory.mktemp("site") / "fold.html"
-    return duofold.render(text_picture, path, size=(640, 400), motion="natural", hold=0.1).output
+pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def site(quick):
-    """Opens a page with `body`, on a site that holds fold.html and the script."""
-    script = subprocess.run([sys.executable, "-m", "duofold.web"], capture_output=True, check=True).stdout
-    (quick.parent / "duo-fold.js").write_bytes(script)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=quick.parent)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-
-        def visit(page, body):
-            head = '<!doctype html><link rel="icon" href="data:,"><script defer src="duo-fold.js"></script>'
-            (quick.parent / "index.html").write_text(f'{head}<body style="margin: 0">{body}')
-            page.add_init_script(COUNT_FRAMES)
-            page.goto(f"http://127.0.0.1:{server.server_port}/")
-            return page
-
-        yield visit
-        server.shutdown()
+def visit(page, url):
+    page.add_init_script(COUNT_FRAMES)
+    page.goto(url)
+    return page
 
 
 def state(page):
@@ -67,7 +44,7 @@ def test_fold_and_time_agree(new_page, quick):
     expect(page.get_by_role("button")).to_have_count(0)
     assert player(page, "player.time = 99; return [player.fold, player.time]") == [0, pytest.approx(1.4)]
     assert player(page, "player.fold = 500; return player.fold") == 180
-    assert player(page, "try { player.fold = 'wide' } catch (error) { return error.name }") == "TypeError"
+    assert player(page, "player.fold = 'wide'; player.time = NaN; return player.fold") == 180
 
 
 def test_a_bad_address_still_plays(new_page, quick):
@@ -152,11 +129,9 @@ def test_after_a_resize_it_is_as_if_it_had_opened_so(new_page, quick, draws_firs
 
 
 def test_several_share_a_page_and_rest_out_of_view(new_page, site, text_picture):
-    page = site(
-        new_page(),
-        """<duo-fold src="fold.html" fold="30" tone="off" style="width: 320px; height: 200px"></duo-fold>
-        <div style="height: 2000px"></div><duo-fold id="far" src="fold.html" autoplay loop></duo-fold>""",
-    )
+    body = """<duo-fold src="fold.html" fold="30" tone="off" style="width: 320px; height: 200px"></duo-fold>
+        <div style="height: 2000px"></div><duo-fold id="far" src="fold.html" autoplay loop></duo-fold>"""
+    page = visit(new_page(), site.page(body))
     seen = screenshot(page.wait_for_selector("duo-fold[ready]"))
     assert error(seen, still(text_picture, seen.shape, fold=30, tone=False)) < 1.0
     assert frames_while_waiting(page) == 0
@@ -171,18 +146,59 @@ def test_several_share_a_page_and_rest_out_of_view(new_page, site, text_picture)
     assert np.array_equal(screenshot(page.locator("duo-fold").first), seen)
 
 
-def test_it_follows_the_scroll(new_page, site):
-    body = """<section id="story" style="height: 1400px">
-        <duo-fold src="fold.html" scroll="#story" style="position: sticky; top: 0"></duo-fold></section>"""
-    page = site(new_page(), body)
+@pytest.mark.parametrize("path", [[(-6, -12), (-12, -24), (-40, -90)], [(-7, -2), (-9, -30), (-12, -120)]])
+def test_a_slanted_swipe_scrolls_past_and_it_plays_on(new_page, site, path):
+    body = '<duo-fold src="fold.html" autoplay loop style="height: 500px"></duo-fold><p style="height: 2000px">'
+    page = visit(new_page((390, 600), has_touch=True, is_mobile=True), site.page(body))
     page.wait_for_selector("duo-fold[ready]")
-    for top, fold in ((400, 90), (1000, 0), (0, 180)):
-        page.evaluate("(top) => scrollTo(0, top)", top)
-        pass_frames(page)
-        assert state(page)[0] == pytest.approx(fold)
+    touch = page.context.new_cdp_session(page)
+    for kind, (x, y) in [("touchStart", (0, 0)), *(("touchMove", point) for point in path)]:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 200 + x, "y": 400 + y}]})
+        pass_frames(page, 1)
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_function("scrollY > 0")
+    assert not state(page)[2]
 
 
-def test_a_wrong_source_is_reported(new_page, site):
-    page = site(new_page(), '<duo-fold src="duo-fold.js"></duo-fold>')
-    page.wait_for_selector("duo-fold[fallback]")
-    assert page.errors.pop() == "duo-fold: duo-fold.js is not a page that duofold wrote"
+def test_a_drag_that_the_browser_takes_over_is_undone(new_page, quick):
+    page = show(new_page(), quick, "fold=90")
+    player(page, "player.loop = true; player.play()")
+    page.mouse.move(400, 200)
+    page.mouse.down()
+    page.mouse.move(380, 200)
+    assert state(page)[2]
+    page.locator("duo-fold .picture").dispatch_event("pointercancel", {"pointerId": 1})
+    assert not state(page)[2]
+
+
+@pytest.mark.parametrize(("size", "touch"), [((390, 844), True), ((844, 390), True), ((390, 844), False)])
+def test_on_a_small_screen_the_bar_is_clear_of_the_device(new_page, site, size, touch):
+    body = '<duo-fold src="fold.html" controls style="max-height: 100vh"></duo-fold>'
+    page = visit(new_page(size, has_touch=touch, is_mobile=touch), site.page(body))
+    page.wait_for_selector("duo-fold[ready]")
+    drawn, bar, whole = (page.locator(part).bounding_box() for part in (".picture > canvas", ".bar", "duo-fold"))
+    assert drawn["y"] + drawn["height"] <= bar["y"] + 0.1
+    assert bar["y"] + bar["height"] <= whole["y"] + whole["height"]
+
+
+def test_on_a_posed_page_the_keys_move_through_the_shot(new_page, white_picture, tmp_path):
+    page = show(
+        new_page(), duofold.render(white_picture, tmp_path / "a.html", size=(64, 40), pose="book", hold=0).output, "t=0"
+    )
+    fold, times = state(page)[0], []
+    for key in ("ArrowRight", "ArrowRight", "ArrowLeft", "End", "Home"):
+        page.keyboard.press(key)
+        assert state(page)[0] == fold
+        times.append(state(page)[1])
+    assert times == pytest.approx([times[3] / 36, times[3] / 18, times[3] / 36, times[3], 0])
+    assert times[3] > 1
+
+
+def test_it_asks_for_the_first_vertex_convention(new_page, quick):
+    page = new_page()
+    page.add_init_script("""const { getExtension } = WebGL2RenderingContext.prototype;
+        const offered = { FIRST_VERTEX_CONVENTION_WEBGL: 0x8e4d, provokingVertexWEBGL: (mode) => (window.mode = mode) };
+        WebGL2RenderingContext.prototype.getExtension = function (name) {
+          return name === "WEBGL_provoking_vertex" ? offered : getExtension.call(this, name);
+        };""")
+    assert show(page, quick).evaluate("mode") == 0x8E4D

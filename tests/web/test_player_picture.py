@@ -12,6 +12,8 @@ import duofold
 from duofold import DuofoldError, DuofoldWarning
 from duofold.graphics import context
 
+pytestmark = pytest.mark.slow
+
 VIEWPORTS = {"desktop": ((1280, 800), 1), "mobile": ((390, 844), 2)}
 
 

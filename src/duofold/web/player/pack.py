@@ -1,8 +1,9 @@
 """The one binary format that Python sends to the browser: JSON that may hold float arrays and images.
 
-    length of the head (uint32) | deflate(length of the JSON (uint32) | JSON | arrays) | images
+    "duofold" | version (uint8) | length of the head (uint32) | head | images
+    head = deflate(length of the JSON (uint32) | JSON | arrays)
 
-An array or image that occurs twice is stored once. `player/pack.js` reads it.
+An array or image that occurs twice is stored once. `static/pack.js` reads it.
 """
 
 import json
@@ -11,6 +12,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
+_SIGNATURE = b"duofold"
+_VERSION = 2  # raise it, here and in pack.js, when a release cannot play the last release's bundles
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,8 @@ def pack(tree: Any) -> bytes:
         return {"$floats": arrays.place(steps.view(np.uint8).reshape(-1, 4).T.tobytes())}
 
     text = json.dumps(tree, default=refer, separators=(",", ":"), allow_nan=False).encode()
-    return _with_length(zlib.compress(_with_length(text) + arrays.data)) + images.data
+    head = zlib.compress(_with_length(text) + arrays.data)
+    return _SIGNATURE + bytes([_VERSION]) + _with_length(head) + images.data
 
 
 def _with_length(data: bytes) -> bytes:

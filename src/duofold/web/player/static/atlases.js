@@ -2,32 +2,42 @@
 
 const PASS_LENGTH = 18;
 
-/** The colour patches and the alpha patches, each as its place and its image. */
+/** The colour patches and the alpha patches, each as its place and its image. @param {Atlas} atlas */
 export function decodeAtlas({ colour, alpha }) {
+  /** @type {ImageBitmapOptions} */
   const asStored = { colorSpaceConversion: "none", premultiplyAlpha: "none" };
+  /** @type {(patch: Patch<Blob>) => Promise<Patch<ImageBitmap>>} */
   const decode = async ([x, y, file]) => [x, y, await createImageBitmap(file, asStored)];
   return Promise.all([colour, alpha].map((patches) => Promise.all(patches.map(decode))));
 }
 
-/** The texture of `atlas` at `resampling`. `program`, the bundle's "resample", is current. */
+/**
+ * The texture of `atlas` at `resampling`. `program`, the bundle's "resample", is current.
+ * @param {WebGL2RenderingContext} gl @param {WebGLProgram} program @param {Atlas} atlas
+ * @param {Patch<ImageBitmap>[][]} images @param {Resampling} resampling
+ */
 export function fillAtlas(gl, program, atlas, [colour, alpha], resampling) {
   const { TEXTURE_2D } = gl;
   const largest = gl.getParameter(gl.MAX_TEXTURE_SIZE);
-  const allocate = (size) => {
+  const allocate = (/** @type {number[]} */ size) => {
     if (Math.max(...size) > largest)
       throw new Error(`textures here are at most ${largest} a side; use a smaller --size`);
     const texture = gl.createTexture();
     gl.bindTexture(TEXTURE_2D, texture);
-    gl.texStorage2D(TEXTURE_2D, 1, gl.RGBA8, ...size);
+    gl.texStorage2D(TEXTURE_2D, 1, gl.RGBA8, size[0], size[1]);
     gl.texParameteri(TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
     for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(TEXTURE_2D, name, gl.CLAMP_TO_EDGE);
     return texture;
   };
+  /** @type {(...patch: Patch<ImageBitmap>) => void} */
   const write = (x, y, image) => gl.texSubImage2D(TEXTURE_2D, 0, x, y, gl.RGBA, gl.UNSIGNED_BYTE, image);
-  const aim = (texture) => gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, TEXTURE_2D, texture, 0);
+  const aim = (/** @type {WebGLTexture} */ texture) =>
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, TEXTURE_2D, texture, 0);
+  /** @type {(source: WebGLTexture, viewport: number[], pass: number[]) => void} */
   const run = (source, viewport, pass) => {
     gl.bindTexture(TEXTURE_2D, source);
-    gl.viewport(...viewport.map(Math.round));
+    const [x, y, width, height] = viewport.map(Math.round);
+    gl.viewport(x, y, width, height);
     gl.uniform4fv(gl.getUniformLocation(program, "pass"), pass);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   };

@@ -1,91 +1,67 @@
-// The element's shadow tree: the canvas, a slot for the still, and a bar that plays and scrubs.
+// The bar that plays and scrubs, and what a screen reader is told. Without the bar, the element is the slider.
 
-const STYLE = `
-:host { display: block; position: relative; aspect-ratio: 16 / 9; -webkit-tap-highlight-color: transparent; }
-:host([hidden]), [hidden] { display: none !important; }
-:host(:focus-visible) { outline: 2px solid Highlight; outline-offset: 2px; }
-:host([page]:focus-visible) { outline: none; }
-.background, canvas, ::slotted(img) { position: absolute; inset: 0; width: 100%; height: 100%; border-radius: inherit; }
-.background { background: var(--duo-fold-background, var(--background)); }
-::slotted(img) { object-fit: contain; }
-canvas { cursor: grab; touch-action: pan-y pinch-zoom; user-select: none; -webkit-user-select: none; }
-canvas:active { cursor: grabbing; }
-:host(:not([fallback])) slot, :host([fallback]) .bar, :host(:not([ready])) .bar { display: none; }
-:host([fallback]) canvas { visibility: hidden; }
-.bar {
-  position: absolute; left: 50%; bottom: min(20px, 3%); translate: -50%; box-sizing: border-box;
-  display: flex; align-items: center; gap: 4px; width: min(320px, 100% - 24px); padding: 0 18px 0 4px;
-  border-radius: 22px; color: #fff; background: #1c1c20c4; box-shadow: 0 0 0 1px #ffffff1f, 0 6px 20px #0002;
-}
-@media (hover: hover) {
-  .bar { transition: opacity .25s; }
-  :host(:not(:hover, :focus-within)) .bar.playing { opacity: 0; }
-}
-button { all: unset; flex: none; display: grid; place-items: center; width: 40px; height: 40px; border-radius: 50%; cursor: pointer; }
-button:focus-visible, input:focus-visible { outline: 2px solid #fff; outline-offset: -4px; }
-svg { width: 18px; fill: currentColor; }
-.pause, .playing .play { display: none; }
-.playing .pause { display: inline; }
-input {
-  appearance: none; flex: 1; min-width: 0; height: 40px; margin: 0; border-radius: 8px; cursor: pointer;
-  background: linear-gradient(90deg, #fff var(--played), #ffffff47 0) center / 100% 3px no-repeat;
-}
-input::-webkit-slider-thumb { appearance: none; width: 13px; height: 13px; border-radius: 50%; background: #fff; }
-input::-moz-range-thumb { width: 13px; height: 13px; border: 0; border-radius: 50%; background: #fff; }`;
+import { write } from "./attributes.js";
 
-const TREE = `
-<div class="background"></div><slot></slot><canvas aria-hidden="true"></canvas>
-<div class="bar" part="controls" hidden>
-  <button type="button"><svg viewBox="0 0 16 16" aria-hidden="true">
-    <path class="play" d="M4 2.8v10.4a.8.8 0 0 0 1.2.7l8.6-5.2a.8.8 0 0 0 0-1.4L5.2 2.1A.8.8 0 0 0 4 2.8z"/>
-    <path class="pause" d="M3.5 2.5h3v11h-3zm6 0h3v11h-3z"/>
-  </svg></button>
-  <input type="range" aria-label="Time" min="0" max="1" step="0.002">
-</div>`;
+const BAR = `<div class="bar" part="controls" hidden><button type="button"><svg viewBox="0 0 16 16" aria-hidden="true">
+<path class="play" d="M4 2.8v10.4a.8.8 0 0 0 1.2.7l8.6-5.2a.8.8 0 0 0 0-1.4L5.2 2.1A.8.8 0 0 0 4 2.8z"/>
+<path class="pause" d="M3.5 2.5h3v11h-3zm6 0h3v11h-3z"/></svg></button>
+<input type="range" aria-label="Time" step="any"></div>`;
 
 export class Controls {
-  #root;
-  #backgroundUrl;
+  #host;
+  #playback;
+  #bar;
 
-  constructor(player) {
-    const root = (this.#root = player.attachShadow({ mode: "open" }));
-    // Unlike a style element, an adopted sheet needs no leave from a site's content security policy.
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(STYLE);
-    root.adoptedStyleSheets = [sheet];
-    root.innerHTML = TREE;
-    this.bar = root.querySelector(".bar");
-    [this.button, this.slider] = this.bar.children;
-    this.button.onclick = () => (player.paused ? player.play() : player.pause());
-    this.slider.oninput = () => {
-      const time = this.slider.value * player.duration;
-      player.pause();
-      player.time = time;
-    };
+  /** @param {HTMLElement} host @param {Element} layers @param {import("./playback.js").Playback} playback */
+  constructor(host, layers, playback) {
+    this.#host = host;
+    this.#playback = playback;
+    layers.insertAdjacentHTML("beforeend", BAR);
+    this.#bar = /** @type {HTMLElement} */ (layers.lastElementChild);
+    this.button = this.#bar.getElementsByTagName("button")[0];
+    this.slider = this.#bar.getElementsByTagName("input")[0];
+    this.button.onclick = () => playback.toggle();
+    this.slider.oninput = () => playback.scrub((this.slider.valueAsNumber / 100) * playback.duration);
+    // The slider keeps the focus only when the keyboard gave it: after a click, the keys go on folding the phone.
+    this.slider.onpointerup = this.slider.onclick = () => host.focus({ preventScroll: true });
+    for (const type of ["timeupdate", "play", "pause"]) playback.addEventListener(type, () => this.update());
   }
 
-  get canvas() {
-    return this.#root.querySelector("canvas");
+  get shown() {
+    return !this.#bar.hidden;
   }
 
-  /** A canvas cannot be given a second context, so a new context needs a new canvas. */
-  replaceCanvas() {
-    this.canvas.replaceWith(this.canvas.cloneNode());
-    return this.canvas;
+  set shown(shown) {
+    this.#bar.hidden = !shown;
+    this.#bar.parentElement?.classList.toggle("with-bar", shown);
+    this.update();
   }
 
-  /** A value of CSS's `background`, or an image file. */
-  set background(value) {
-    URL.revokeObjectURL(this.#backgroundUrl);
-    if (value instanceof Blob) value = `url(${(this.#backgroundUrl = URL.createObjectURL(value))}) center / cover`;
-    this.#root.firstElementChild.style.setProperty("--background", value);
+  update() {
+    const { configuration, fold, time, duration, paused } = this.#playback;
+    const percent = (100 * time) / duration || 0;
+    const [now, max] = configuration?.folds ? [Math.round(fold), 180] : [Math.round(percent), 100];
+    const text = configuration?.folds ? describeFold(now) : `${now}% through the shot`;
+    const isSlider = configuration && !this.shown;
+    const values = { valuemin: 0, valuemax: max, valuenow: now, valuetext: text };
+    setIfChanged(this.#host, "role", isSlider ? "slider" : "group");
+    for (const [name, value] of Object.entries(values)) {
+      setIfChanged(this.#host, `aria-${name}`, isSlider ? String(value) : null);
+    }
+    if (!this.shown) return;
+    this.#bar.classList.toggle("playing", !paused);
+    setIfChanged(this.button, "aria-label", paused ? "Play" : "Pause");
+    setIfChanged(this.slider, "aria-valuetext", text);
+    this.slider.valueAsNumber = percent;
+    this.slider.style.setProperty("--played", `${percent}%`);
   }
+}
 
-  show({ paused, time, duration }, description) {
-    this.bar.classList.toggle("playing", !paused);
-    this.button.setAttribute("aria-label", paused ? "Play" : "Pause");
-    this.slider.value = time / duration;
-    this.slider.setAttribute("aria-valuetext", description);
-    this.slider.style.setProperty("--played", `${(100 * time) / duration}%`);
-  }
+/** @param {number} degrees */
+const describeFold = (degrees) =>
+  degrees === 0 ? "Open flat" : degrees === 180 ? "Closed" : `Folded ${degrees} degrees`;
+
+/** Observers and screen readers notice every write. @param {Element} element @param {string} name @param {string | null} value */
+function setIfChanged(element, name, value) {
+  if (element.getAttribute(name) !== value) write(element, name, value);
 }

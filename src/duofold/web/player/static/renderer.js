@@ -9,14 +9,22 @@ export class Renderer {
   #resources;
   #stateBuffer;
   #vertexBuffer;
-  #vertexArray;
 
-  /** `gl` is null where the browser has no WebGL2. */
-  constructor(canvas) {
-    this.gl = canvas.getContext("webgl2", { antialias: false, depth: false });
+  /** @param {WebGL2RenderingContext} gl @param {Resources} resources */
+  constructor(gl, resources) {
+    this.gl = gl;
+    // With `flat` varyings and the default convention, ANGLE on Metal rebuilds the index buffer for every draw.
+    const provoking = /** @type {any} */ (gl.getExtension("WEBGL_provoking_vertex"));
+    provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
+    this.#stateBuffer = gl.createBuffer();
+    this.#vertexBuffer = gl.createBuffer();
+    this.#resources = this.#upload(resources);
   }
 
-  /** Starts on all that `draws` need, with each atlas at its resampling, and frees the rest. Resolves when they can be drawn. */
+  /**
+   * Starts on all that `draws` need, and frees the other atlases. Resolves when they can be drawn.
+   * @param {Resources} resources @param {Atlas[]} atlases @param {Resampling[]} resamplings @param {Draw[]} draws
+   */
   prepare(resources, atlases, resamplings, draws) {
     for (const [atlas, held] of this.#atlases) {
       if (!atlases.includes(atlas)) this.#atlases.delete(atlas) && this.#free(held);
@@ -24,25 +32,28 @@ export class Renderer {
     const fillings = atlases.map((atlas, index) => {
       const held = this.#atlases.get(atlas) ?? {};
       this.#atlases.set(atlas, held);
-      if (held.wanted?.key !== resamplings[index].key) held.filling = this.#hold(atlas, (held.wanted = resamplings[index]));
+      if (held.wanted?.key !== resamplings[index].key)
+        held.filling = this.#hold(atlas, (held.wanted = resamplings[index]));
       return held.filling;
     });
-    if (resources !== this.#resources) this.#useResources(resources);
-    this.compile([["resample"], ...draws]);
+    if (resources !== this.#resources) this.#resources = this.#upload(resources);
+    this.#link("resample");
+    this.compile(draws);
     return Promise.all(fillings);
   }
 
-  /** Has the driver start on the programs of `draws`, without waiting for it. */
+  /** Has the driver start on the programs of `draws`, without waiting for it. @param {Draw[]} draws */
   compile(draws) {
     for (const [name] of draws) this.#link(name);
   }
 
-  /** The focal length in pixels that shows a state's whole frame. */
+  /** The focal length in pixels that shows a state's whole frame. @param {FrameState} state @param {number} width @param {number} height */
   focal({ block }, width, height) {
     const [across, down] = this.#resources.frame;
     return Math.min(width / 2 / block[across], height / 2 / block[down]);
   }
 
+  /** @param {FrameState} state @param {Atlas[]} atlases */
   draw(state, atlases) {
     const { gl } = this;
     const { parts, bindings } = this.#resources;
@@ -54,7 +65,6 @@ export class Renderer {
     gl.enable(gl.BLEND);
     gl.enable(gl.CULL_FACE);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    gl.bindVertexArray(this.#vertexArray);
     gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Frame, this.#stateBuffer);
     gl.bufferData(gl.UNIFORM_BUFFER, state.block, gl.DYNAMIC_DRAW);
     for (const [name, partName] of state.draws) {
@@ -69,20 +79,12 @@ export class Renderer {
     }
   }
 
-  /** A browser allows a page few contexts, and frees them late. */
-  close() {
-    this.gl?.getExtension("WEBGL_lose_context")?.loseContext();
-  }
-
-  #useResources(resources) {
+  /** @param {Resources} resources */
+  #upload(resources) {
     const { gl } = this;
-    for (const buffer of [this.#stateBuffer, this.#vertexBuffer, ...this.#blocks.values()]) gl.deleteBuffer(buffer);
-    gl.deleteVertexArray(this.#vertexArray);
-    this.#resources = resources;
-    this.#stateBuffer = gl.createBuffer();
+    for (const buffer of this.#blocks.values()) gl.deleteBuffer(buffer);
     this.#blocks = new Map(Object.entries(resources.parts).map(([name, part]) => [name, this.#buffer(part.block)]));
-    gl.bindVertexArray((this.#vertexArray = gl.createVertexArray()));
-    gl.bindBuffer(gl.ARRAY_BUFFER, (this.#vertexBuffer = gl.createBuffer()));
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.#vertexBuffer);
     gl.bufferData(gl.ARRAY_BUFFER, resources.vertices, gl.STATIC_DRAW);
     const stride = resources.format.reduce((sum, [, size]) => sum + size, 0);
     let offset = 0;
@@ -91,8 +93,10 @@ export class Renderer {
       gl.vertexAttribPointer(location, size, gl.FLOAT, false, 4 * stride, 4 * offset);
       offset += size;
     });
+    return resources;
   }
 
+  /** @param {Float32Array} block */
   #buffer(block) {
     const { gl } = this;
     const buffer = gl.createBuffer();
@@ -101,6 +105,7 @@ export class Renderer {
     return buffer;
   }
 
+  /** @param {string} name */
   #link(name) {
     const { gl } = this;
     const sources = this.#resources.programs[name];
@@ -110,25 +115,26 @@ export class Renderer {
       const program = gl.createProgram();
       sources.forEach((source, index) => {
         const shader = gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER);
+        if (!shader) return; // the context is lost
         gl.shaderSource(shader, source);
         gl.compileShader(shader);
         gl.attachShader(program, shader);
       });
-      this.#resources.format.forEach(([name], location) => gl.bindAttribLocation(program, location, name));
+      for (const [location, [name]] of this.#resources.format.entries()) gl.bindAttribLocation(program, location, name);
       gl.linkProgram(program);
       this.#programs.set(key, { program });
     }
     return this.#programs.get(key);
   }
 
-  /** Makes a program current, and returns it with the place of its uniform `view`. */
+  /** Makes a program current, and returns it with the place of its uniform `view`. @param {string} name */
   #use(name) {
     const { gl } = this;
     const linked = this.#link(name);
     const { program } = linked;
     if (!("view" in linked)) {
       if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
-        const logs = gl.getAttachedShaders(program).map((shader) => gl.getShaderInfoLog(shader));
+        const logs = (gl.getAttachedShaders(program) ?? []).map((shader) => gl.getShaderInfoLog(shader));
         throw new Error(`a shader did not compile: ${logs.join("")}${gl.getProgramInfoLog(program)}`);
       }
       for (const [name, binding] of Object.entries(this.#resources.bindings)) {
@@ -141,6 +147,7 @@ export class Renderer {
     return linked;
   }
 
+  /** @param {Atlas} atlas @param {Resampling} resampling */
   async #hold(atlas, resampling) {
     const { gl } = this;
     const images = await decodeAtlas(atlas);
@@ -157,6 +164,7 @@ export class Renderer {
     for (const [, , image] of images.flat()) image.close();
   }
 
+  /** @param {{ texture: WebGLTexture, buffer: WebGLBuffer }} held */
   #free({ texture, buffer }) {
     this.gl.deleteTexture(texture);
     this.gl.deleteBuffer(buffer);

@@ -1,0 +1,174 @@
+// Keeps the canvas showing the playhead. It holds a context from when it is first seen until it leaves the document,
+// and draws only while it is in view and something has changed.
+
+import { Renderer } from "./renderer.js";
+import { PixelSize } from "./sizing.js";
+
+const SETTLE_MS = 120; // a size must last this long before the atlases are resampled for it
+const COMPILE_AFTER_MS = 50;
+
+/** Emits `draw` after each frame, `unavailable` when there is no WebGL2 context, and `error`. */
+export class View extends EventTarget {
+  #shadow;
+  #playback;
+  #size;
+  /** @type {WebGL2RenderingContext | null} */
+  #gl = null;
+  /** @type {Renderer | null} */
+  #renderer = null;
+  /** The configuration that the renderer can draw. @type {import("./tables.js").Configuration | null} */
+  #prepared = null;
+  #preparations = 0;
+  #resamplingKeys = "";
+  /** The `frameKey` on the canvas, or null if it is out of date for another reason. @type {unknown} */
+  #drawn = null;
+  #visible = false;
+  #noticedSize = ""; // not the canvas's own, which a frame may change before an observer is told
+  #request = 0;
+  #settling = 0;
+
+  /** @param {import("./shadow.js").Shadow} shadow @param {import("./playback.js").Playback} playback */
+  constructor(shadow, playback) {
+    super();
+    this.#shadow = shadow;
+    this.#playback = playback;
+    this.#size = new PixelSize(shadow.picture);
+    for (const type of ["timeupdate", "play"]) playback.addEventListener(type, () => this.#schedule());
+  }
+
+  /** Works until `signal` aborts. @param {AbortSignal} signal @param {boolean} visible if that is known already */
+  connect(signal, visible) {
+    const observer = new IntersectionObserver((entries) => this.#see(entries[entries.length - 1].isIntersecting));
+    observer.observe(this.#shadow.picture);
+    this.#size.watch(() => this.#resize(), signal);
+    signal.addEventListener("abort", () => {
+      observer.disconnect();
+      this.#visible = false;
+      close(this.#gl);
+      this.#gl = this.#renderer = this.#prepared = null;
+    });
+    this.#see(visible);
+  }
+
+  /** Gets ready to draw the playback's configuration at the present size, and then does. */
+  async prepare() {
+    const { configuration } = this.#playback;
+    if (!configuration || !this.#visible) return;
+    if (!this.#gl) return this.#emit("unavailable");
+    const renderer = (this.#renderer ??= new Renderer(this.#gl, configuration.resources));
+    const turn = ++this.#preparations;
+    const isCurrent = () => turn === this.#preparations && configuration === this.#playback.configuration;
+    try {
+      const [width, height] = this.#size.pixels;
+      this.#noticedSize = String([width, height]);
+      const resamplings = configuration.resamplings(width, height);
+      const { draws } = this.#playback.frameState(configuration);
+      await renderer.prepare(configuration.resources, configuration.atlases, resamplings, draws);
+      await this.#shadow.backgroundShown;
+      if (!isCurrent() || renderer !== this.#renderer || renderer.gl.isContextLost()) return;
+      const [before, keys] = [this.#prepared, resamplings.map(({ key }) => key).join()];
+      if (before !== configuration || this.#resamplingKeys !== keys) this.#drawn = null;
+      [this.#prepared, this.#resamplingKeys] = [configuration, keys];
+      if (!before) {
+        this.draw();
+        // The other programs compile while the first frame holds.
+        setTimeout(() => renderer === this.#renderer && renderer.compile(configuration.draws), COMPILE_AFTER_MS);
+      }
+      this.#schedule();
+    } catch (error) {
+      if (isCurrent() && !renderer.gl.isContextLost()) this.#fail(error);
+    }
+  }
+
+  /** Draws now, and returns the canvas. Null if it cannot yet. */
+  draw() {
+    const configuration = this.#prepared;
+    if (!this.#renderer || !configuration || configuration !== this.#playback.configuration) return null;
+    const { canvas } = this.#shadow;
+    const [width, height] = this.#size.pixels;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.#drawn = this.#playback.frameKey;
+    this.#renderer.draw(this.#playback.frameState(configuration), configuration.atlases);
+    this.#emit("draw");
+    return canvas;
+  }
+
+  /** How far the pointer goes to drag the leaf from closed to flat, in CSS pixels. 0 before it can draw. */
+  get leafTravel() {
+    if (!this.#renderer || !this.#prepared) return 0;
+    const state = this.#playback.frameState(this.#prepared);
+    const { clientWidth, clientHeight } = this.#shadow.picture;
+    const focal = this.#renderer.focal(state, clientWidth, clientHeight);
+    return (this.#prepared.resources.leafTravel * focal) / state.distance;
+  }
+
+  /** @param {boolean} visible */
+  #see(visible) {
+    this.#visible = visible;
+    this.#playback.suspend();
+    if (visible && !this.#gl) this.#openContext();
+    this.prepare();
+  }
+
+  /** The old atlases serve until the size has settled. */
+  #resize() {
+    if (String(this.#size.pixels) === this.#noticedSize) return;
+    this.#noticedSize = String(this.#size.pixels);
+    this.#drawn = null;
+    this.#schedule();
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => this.prepare(), SETTLE_MS);
+  }
+
+  #openContext() {
+    const canvas = this.#shadow.replaceCanvas();
+    const gl = (this.#gl = canvas.getContext("webgl2", { antialias: false, depth: false }));
+    if (!gl) return this.#emit("unavailable");
+    canvas.addEventListener("webglcontextlost", (event) => {
+      if (gl !== this.#gl) return;
+      event.preventDefault();
+      this.#gl = this.#renderer = this.#prepared = null;
+      this.#emit("unavailable");
+    });
+    canvas.addEventListener("webglcontextrestored", () => {
+      if (canvas !== this.#shadow.canvas || !canvas.isConnected) return close(gl);
+      this.#gl = gl;
+      this.prepare();
+    });
+  }
+
+  #schedule() {
+    this.#request ||= requestAnimationFrame((now) => this.#tick(now));
+  }
+
+  /** @param {number} now */
+  #tick(now) {
+    const canDraw = this.#visible && this.#prepared && this.#prepared === this.#playback.configuration;
+    if (canDraw) this.#playback.tick(now);
+    else this.#playback.suspend();
+    this.#request = 0; // only now, so that the tick's own `timeupdate` asks for no frame
+    if (!canDraw) return;
+    if (this.#playback.moving) this.#schedule();
+    try {
+      if (this.#drawn !== this.#playback.frameKey) this.draw();
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    this.#prepared = null;
+    this.dispatchEvent(new ErrorEvent("error", { error }));
+  }
+
+  /** @param {string} type */
+  #emit(type) {
+    this.dispatchEvent(new Event(type));
+  }
+}
+
+/** A browser allows a page few contexts, and frees them late. @param {WebGL2RenderingContext | null} gl */
+function close(gl) {
+  gl?.getExtension("WEBGL_lose_context")?.loseContext();
+}
