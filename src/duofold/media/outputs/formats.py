@@ -17,6 +17,7 @@ from duofold.scene.timeline import Timeline
 
 STILL_FOLD_DEG = 50.0  # for a still that names no angle: open enough to read, folded enough to show the effect
 _HERE = "duofold.media.outputs"
+_WEB_FILES = r"duo-fold\.(js|css)|film\.bin|poster\.webp|snippet\.html"
 
 
 def as_still(scene: Scene) -> Scene:
@@ -110,6 +111,7 @@ FORMATS = {
         Format("jpeg", f"{_HERE}.stills:write_jpeg", "still", alpha=False, adapt=as_still),
         Format("frames", f"{_HERE}.stills:write_sequence", files=r"frame-\d{4,6}\.png"),
         Format("html", "duofold.web.player.page:write_page", drawn_by_browser=True),
+        Format("web", "duofold.web.player.page:write_folder", drawn_by_browser=True, files=_WEB_FILES),
     )
 }
 

@@ -181,7 +181,7 @@ class Stream(Target):
 
 
 class Folder(Target):
-    """Files in a folder that the user gave. `staged` yields an empty folder, to be filled with files alone.
+    """Files in a folder that the user gave. `staged` yields an empty one of its name, to be filled with files alone.
 
     `names` is a regular expression for every name that the command may write. Files of such names are replaced, or
     removed if they are left from a longer run, so all of them must be duofold's own. No other file is touched.
@@ -196,8 +196,8 @@ class Folder(Target):
         return self.path
 
     def _temporary(self, scratch: Path) -> Path:
-        (scratch / "new").mkdir()
-        return scratch / "new"
+        (folder := scratch / "new" / (self.path.resolve().name or "root")).mkdir(parents=True)
+        return folder
 
     def _present(self) -> list[Path]:
         """Where the file system ignores case, `Index.html` is in the way of `index.html`."""
@@ -214,7 +214,7 @@ class Folder(Target):
         ledger.record(self.path, new)
         for file in new:
             _keep_permissions(self.path / file.name, file)
-        (aside := temporary.with_name("old")).mkdir()
+        (aside := temporary.parent.with_name("old")).mkdir()
         moves = [(file, aside / file.name) for file in self._present()] + [(f, self.path / f.name) for f in new]
         try:
             for source, destination in moves:
