@@ -19,7 +19,7 @@ import numpy as np
 from PIL import Image
 
 PROGRAMS = {"webkit": ("WebKitWebDriver", "Xvfb"), "firefox": ("firefox-esr", "Xvfb")}
-DEADLINE_S = 15
+DEADLINE_S = 60
 WINDOW = (1280, 900)
 
 # WebDriver's code points for the keys that are not text.

@@ -1,6 +1,8 @@
 """What the player draws, against the command line's stills."""
 
 import re
+import subprocess
+import sys
 from html.parser import HTMLParser
 
 import numpy as np
@@ -10,7 +12,6 @@ from web.browsing import canvas, error, player, screenshot, show, still
 
 import duofold
 from duofold import DuofoldError, DuofoldWarning
-from duofold.graphics import context
 
 pytestmark = pytest.mark.slow
 
@@ -150,13 +151,15 @@ def test_a_recording_is_one_frame_and_says_so(new_page, tmp_path):
         duofold.render(tmp_path / "clip.gif", tmp_path / "clip.html", time=60)
 
 
-def test_a_page_needs_no_driver(white_picture, tmp_path, monkeypatch):
-    def missing():
-        raise DuofoldError("no OpenGL driver was found")
-
-    monkeypatch.setattr(context, "_this_thread", type("Empty", (), {})())
-    monkeypatch.setattr(context, "_best_context", missing)
-    assert "data:image/webp" in duofold.render(white_picture, tmp_path / "fold.html", size=(64, 36)).output.read_text()
+def test_a_page_needs_no_driver(white_picture, tmp_path):
+    """Its poster is then the picture itself. A process keeps its driver, so this needs a new one."""
+    code = """import sys, moderngl, duofold
+def missing(**_):
+    raise OSError("no driver")
+moderngl.create_context = missing
+duofold.render(*sys.argv[1:], format="web", size=(64, 36))"""
+    subprocess.run([sys.executable, "-c", code, white_picture, tmp_path], check=True)
+    assert np.asarray(Image.open(tmp_path / "poster.webp")).min() > 250
 
 
 @pytest.mark.parametrize("fold", [0, 40, 150])
