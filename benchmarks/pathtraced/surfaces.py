@@ -101,7 +101,7 @@ def _fittings(device: Device) -> Iterator[Surface]:
     """The still half's cameras and buttons."""
     (left, bottom), (right, top) = device.plateau_corners
     base, rise = -device.thickness, device.plateau_height
-    radius = min(right - left, top - bottom, 24) / 2 - 0.01
+    radius = device.plateau_radius - 0.01
     yield from _slab((left, bottom, right, top), (radius,) * 2, base + 0.5, base - rise, (0.1, rise / 2), ["back"] * 3)
     for lens in device.lenses:
         reach, z = lens.diameter / 2, base - rise - device.lens_height
@@ -109,17 +109,10 @@ def _fittings(device: Device) -> Iterator[Surface]:
         yield from _slab(box, (reach - 0.01,) * 2, base - rise + 0.6, z, (0.1, 0.5), ["metal"] * 3)
         yield from _lens(lens._replace(diameter=lens.diameter - 2 * LENS_RING), z)
     middle, half = base / 2, device.button_width / 2
-    buttons = [
-        (
-            x - device.volume_button_length / 2,
-            0,
-            x + device.volume_button_length / 2,
-            device.height / 2 + device.button_proud,
-        )
-        for x in device.volume_button_xs
-    ]
-    y, reach = device.side_button_y, device.side_button_length / 2
-    for box in (*buttons, (10, y - reach, device.half_width + device.button_proud, y + reach)):
+    right, top = device.half_width + device.button_proud, device.height / 2 + device.button_proud
+    buttons = [(x - length / 2, 0, x + length / 2, top) for x, length in device.top_buttons]
+    buttons += [(10, y - length / 2, right, y + length / 2) for y, length in device.side_buttons]
+    for box in buttons:
         yield from _slab(box, (0.5, 0.5), middle + half, middle - half, (0.4, 0.4), ["metal"] * 3)
 
 

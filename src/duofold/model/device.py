@@ -7,6 +7,8 @@ The right half stands still; the left half, the leaf, swings toward the viewer a
 from dataclasses import dataclass
 from typing import NamedTuple
 
+Rectangle = tuple[tuple[float, float], tuple[float, float]]  # its least x and y, and its greatest
+
 
 class Display(NamedTuple):
     """`free_radius` is of the corners away from the hinge, and `screenshot` the size in pixels."""
@@ -29,8 +31,16 @@ class Disc(NamedTuple):
     diameter: float
 
 
+class Button(NamedTuple):
+    """`centre` is its x on the top edge, or its y on the free edge."""
+
+    centre: float
+    length: float
+
+
 @dataclass(frozen=True)
 class Device:
+    name: str
     half_width: float
     height: float
     thickness: float
@@ -55,16 +65,15 @@ class Device:
     inner_camera: Disc
 
     # The back of the still half. Its top left, seen from behind, is the free corner.
-    plateau_corners: tuple[tuple[float, float], tuple[float, float]]
+    plateau_corners: Rectangle
     plateau_height: float
+    plateau_radius: float
     lenses: tuple[Disc, ...]
     lens_height: float
     flash: Disc
 
-    volume_button_xs: tuple[float, ...]
-    volume_button_length: float
-    side_button_y: float
-    side_button_length: float
+    top_buttons: tuple[Button, ...]
+    side_buttons: tuple[Button, ...]
     button_proud: float
     button_width: float
     port_size: tuple[float, float]
@@ -86,6 +95,7 @@ def _from_free_top(across: float, down: float, diameter: float) -> Disc:
 # Published, or measured by third parties from Apple's artwork. The heights of the plateau and lenses, the buttons'
 # width, the port's size and the spine's depth when flat are ours.
 DUO = Device(
+    name="duo",
     half_width=82.3,
     height=117.8,
     thickness=5.2,
@@ -110,11 +120,10 @@ DUO = Device(
     plateau_height=2.0,
     lenses=(_from_free_top(15.2, 15.2, 16.1), _from_free_top(32.9, 15.2, 16.1)),
     lens_height=1.5,
+    plateau_radius=10.45,
     flash=_from_free_top(49.6, 19.7, 3.8),
-    volume_button_xs=(42.6, 56.0),
-    volume_button_length=10.9,
-    side_button_y=117.8 / 2 - 42.9,
-    side_button_length=18.7,
+    top_buttons=(Button(42.6, 10.9), Button(56.0, 10.9)),
+    side_buttons=(Button(117.8 / 2 - 42.9, 18.7),),
     button_proud=0.46,
     button_width=2.3,
     port_size=(8.4, 2.6),

@@ -1,11 +1,11 @@
 """Rounded outlines, with continuous-curvature corners."""
 
-from math import sqrt
+from math import hypot, sqrt
 
 import numpy as np
 
 from duofold.model.curve import Floats
-from duofold.model.device import Device
+from duofold.model.device import Device, Display, Rectangle
 
 # A free corner is r(α) = reach · (1 + a·s² + b·s⁴), with s = sin 2α. Only a = 1/8 gives zero curvature where it meets
 # the straight edges.
@@ -39,3 +39,16 @@ def half_outline(device: Device, steps: int = 8) -> Floats:
     points = rounded_outline((middle, device.height / 2), reach, device.corner_reach, corner_b(device), steps)
     points[:, 0] += middle
     return points
+
+
+def depth_inside(corners: Rectangle, radius: float, point: tuple[float, float]) -> float:
+    """How far `point` is inside a rectangle with round corners; negative outside it."""
+    x, y = (max(low + radius - at, at - high + radius) for low, high, at in zip(*corners, point, strict=True))
+    return radius - hypot(max(x, 0), max(y, 0)) - min(max(x, y), 0)
+
+
+def corner_clearance(device: Device, display: Display, right: float) -> float:
+    """From the middle of a display's free corner to the body's outline. The display ends at x = `right`."""
+    inset, body = display.free_radius * (1 - sqrt(0.5)), (device.half_width, device.height / 2)
+    point = right - inset, display.height / 2 - inset
+    return depth_inside(((-body[0], -body[1]), body), device.corner_radius, point)

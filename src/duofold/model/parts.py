@@ -128,10 +128,11 @@ class Parts:
 
         top, right = device.height / 2 + device.button_proud, device.half_width + device.button_proud
         self.top_buttons = [
-            button(f"volume {i}", x, top, TOP, device.volume_button_length)
-            for i, x in enumerate(device.volume_button_xs)
+            button(f"top button {i}", x, top, TOP, length) for i, (x, length) in enumerate(device.top_buttons)
         ]
-        self.side_button = button("side button", right, device.side_button_y, SIDE, device.side_button_length)
+        self.side_buttons = [
+            button(f"side button {i}", right, y, SIDE, length) for i, (y, length) in enumerate(device.side_buttons)
+        ]
 
     def _add_cameras(self, device: Device) -> None:
         (x0, y0), (x1, y1) = device.plateau_corners

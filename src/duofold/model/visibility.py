@@ -59,4 +59,4 @@ def _still_half(parts: Parts, eye: Vector) -> list[Part]:
     plateau = mounted([parts.plateau, parts.flash], cameras, eye[2] < -device.thickness - device.plateau_height)
     half = mounted([parts.still], plateau, eye[2] < -device.thickness)
     half = mounted(half, far_first(parts.top_buttons), eye[1] > device.height / 2)
-    return mounted(half, [parts.side_button], eye[0] > device.half_width)
+    return mounted(half, far_first(parts.side_buttons), eye[0] > device.half_width)

@@ -50,8 +50,8 @@ class Body(NamedTuple):
 
 def beside_a_button(x: Floats, y: Floats) -> Mask:
     """Whether each point of the still half's outline has a button standing on it."""
-    first, second = (np.abs(x - centre) < DUO.volume_button_length / 2 for centre in DUO.volume_button_xs)
-    on_side = (np.abs(y - DUO.side_button_y) < DUO.side_button_length / 2) & (x > DUO.half_width / 2)
+    first, second = (np.abs(x - centre) < length / 2 for centre, length in DUO.top_buttons)
+    on_side = (np.abs(y - DUO.side_buttons[0].centre) < DUO.side_buttons[0].length / 2) & (x > DUO.half_width / 2)
     return np.asarray((first | second) & (y > 0) | on_side)
 
 
