@@ -110,7 +110,7 @@ def test_a_posed_picture_is_the_right_way_up(tmp_path, pose, when):
     quarters[:100, :, 0] = 255
     cv2.imwrite(str(tmp_path / "quarters.png"), quarters[..., ::-1])
     path = tmp_path / "quarters.png"
-    frame = still(path, cover=path, fit="crop", pose=pose, size=(480, 360), **when)[..., :3]
+    frame = still(path, cover=path, fit="crop", pose=pose, size=(480, 360), glare=False, **when)[..., :3]
     top_left, top_right, bottom_left = (
         np.argwhere((frame == colour).all(axis=2)).mean(axis=0)
         for colour in ((255, 0, 255), (255, 255, 0), (0, 0, 255))

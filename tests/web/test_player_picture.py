@@ -79,7 +79,7 @@ def test_overlapping_surfaces_agree_exactly(new_page, text_picture, white_pictur
         for fold in (110, 135.5, 160, 179):
             for part in ("cover", "still panel"):
                 code = """const table = player.bundle.tables[player.bundle.configurations["000000"].byFold];
-                    table.orders = table.orders.map(() => [["display.frag", given.part]]);
+                    table.orders = table.orders.map(() => [["display.frag", `${given.part}: panel_mesh`]]);
                     player.fold = given.fold;"""
                 player(page, code, {"fold": fold, "part": part})
                 yield canvas(page)

@@ -15,7 +15,7 @@ INNER_DIMS: dict[Look, tuple[float, float]] = {"app": (0.65, 0.0), "calibrated":
 SHARED_WITHIN_DEG = 20.0  # of +z, the eye sees the shared projection exactly
 SURFACE_BEYOND_DEG = 45.0
 FOCUS_SLIDE = 80.0  # within this of the leaf's midplane, the focus plane slides onto the face that the eye sees
-GLARE = 0.11  # the brightest reflection, at the free edge
+SHARED_GLARE = 0.5  # the glass reflects less over the shared projection, which has a tone of its own
 _UNBOUNDED = (-1e6, 1e6)
 
 
@@ -69,7 +69,7 @@ def effect_at(scene: Scene, pose: Pose, eye: Eye, *, own_cover: bool) -> Effect:
         gains=(1 - tone * (1 - inner_gain(scene, theta)), 1 - tone * scene.cover_dim * lift**2),
         leaf_dim=tone * scene.leaf_dim * lift,
         fade=tone * scene.fade * smoothstep(0, 0.6, lift),
-        glare=shared * scene.glare * GLARE * smoothstep(0, 0.45, lift),
+        glare=scene.glare * (surface_mapping + SHARED_GLARE * shared),
     )
 
 

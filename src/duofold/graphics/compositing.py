@@ -9,12 +9,14 @@ from duofold.graphics.context import driver
 from duofold.graphics.geometry import vertex_array
 from duofold.graphics.glsl import Program, compiled
 from duofold.graphics.regions import Region
+from duofold.graphics.textures import Background
 from duofold.model.meshes import square_mesh
 from duofold.pixels import PixelFormat
 
 # The bytes that yuv.frag writes for each block of 4 × 2 pixels: two rows of luma, Cb, Cr, and two rows of alpha.
 BLOCK_BYTES = {"yuv420p": (4, 4, 2, 2), "yuva420p": (4, 4, 2, 2, 4, 4)}
 WEIGHTED = Program("canvas.vert", "copy.frag")
+UNDER = Program("canvas.vert", "copy.frag", ("CLAMPED",))
 CONVERSIONS = {
     "rgba": Program("canvas.vert", "copy.frag", ("STRAIGHT",), blends=False),
     "yuv420p": Program("canvas.vert", "yuv.frag", blends=False),
@@ -40,6 +42,9 @@ class Compositor:
         compiled(WEIGHTED, None)["weight"] = weight
         self._run(WEIGHTED, canvas, self.mean, regions)
 
+    def put_under(self, canvas: moderngl.Framebuffer, background: Background, regions: Sequence[Region]) -> None:
+        self._run(UNDER, background.framebuffer, canvas, regions)
+
     def convert(
         self, canvas: moderngl.Framebuffer, pixel_format: PixelFormat, regions: Sequence[Region]
     ) -> tuple[moderngl.Framebuffer, Sequence[Region]]:
@@ -57,7 +62,7 @@ class Compositor:
     ) -> None:
         target.use()
         self._driver.gl.enable_only(moderngl.BLEND * program.blends)
-        self._driver.gl.blend_func = moderngl.ONE, moderngl.ONE
+        self._driver.gl.blend_func = moderngl.ONE_MINUS_DST_ALPHA if program == UNDER else moderngl.ONE, moderngl.ONE
         source.color_attachments[0].use()  # type: ignore[union-attr]
         for region in regions:
             target.viewport = region

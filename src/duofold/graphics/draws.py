@@ -1,6 +1,6 @@
 """The draw list: the parts that a frame shows, from back to front, each with its program and its mesh."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,14 +9,18 @@ from duofold.graphics.glsl import Program
 from duofold.model import meshes
 from duofold.model.curve import Floats
 from duofold.model.device import Device
-from duofold.model.parts import Lens, Mount, Panel, Part, Slab, parts_of
-from duofold.model.visibility import back_to_front
+from duofold.model.parts import BACK, Lens, Mount, Panel, Part, Parts, Slab, parts_of
+from duofold.model.visibility import Eye, back_to_front
 
 DISPLAY = Program("display.vert", "display.frag")
 MAPPED_DISPLAY = Program("display.vert", "display.frag", ("SURFACE_MAPPED",))
 SLAB = Program("slab.vert", "slab.frag")
 LENS = Program("lens.vert", "lens.frag")
-SHADOW = Program("shadow.vert", "shadow.frag")
+SHADOW = Program("floor.vert", "shadow.frag")
+CONTACT_SHADOW = Program("contact.vert", "contact.frag")
+INTERREFLECTION = Program("interreflection.vert", "interreflection.frag")
+MIRROR = Program("floor.vert", "mirror.frag", ("TO_EYE",), erases=True)
+GLOW = Program("glow.vert", "glow.frag")
 FLOOR = Part("floor", Mount.STILL)
 
 
@@ -33,8 +37,41 @@ class Draw(NamedTuple):
 
 
 def draw_list(state: FrameState) -> tuple[Draw, ...]:
-    parts = [FLOOR] * state.shadow + back_to_front(parts_of(state.pose.device), state.eye)
-    return tuple(draw_of(part, state.effect.surface_mapping > 0) for part in parts)
+    parts, mapped = parts_of(state.pose.device), state.effect.surface_mapping > 0
+    interreflects = mapped and state.effect.glare > 0 and 0 < state.pose.fold_deg < 180
+
+    def seen_from(eye: Eye) -> Iterator[Draw]:
+        return _device_draws(parts, back_to_front(parts, eye), mapped, interreflects)
+
+    floor = [draw_of(FLOOR)] * state.shadow
+    if state.shows_reflection:
+        floor = [*_mirror_draws(parts, seen_from(Eye.at(state.pose, state.pose.reflected(state.camera.eye)))), *floor]
+    return (*floor, *(map(_defocused, seen_from(state.eye)) if state.aperture else seen_from(state.eye)))
+
+
+def _device_draws(parts: Parts, order: list[Part], mapped: bool, interreflects: bool) -> Iterator[Draw]:
+    for part in order:
+        if isinstance(part, Slab) and part.stands and part.axes == BACK:
+            yield Draw(CONTACT_SHADOW, part, meshes.square_mesh)
+        yield draw_of(part, mapped)
+        if part is parts.bend and interreflects:
+            halves = (panel for panel in (parts.still_panel, parts.leaf_panel) if panel in order)
+            yield from (Draw(INTERREFLECTION, panel, meshes.panel_mesh) for panel in halves)
+
+
+def _mirror_draws(parts: Parts, device: Iterable[Draw]) -> Iterator[Draw]:
+    """The device's image in the floor, drawn opaque and then faded as one; and the displays' light on the floor."""
+    yield from (_defocused(draw, "MIRRORED") for draw in device)
+    yield Draw(MIRROR, FLOOR, meshes.square_mesh)
+    yield from (
+        Draw(GLOW, panel, meshes.square_mesh) for panel in (parts.still_panel, parts.leaf_panel, parts.cover_panel)
+    )
+
+
+@cache
+def _defocused(draw: Draw, *defines: str) -> Draw:
+    program = MAPPED_DISPLAY if draw.program == DISPLAY else draw.program
+    return draw._replace(program=program._replace(defines=(*program.defines, "DEFOCUS", *defines)))
 
 
 @cache
@@ -50,5 +87,6 @@ def draw_of(part: Part, surface_mapped: bool = False) -> Draw:
 
 def all_draws(device: Device) -> list[Draw]:
     """Every draw that a list for `device` can hold."""
-    parts = [FLOOR, *parts_of(device).all()]
-    return list(dict.fromkeys(draw_of(part, mapped) for part in parts for mapped in (False, True)))
+    parts = parts_of(device)
+    plain = [draw for mapped in (False, True) for draw in _device_draws(parts, parts.all(), mapped, mapped)]
+    return list(dict.fromkeys([draw_of(FLOOR), *plain, *map(_defocused, plain), *_mirror_draws(parts, plain)]))

@@ -22,3 +22,10 @@ class FrameState:
     shadow: bool
     background_light: float  # the background's mean linear brightness, which the metal reflects
     picture_times: tuple[float | None, ...]  # in the inner recording and the cover's; None if still or out of sight
+    mirror_floor: bool = False
+    sweep: float = -1.0  # the sweeping light crosses the device from −1 to 1
+    aperture: float = 0.0  # the angle that the lens spans, seen from the camera's target
+
+    @property
+    def shows_reflection(self) -> bool:
+        return self.mirror_floor and self.camera.eye[1] > self.pose.bounds.shadow[0, 1]

@@ -40,8 +40,7 @@ def part_block(part: Part, finish: Finish) -> NDArray[np.float32]:
                 rimMaterial=materials[part.rim],
             )
         case Lens():
-            optic = {"isCamera": part.optic is Optic.CAMERA, "isFlash": part.optic is Optic.FLASH}
-            return _LENS.pack(**vars(part), **optic, mountFromPart=_mount_from_part(part))
+            return _LENS.pack(**vars(part), isFlash=part.optic is Optic.FLASH, mountFromPart=_mount_from_part(part))
     return np.zeros(4, np.float32)
 
 
@@ -65,12 +64,13 @@ def vertex_array(program: Program, vertices: Floats, device: Device | None = Non
 @lru_cache(maxsize=4)
 def _materials(finish: Finish) -> dict[Material, list[float]]:
     """A linear colour, then 1 for metal or 0 for glass."""
-    frame, back = (np.divide(colours(colour)[0], 255) ** 2 for colour in finish)
+    # No paint is wholly black, and the shaders know glass and seals by their being so.
+    frame, back = (np.maximum(np.divide(colours(colour)[0], 255) ** 2, 0.004) for colour in finish)
     return {
         Material.FRAME: [*frame, 1],
         Material.BACK: [*back, 0],
         Material.GLASS: [0, 0, 0, 0],
-        Material.SEAL: [0.012, 0.012, 0.013, 0.5],
+        Material.SEAL: [0, 0, 0, 0],
     }
 
 

@@ -25,6 +25,7 @@ Constants = dict[str, float | int | tuple[float, ...]]
 CONSTANTS: Constants = {
     "CORNER_A": outline.CORNER_A,
     "SHADOW_REACH": bounds.SHADOW_REACH,
+    "GLOW_REACH": bounds.GLOW_REACH,
     "STORED_LEVELS": len(pyramid.STORED_SIGMAS),
     "STORED_SIGMAS": pyramid.STORED_SIGMAS,
     "HALF_LEVEL_MIX": pyramid.HALF_LEVEL_MIX,
@@ -43,13 +44,22 @@ def device_constants(device: Device) -> Constants:
 
 
 class Program(NamedTuple):
-    """Two shader files and their `#define`s. `attributes` are the names and sizes of a vertex's numbers."""
+    """Two shader files and their `#define`s. `attributes` are the names and sizes of a vertex's numbers.
+
+    One that `erases` takes its alpha from what is on the canvas, and adds nothing.
+    """
 
     vertex: str
     fragment: str
     defines: tuple[str, ...] = ()
     blends: bool = True
     attributes: tuple[tuple[str, int], ...] = (("position", 3), ("extra", 4))
+    erases: bool = False
+
+    @property
+    def mirrors(self) -> bool:
+        """Then its triangles run the other way on the canvas."""
+        return "MIRRORED" in self.defines
 
     def sources(self, device: Device | None = None, version: str = DESKTOP) -> tuple[str, str]:
         header = version + "".join(f"#define {name}\n" for name in self.defines)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from duofold.graphics.frame_state import FrameState
+from duofold.model.bounds import GLOW_REACH, SHADOW_REACH
 from duofold.model.camera import Camera
 from duofold.model.curve import Floats
 
@@ -47,6 +48,8 @@ def whole_canvas(size: tuple[int, int]) -> Region:
 def dirty_regions(states: Sequence[FrameState], size: tuple[int, int]) -> tuple[Region, ...]:
     """Regions outside which `states` leave the background as it is: the device's, then its shadow's."""
     whole = whole_canvas(size)
+    if any(state.aperture for state in states):  # blur spreads past the bounds
+        return (whole,)
 
     def around(clouds: list[tuple[Camera, Floats]]) -> Region:
         if any(camera.view(points)[:, 2].min() < 1 for camera, points in clouds):
@@ -58,8 +61,17 @@ def dirty_regions(states: Sequence[FrameState], size: tuple[int, int]) -> tuple[
         return Region(x, y, max(right - x, 4), max(bottom - y, 2))
 
     bodies = [(state.camera, state.pose.bounds.corners) for state in states]
-    shadows = [(state.camera, state.pose.bounds.shadow) for state in states if state.shadow]
+    shadows = [(state.camera, _on_floor(state)) for state in states if state.shadow or state.shows_reflection]
     return tuple(around(clouds) for clouds in (bodies, shadows) if clouds) or (whole,)
+
+
+def _on_floor(state: FrameState) -> Floats:
+    """Points round the shadow, or round the mirror image and the glow."""
+    corners, shadow, _ = state.pose.bounds
+    if not state.shows_reflection:
+        return shadow
+    glow = shadow + (GLOW_REACH - SHADOW_REACH) * np.sign(shadow - shadow.mean(axis=0)) * (1, 0, 1)
+    return np.concatenate([glow, state.pose.reflected(corners)])
 
 
 def covering(old: Sequence[Region], new: Sequence[Region]) -> list[Region]:

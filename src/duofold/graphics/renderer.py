@@ -16,7 +16,7 @@ from duofold.graphics.geometry import draw_array, part_buffer
 from duofold.graphics.glsl import BINDINGS, compiled
 from duofold.graphics.readback import ReadbackBuffer
 from duofold.graphics.regions import Region, covering, dirty_regions, whole_canvas
-from duofold.graphics.textures import Background, Textures
+from duofold.graphics.textures import TRANSPARENT, Background, Textures
 from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.pixels import PixelFormat, Pixels
 
@@ -68,8 +68,12 @@ class Renderer:
         if source is not self._canvas:
             source.clear()
         for sample in samples:
-            self._clear(sample.textures.background, regions)
+            # A mirror floor erases part of the canvas, so then the background goes in last, underneath.
+            behind, erases = sample.textures.background, sample.state.shows_reflection
+            self._clear(TRANSPARENT if erases else behind, regions)
             self._draw(sample)
+            if erases and not behind.is_transparent:
+                self._compositor.put_under(self._canvas, behind, regions)
             if source is not self._canvas:
                 self._compositor.add_to_mean(self._canvas, sample.weight, regions)
         if pixel_format != "rgba" or background.is_transparent or source is not self._canvas:
@@ -101,11 +105,9 @@ class Renderer:
         return draw_list(sample.state)
 
     def _draw(self, sample: Sample[Textures]) -> None:
-        state, gl = sample.state, self._driver.gl
+        state = sample.state
         self._canvas.viewport = (0, 0, *self.size)
         self._canvas.use()
-        gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        gl.front_face = "cw"  # the canvas is upside down
         self._frame.orphan()
         self._frame.write(frame_block(state))
         self._frame.bind_to_uniform_block(BINDINGS["Frame"])
@@ -116,16 +118,23 @@ class Renderer:
         for call in self._recorded[1]:
             call()
 
+    def _set_mode(self, erases: bool, mirrors: bool) -> None:
+        gl = self._driver.gl
+        gl.blend_func = moderngl.ZERO if erases else moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        gl.front_face = "ccw" if mirrors else "cw"  # the canvas is upside down
+
     def _record(self, draws: tuple[Draw, ...], sample: Sample[Textures]) -> list[Callable[[], None]]:
         """The calls that make `draws`, without those that would change nothing. Many frames in a row share them."""
         state, device = sample.state, sample.state.pose.device
         view = np.array([self.size[0] / 2, self.size[1] / 2, state.camera.focal_px(self.size), -1], np.float32)
         views = (compiled(program, device)["view"] for program in {draw.program for draw in draws})
         calls: list[Callable[[], None]] = [partial(uniform.write, view) for uniform in views]  # type: ignore[union-attr]
-        flags = part = display = None
+        flags = mode = part = display = None
         for draw in draws:
             if flags != (flags := moderngl.CULL_FACE | moderngl.BLEND * draw.program.blends):
                 calls.append(partial(self._driver.gl.enable_only, flags))
+            if mode != (mode := (draw.program.erases, draw.program.mirrors)):
+                calls.append(partial(self._set_mode, *mode))
             if part != (part := draw.part):
                 calls.append(partial(part_buffer(part, state.finish).bind_to_uniform_block, BINDINGS["Part"]))
             if display != (display := draw.display):

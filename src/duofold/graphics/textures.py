@@ -31,11 +31,17 @@ class Background:
 
     @cached_property
     def framebuffer(self) -> moderngl.Framebuffer:
-        assert not isinstance(self.fill, tuple)
-        height, width, _ = self.fill.shape
+        """A colour's holds only a few pixels."""
+        pixels = self.fill
+        if isinstance(pixels, tuple):
+            pixels = np.full((2, 4, 4), np.rint(np.multiply(pixels, 255)), np.uint8)
+        height, width, _ = pixels.shape
         texture = driver().texture(whole_canvas((width, height))[2:])
-        texture.write(self.fill, (0, 0, width, height))
+        texture.write(pixels, (0, 0, width, height))
         return driver().gl.framebuffer(texture)
+
+
+TRANSPARENT = Background((0.0, 0.0, 0.0, 0.0))
 
 
 class PyramidTexture:

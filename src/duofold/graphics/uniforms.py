@@ -44,4 +44,7 @@ def frame_block(state: FrameState) -> NDArray[np.float32]:
         shadowRect=shadow[[0, 0, 3, 3], [0, 2, 0, 2]],
         floorY=shadow[0, 1],
         backgroundLight=state.background_light,
+        sweep=state.sweep,
+        aperture=state.aperture,
+        focusDepth=state.camera.distance,
     )

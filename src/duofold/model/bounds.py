@@ -11,6 +11,7 @@ from duofold.model.device import Device
 from duofold.model.hinge import transform
 
 SHADOW_REACH = 20.0  # from the device to where the shadow has faded to nothing
+GLOW_REACH = 110.0  # likewise for the light that a display throws on a mirror floor
 FLOOR_GAP = 0.4
 
 

@@ -62,7 +62,7 @@ class Device:
     cover_start: float  # from the hinge
     cover_hinge_radius: float
     cover_camera: Disc
-    inner_camera: Disc
+    inner_camera: Disc | None  # one that lies under the display is invisible, and left out
 
     # The back of the still half. Its top left, seen from behind, is the free corner.
     plateau_corners: Rectangle
@@ -115,7 +115,7 @@ DUO = Device(
     cover_start=2.34,
     cover_hinge_radius=1.3,
     cover_camera=_from_free_top(10.6, 10.6, 6.0),
-    inner_camera=Disc((0.713 - 0.5) * 157.77, (0.5 - 0.063) * 110.97, 6.6),
+    inner_camera=None,
     plateau_corners=((82.3 - 60.4, 117.8 / 2 - 25.6), (82.3 - 4.9, 117.8 / 2 - 4.7)),
     plateau_height=2.0,
     lenses=(_from_free_top(15.2, 15.2, 16.1), _from_free_top(32.9, 15.2, 16.1)),

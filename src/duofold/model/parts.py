@@ -35,7 +35,6 @@ class Material(Enum):
 class Optic(Enum):
     CAMERA = auto()
     FLASH = auto()
-    UNDER_DISPLAY = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +115,7 @@ class Parts:
         self.spine = Slab("spine", Mount.SPINE, (0, 0, 0), BACK, (width, height), 2.2, (1.6, 1.6), (1.6, 0.3))
         # Dark parts inside the hinge: caps close the notch at its ends, and a core backs its seams.
         self.hinge_caps = [
-            _seal(name, (0, y, device.spine_flat_depth - 0.15), FRONT, (1.5, 1.3), 2.2, 0.3)
+            _seal(name, (0, y, device.spine_flat_depth - 0.15), FRONT, (1.2, 1.4), 2.2, 0.3)
             for name, y in (("top cap", top - 1.5), ("bottom cap", 1.5 - top))
         ]
         self.hinge_core = _seal("hinge core", (0, 0, 0.5), BACK, (width - 0.5, height - 0.3), 2.9, 1.2)
@@ -147,7 +146,7 @@ class Parts:
         self.lenses = [_lens(f"lens {i}", Mount.STILL, disc, lens_z, ring=1.0) for i, disc in enumerate(device.lenses)]
         self.flash = _lens("flash", Mount.STILL, device.flash, plateau_z, Optic.FLASH)
         self.cover_camera = _lens("cover camera", Mount.LEAF, device.cover_camera, -device.thickness)
-        self.inner_camera = _lens("inner camera", Mount.STILL, device.inner_camera, 0, Optic.UNDER_DISPLAY)
+        self.inner_cameras = [_lens("inner camera", Mount.STILL, disc, 0) for disc in [device.inner_camera] if disc]
 
     def _add_displays(self, device: Device) -> None:
         inner, cover = device.inner, device.cover

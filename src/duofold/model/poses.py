@@ -6,6 +6,7 @@ from math import cos, radians, sin
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from duofold.model import hinge
 from duofold.model.bounds import Bounds, bounds_of
@@ -43,6 +44,10 @@ class Pose:
     @cached_property
     def bounds(self) -> Bounds:
         return bounds_of(self.device, self.world_from_device, self.device_from_leaf)
+
+    def reflected(self, points: ArrayLike) -> Floats:
+        """The images in the floor of points (..., 3) in the world's axes."""
+        return np.asarray(np.multiply(points, (1, -1, 1)) + self.bounds.shadow[0] * (0, 2, 0))
 
 
 class NamedPose(NamedTuple):

@@ -8,8 +8,13 @@ from collections.abc import Sequence
 from math import hypot
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from duofold.model.camera import vector
 from duofold.model.curve import Vector
 from duofold.model.parts import Part, Parts, Slab
+from duofold.model.poses import Pose
 
 
 class Eye(NamedTuple):
@@ -17,6 +22,11 @@ class Eye(NamedTuple):
 
     still: Vector
     leaf: Vector
+
+    @classmethod
+    def at(cls, pose: Pose, in_world: ArrayLike) -> "Eye":
+        in_device, leaf = np.asarray(in_world) @ pose.world_from_device, pose.device_from_leaf
+        return cls(vector(in_device), vector((in_device - leaf[:3, 3]) @ leaf[:3, :3]))
 
     @property
     def is_nearer_still_half(self) -> bool:
@@ -36,7 +46,7 @@ def back_to_front(parts: Parts, eye: Eye) -> list[Part]:
     far_z, near_z = (eye.leaf[2], eye.still[2]) if eye.is_nearer_still_half else (eye.still[2], eye.leaf[2])
 
     inner: list[Part] = [*[parts.still_panel] * (eye.still[2] > 0), *[parts.leaf_panel] * (eye.leaf[2] > 0), parts.bend]
-    inner += [parts.inner_camera] * (eye.still[2] > 0)
+    inner += parts.inner_cameras * (eye.still[2] > 0)
     if near_z > 0:
         layers = [far, near + inner]
     else:
@@ -44,7 +54,8 @@ def back_to_front(parts: Parts, eye: Eye) -> list[Part]:
         layers = [far + inner if far_z > 0 else inner + far, near]
     # The spine fills the wedge behind the hinge: it comes after each half whose hinge wall the eye sees.
     layers.insert(eye.hinge_walls_seen, [parts.spine])
-    return [*parts.hinge_caps, parts.hinge_core, *(part for layer in layers for part in layer)]
+    layers.insert(int(not eye.hinge_walls_seen), [*parts.hinge_caps])  # from inside they hide the spine
+    return [parts.hinge_core, *(part for layer in layers for part in layer)]
 
 
 def _still_half(parts: Parts, eye: Vector) -> list[Part]:

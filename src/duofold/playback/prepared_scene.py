@@ -9,15 +9,16 @@ import numpy as np
 from duofold.effect.parameters import effect_at
 from duofold.graphics.frame_state import FrameState
 from duofold.graphics.renderer import Sample
-from duofold.graphics.textures import Background
+from duofold.graphics.textures import TRANSPARENT, Background
 from duofold.media.inputs.background import background_image
 from duofold.media.inputs.sources import Displays
-from duofold.model.camera import vector
-from duofold.model.device import DUO, FINISHES
+from duofold.model.device import DUO
 from duofold.model.visibility import Eye
 from duofold.playback.textures import DisplayTexture
 from duofold.scene.camera_path import CameraPath
 from duofold.scene.fields import Stage
+from duofold.scene.finishes import finish_of
+from duofold.scene.lighting import WIDEST_APERTURE, sweep_at
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Moment, Timeline
 from duofold.scene.values import colours
@@ -90,15 +91,28 @@ class PreparedScene:
 
     def _state_of(self, moment: Moment) -> FrameState:
         scene, pose, camera = self.scene, self.camera_path.pose(moment), self.camera_path.camera(moment)
-        in_device, leaf = camera.eye @ pose.world_from_device, pose.device_from_leaf
-        eye = Eye(vector(in_device), vector((in_device - leaf[:3, 3]) @ leaf[:3, :3]))
+        eye = Eye.at(pose, camera.eye)
         effect = effect_at(scene, pose, eye, own_cover=self.own_cover)
-        return FrameState(0, pose, camera, eye, effect, FINISHES[scene.finish], scene.shadow, self.background.light, ())
+        progress = 1 - moment.fold_deg / 180 if self.camera_path.follows_fold else moment.progress
+        return FrameState(
+            0,
+            pose,
+            camera,
+            eye,
+            effect,
+            finish_of(scene.finish),
+            scene.shadow,
+            self.background.light,
+            (),
+            mirror_floor=scene.floor == "mirror",
+            sweep=sweep_at(scene, progress),
+            aperture=WIDEST_APERTURE * scene.depth_of_field,
+        )
 
 
 def _background(scene: Scene) -> Background:
     if scene.transparent:
-        return Background((0.0, 0.0, 0.0, 0.0))
+        return TRANSPARENT
     if (picture := background_image(scene)) is not None:
         return Background(picture)
     red, green, blue = colours(str(scene.background))[0]

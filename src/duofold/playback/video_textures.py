@@ -49,7 +49,7 @@ class VideoTextures:
 def demand_of(state: FrameState, display: int) -> Demand:
     """What a frame reads of a display's blurred levels: only what lies behind the leaf, and only so blurred."""
     effect, device, leaf = state.effect, state.pose.device, state.pose.device_from_leaf
-    if effect.surface_mapping:
+    if effect.surface_mapping or state.aperture or state.shows_reflection:
         return EVERYTHING
     sigma, (z, left, width, _) = effect.blur_sigma, effect.planes[display]
 

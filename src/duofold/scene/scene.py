@@ -22,6 +22,7 @@ from duofold.scene.fields import (
     declared,
     option,
 )
+from duofold.scene.finishes import parse_finish
 from duofold.scene.in_memory import Input
 from duofold.scene.mistakes import explain
 
@@ -136,6 +137,9 @@ class Scene(Frozen):
     fov: FieldOfView | None = option(None, CAMERA, "The vertical field of view, taken as given.", "DEG")
     eye: Point | None = option(None, CAMERA, "Where the camera stands, in millimetres.", "X,Y,Z")
     target: Point | None = option(None, CAMERA, "Where it looks.", "X,Y,Z")
+    depth_of_field: Share = option(
+        0.0, CAMERA, "From 0 to 1: how much to blur what lies nearer or farther than the target.", "X"
+    )
     pose: Annotated[Literal["closed", "open", "book", "laptop", "tent", "portrait"], Name] | None = option(
         None,
         CAMERA,
@@ -151,9 +155,20 @@ class Scene(Frozen):
         "COLOUR|FILE",
         also=Stage.BACKGROUND,
     )
-    finish: Annotated[Literal["white", "night"], Name] = option("white", SETTING, "The frame and back.")
+    gradient: Annotated[Literal["vertical", "radial"], Name] = option(
+        "vertical", SETTING, "Run the background's colours down, or from the middle outward.", also=Stage.BACKGROUND
+    )
+    floor: Annotated[Literal["plain", "mirror"], Name] = option(
+        "plain", SETTING, "A mirror floor reflects the device, and if it is dark, glows with the screen's light."
+    )
+    finish: Annotated[Literal["white", "night"] | str, BeforeValidator(parse_finish)] = option(
+        "white", SETTING, "The frame and back: white, night or any colour.", "COLOUR"
+    )
     shadow: bool = option(True, SETTING, "Cast a soft shadow on the floor.")
-    glare: bool = option(True, SETTING, "Show faint reflections on the moving glass.")
+    glare: bool = option(True, SETTING, "Show reflections and shading on the displays' glass.")
+    sweep: Annotated[Literal["auto", "on", "off"], Name] = option(
+        "auto", SETTING, "Sweep a light along the frame. Default: in the hero shot."
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -1,18 +1,34 @@
 // A display and its border: the shared projection, or with SURFACE_MAPPED, a blend from it to the surface's own uv.
 #include display_fragment.glsl
 
+#ifdef SURFACE_MAPPED
+// The shared projection has a tone of its own, and no crease in its picture, so this comes in with the mapping.
+vec3 withCrease(vec3 picture, float strength) {
+    float x = onPanel.x / BEND_LENGTH, valley = 1.0 / (1.0 + 2.2 * x * x), line = max(1.0 - 40.0 * (x - 0.3) * (x - 0.3), 0.0);
+    picture *= 1.0 - strength * (1.0 - viewingGain + 0.085 * onGlass.x * valley);
+    return withReflected(picture, 0.014 * strength * onGlass.x * line * line);
+}
+#endif
+
 void main() {
     Effect e = effect();
+#ifdef MIRRORED
+    vec3 pixel = unmirrored / unmirrored.z;
+#else
     vec3 pixel = vec3(gl_FragCoord.xy, 1.0);
+#endif
     vec2 uv = picturePoint(e, pixel);
     float d = focusDistance(e, pixel), sigma = blurSigma(e, d);
 #ifdef SURFACE_MAPPED
     // Coordinates are blended, not colours, so that there is never a second image or a second border.
     uv = mix(clamp(uv, -4.0, 5.0), mapping.xy, mapping.z);
-    vec3 picture = anisotropic(uv, sigma, mapping.w);
+#ifdef DEFOCUS
+    sigma = length(vec2(sigma, 0.29 * widened(0.0, onGlass.z) * e.pictureSize.y / (2.0 * panelShape.y)));
+#endif
+    vec3 picture = withCrease(anisotropic(uv, sigma, mapping.w), mapping.z);
 #else
     vec3 picture = blurred(levelsAround(max(sigma, leastSigma)), uv);
 #endif
     vec4 panel = withBorder(picture * (insidePicture(e, uv, sigma) * e.gain * leafGain(e, d)));
-    colour = vec4(withGlare(panel.rgb), 1.0) * panel.a;
+    colour = vec4(panel.rgb, 1.0) * panel.a;
 }

@@ -3,6 +3,8 @@
 #include display_varyings.glsl
 #include effect.glsl
 #include pyramid.glsl
+#include defocus.glsl
+#include glass.glsl
 
 out vec4 colour;
 
@@ -11,7 +13,13 @@ Effect effect() {
                   vec3(HALF_WIDTH, HEIGHT / 2.0, CORNER_RADIUS), focus.x, focus.y, panelShape.z, focus.z, focus.w);
 }
 
-// `picture` inside the display's outline and black glass outside it, and how much of the pixel the panel covers.
+// The light that the glass reflects, with `more` reflectance. None reaches the bottom of the crease.
+float sheen(float more) {
+    float shaded = onGlass.x * clamp(1.25 - abs(onPanel.x) * (0.5 / BEND_LENGTH), 0.0, 1.0);
+    return softBox(vec2(onPanel.z, onPanel.w + more), 0.016) * (1.0 - shaded);
+}
+
+// `picture` inside the display's outline and black outside it, both under glass, and how much of the pixel the panel covers.
 vec4 withBorder(vec3 picture) {
     // The outline is x³ + y³ = ½³ in each corner: no curvature where it meets an edge, and no roots to take.
     vec2 corner = onPanel.x > 0.0 ? panelCorners.xz : panelCorners.yw;
@@ -21,11 +29,15 @@ vec4 withBorder(vec3 picture) {
     float edge = dot(c * c, c) - 0.125, perPixel = inversesqrt(dot(slope, slope) + 1e-16);
     // That field is level inside its corners' reach, which near edge-on is under a pixel. The straight edges' is not.
     vec2 pixels = inversesqrt(dx * dx + dy * dy + 1e-16), inward = (panelShape.xy - abs(onPanel.xy)) * pixels;
-    picture = mix(vec3(GLASS), picture, clamp(0.5 + min(-edge * perPixel, min(inward.x, inward.y)), 0.0, 1.0));
+    float sharpness = onGlass.w / widened(onGlass.w, onGlass.z);
+    float shown = clamp(0.5 + sharpness * min(-edge * perPixel, min(inward.x, inward.y)), 0.0, 1.0);
+    // The glass curves down to the frame, so its edge is seen at a graze and gleams.
+    vec2 across = (abs(onPanel.xy) - panelShape.xy) / panelShape.w;
+    float gleam = clamp(max(max(across.x, across.y), edge / corner.y), 0.0, 1.0);
+    gleam *= gleam;
+    gleam *= gleam * gleam;
+    float light = sheen((1.0 - shown) * onGlass.y * (0.012 + 0.04 * gleam)) + gleam * (0.012 * onGlass.y + onPanel.w);
+    picture = withReflected(mix(vec3(GLASS), picture, shown), light);
     inward += panelShape.w * pixels;
-    return vec4(picture, clamp(min((corner.y - edge) * perPixel, min(inward.x, inward.y)), 0.0, 1.0));
-}
-
-vec3 withGlare(vec3 picture) {
-    return picture + (1.0 - picture) * (ease(1.25 - 3.7 * abs(abs(onPanel.z - 0.1) - 0.62)) * clamp(onPanel.w, 0.0, 1.0));
+    return vec4(picture, clamp(sharpness * min((corner.y - edge) * perPixel, min(inward.x, inward.y)), 0.0, 1.0));
 }

@@ -2,17 +2,8 @@
 #define VARYING out
 #include frame.glsl
 #include display_varyings.glsl
-
-// model/parts.py's Panel.
-layout(std140) uniform Part {
-    vec2 halfSize;
-    vec2 reach;
-    float centreX;
-    float border;
-    float mount;
-    float isCover;
-    float lit;
-};
+#include glass_vertex.glsl
+#include panel_part.glsl
 
 in vec3 position;
 in vec4 extra;  // x is 1 on the bend
@@ -34,6 +25,13 @@ mat3 pictureFromRay(vec4 rect) {
     return mat3(depth * scale.x, 0.0, 0.0, 0.0, depth * scale.y, 0.0, (eye.xy - rect.xy) * scale, 1.0);
 }
 
+// The sheen on a display, and the share of its light that it sends toward the camera. Square on it has all and no sheen.
+vec3 displayGlass(vec3 point, vec3 normal) {
+    vec2 seen = incidence(normal);
+    float slant = glare * seen.y;
+    return vec3(sheenAt(point, normal) * vec2(1.0, slant), 1.0 - 0.3 * slant * (1.0 - seen.x));
+}
+
 // `local` is in the mount's axes.
 void placeVertex(vec3 local) {
     int display = int(isCover);
@@ -42,10 +40,16 @@ void placeVertex(vec3 local) {
     vec3 point = extra.x > 0.0 ? bent(vec2(position.x, local.y)) : (deviceFromMount[int(mount)] * vec4(local, 1.0)).xyz;
     gl_Position = clipPosition(point);
 
-    // The reflection is linear in the point, so it interpolates exactly. It starts where the bend ends.
-    vec3 mirrored = reflect(point - eye, deviceFromMount[1][2].xyz) / length(eye);
-    onPanel = vec4(onLeaf && display == 0 ? -local.x : local.x - centreX, local.y, mirrored.x + 0.45 * mirrored.y,
-                   onLeaf ? glare * (local.x - BEND_LENGTH / 2.0) / HALF_WIDTH : 0.0);
+    // The bend's glass turns from the leaf's to the still half's.
+    float toLeaf = extra.x > 0.0 ? 0.5 - position.x / BEND_LENGTH : mount;
+    vec3 glass = mix(displayGlass(point, deviceFromMount[0][2].xyz),
+                     displayGlass(point, deviceFromMount[1][2].xyz * (1.0 - 2.0 * isCover)), toLeaf);
+    float crease = (1.0 - isCover) * smoothstep(0.0, 0.6, theta) * min(2.0 * glare, 1.0);
+    onPanel = vec4(onLeaf && display == 0 ? -local.x : local.x - centreX, local.y, glass.xy);
+    onGlass = vec4(crease, min(2.0 * glare, 1.0), defocusAt(point), pixelAt(point));
+#ifdef MIRRORED
+    unmirrored = inverse(rayFromPixel()) * (point - eye);
+#endif
     panelShape = vec4(halfSize, gain[display] * lit, border);
     vec2 outer = 0.5 + 0.5 * border / reach;
     panelCorners = vec4(0.5 / reach, outer * outer * outer - 0.125);
@@ -61,6 +65,7 @@ void placeVertex(vec3 local) {
 #ifdef SURFACE_MAPPED
     vec2 window = display == 1 ? coverWindow : vec2(0.0, 1.0), across = 0.5 + 0.5 * onPanel.xy / halfSize;
     mapping = vec4(mix(window.x, window.y, across.x), 1.0 - across.y, surfaceMapping, sharpPixel);
+    viewingGain = glass.z;
     // The black round the picture steps back off the display as the picture is fixed to it.
     vec2 clear = vec2(min(pictureLimits.x, -0.02), max(pictureLimits.y, 1.02));
     pictureLimits.xyz = mix(pictureLimits.xyz, vec3(clear, pictureLimits.z + 0.02), surfaceMapping);

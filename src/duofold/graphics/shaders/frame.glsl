@@ -25,8 +25,11 @@ layout(std140) uniform Frame {
     float fade;
     vec4 shadowRect;          // x and z from, x and z to, in the world's axes
     float floorY;
-    float glare;
+    float glare;              // from 0 to 1: how much the displays' glass reflects
     float backgroundLight;    // the background's linear brightness, which the metal reflects
+    float sweep;              // where the sweeping light is, from left to right; at −1 and 1 it is off the device
+    float aperture;           // the angle that the lens spans, seen from what is in focus
+    float focusDepth;
 };
 
 // Half the canvas in pixels, the focal length in pixels, and 1 where the first row is the bottom one (else −1).
@@ -38,18 +41,39 @@ mat3 rayFromPixel() {
     return mat3(x, y, forward - view.x * x - view.y * y);
 }
 
+vec3 toLocal(mat4 outerFromLocal, vec3 point) {
+    return (point - outerFromLocal[3].xyz) * mat3(outerFromLocal);
+}
+
+// A MIRRORED program draws the device's image in the floor. For any other, these two change nothing.
+vec3 reflectedVector(vec3 v) {
+#ifdef MIRRORED
+    v = reflect(v, toLocal(worldFromDevice, worldFromDevice[3].xyz + vec3(0.0, 1.0, 0.0)));
+#endif
+    return v;
+}
+
+vec3 reflected(vec3 point) {
+#ifdef MIRRORED
+    vec3 onFloor = toLocal(worldFromDevice, vec3(0.0, floorY, 0.0));
+    point = onFloor + reflectedVector(point - onFloor);
+#endif
+    return point;
+}
+
 vec4 clipPosition(vec3 point) {
     const float NEAR = 1.0;
-    vec3 v = point - eye;
+    vec3 v = reflected(point) - eye;
     float depth = dot(v, forward);
     return vec4(vec2(dot(v, right), dot(v, up) * view.w) * view.z / view.xy, depth - 2.0 * NEAR, depth);
 }
 
 // The size of a pixel at a point.
 float pixelAt(vec3 point) {
-    return max(dot(point - eye, forward), 1.0) / view.z;
+    return max(dot(reflected(point) - eye, forward), 1.0) / view.z;
 }
 
-vec3 toLocal(mat4 outerFromLocal, vec3 point) {
-    return (point - outerFromLocal[3].xyz) * mat3(outerFromLocal);
+// The circle of confusion at a point: signed, so that it is linear. A mirror floor is a little rough, and adds to it.
+float defocusAt(vec3 point) {
+    return aperture * (dot(point - eye, forward) - focusDepth) + 0.025 * distance(point, reflected(point));
 }

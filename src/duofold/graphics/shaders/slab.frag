@@ -39,7 +39,7 @@ Sample approach(vec3 ray, float span, float pixel) {
 }
 
 void main() {
-    float pixel = onHull.w, depth = slabEye.w;
+    float pixel = widened(onHull.w, onSlab.z), depth = slabEye.w;
     vec3 ray = normalize(onHull.xyz - slabEye.xyz);
     vec3 rate = 1.0 / max(abs(ray), 1e-6), box = (vec3(slabShape.xy, depth / 2.0) + pixel) * rate;
     vec3 leave = (vec3(0.0, 0.0, -depth / 2.0) - onHull.xyz) * sign(ray) * rate + box;
@@ -52,6 +52,9 @@ void main() {
     toEye.y += max(0.1 - abs(toEye.x), 0.0);  // a ray along the rim has no direction of its own in the section
     float faceWidth = 2.0 * slabShape.x * max(front ? slabEye.z : -depth - slabEye.z, 0.0) / length(slabEye.xyz);
     Shares shares = sharePixel(section, toEye / length(toEye), pixel, radii, depth, faceWidth);
-    vec3 point = inside - min(nearest.along.y, 0.0) / min(nearest.along.z, -0.2) * ray;
+    // Across a straight rim the section gives the middle of what the pixel holds. Elsewhere, step back to the surface.
+    bool acrossRim = abs(outward.x * outward.y) < 1e-3 && dot(toEye, toEye) > 0.16;
+    vec3 point = inside + ray * (acrossRim ? dot(section - shares.place, toEye) / dot(toEye, toEye)
+                                           : -min(nearest.along.y, 0.0) / min(nearest.along.z, -0.2));
     colour = shadeHit(Hit(point, outward, toEye, nearest.along.y, shares), ray);
 }

@@ -8,4 +8,6 @@ flat VARYING vec4 clipB;
 flat VARYING mat3x4 toLights;   // vec4(point, 1) · toLights is in the lights' axes
 flat VARYING vec4 rimSurface;   // a linear colour, then 1 for metal or 0 for glass
 flat VARYING vec4 faceSurface;  // of the flat face that the eye sees
-flat VARYING vec2 ambient;      // the background's brightness, and the light that is lost at the foot of the wall
+flat VARYING vec4 lights;
+flat VARYING vec3 outlineColour;
+VARYING vec4 onSlab;            // that face's sheen, the defocus, and the light that is lost at the foot of the wall

@@ -1,22 +1,11 @@
 // Places a vertex of a slab's hull, and describes the slab to the fragment shader.
 #define VARYING out
 #include frame.glsl
+#include defocus.glsl
+#include environment_vertex.glsl
+#include glass_vertex.glsl
+#include slab_part.glsl
 #include slab_varyings.glsl
-
-// A piece of hardware: model/parts.py's Slab.
-layout(std140) uniform Part {
-    mat4 mountFromPart;
-    vec4 frontMaterial;
-    vec4 backMaterial;
-    vec4 rimMaterial;
-    vec2 halfSize;
-    vec2 reach;
-    vec2 bevel;
-    float bulge;
-    float depth;
-    float mount;
-    float stands;
-};
 
 in vec3 position;
 in vec4 extra;
@@ -36,15 +25,17 @@ vec4 hingeWall(int side, mat4 deviceFromPart) {
 
 void placeVertex() {
     mat4 deviceFromPart = deviceFromMount[int(mount)] * mountFromPart;
-    slabEye = vec4(toLocal(deviceFromPart, eye), depth);
-    float pixel = pixelAt((deviceFromPart * vec4(position, 1.0)).xyz);
+    slabEye = vec4(toLocal(deviceFromPart, reflected(eye)), depth);
+    vec3 point = (deviceFromPart * vec4(position, 1.0)).xyz;
+    float pixel = widened(pixelAt(point), defocusAt(point));
 
     // The hull grows by the pixels that its outline touches. Round a display it is only a ring, which widens at a
     // slant until it reaches under the panel's soft edge.
     float slant = max(abs(slabEye.z - position.z) / length(slabEye.xyz), 1e-4);
-    onHull = vec4(position + extra.xyz * (0.6 * pixel), pixel);
+    onHull = vec4(position + extra.xyz * (0.6 * pixel), pixelAt(point));
     onHull.xy *= 1.0 - extra.w * min((0.1 + 1.7 * pixel / slant) / halfSize.x, 1.0);
-    gl_Position = clipPosition((deviceFromPart * vec4(onHull.xyz, 1.0)).xyz);
+    point = (deviceFromPart * vec4(onHull.xyz, 1.0)).xyz;
+    gl_Position = clipPosition(point);
 
     bool spine = mount == 2.0 && rimMaterial.a == 1.0;  // the seals on its mount are drawn before both halves
     clipA = spine ? seen(hingeWall(0, deviceFromPart)) : NO_PLANE;
@@ -52,11 +43,11 @@ void placeVertex() {
     if (stands > 0.0 && slabEye.z > -stands) slabEye.w = min(depth, stands + 0.5 * pixel);
     slabShape = vec4(halfSize, reach);
     slabRim = vec4(bevel, bulge, mount);
-    // The lights turn with the camera, as if the device stood on a turntable, so that every side is lit as well.
-    vec3 r = mat3(worldFromDevice) * right;
-    mat4 lightsFromWorld = mat4(mat3(r.x, 0.0, -r.z, 0.0, 1.0, 0.0, r.z, 0.0, r.x));
-    toLights = mat3x4(transpose(lightsFromWorld * worldFromDevice * deviceFromPart));
+    toLights = toLightsFrom(deviceFromPart);
+    lights = lightsFor(rimMaterial.rgb);
+    outlineColour = outlineFor(rimMaterial.rgb);
     rimSurface = rimMaterial;
     faceSurface = slabEye.z > -depth / 2.0 ? frontMaterial : backMaterial;
-    ambient = vec2(backgroundLight, stands > 0.0 ? 0.45 : 0.0);
+    vec3 outward = deviceFromPart[2].xyz * (slabEye.z > -depth / 2.0 ? 1.0 : -1.0);
+    onSlab = vec4(sheenAt(point, outward), defocusAt(point), stands > 0.0 ? 0.45 : 0.0);
 }

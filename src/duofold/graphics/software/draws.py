@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from duofold.graphics.draws import Draw
+from duofold.graphics.draws import DISPLAY, MAPPED_DISPLAY, SLAB, Draw
 from duofold.graphics.glsl import Program
 from duofold.graphics.software import meshes
 from duofold.model.parts import Mount, Panel, Part, Slab
@@ -27,7 +27,7 @@ class Case(NamedTuple):
 
 @lru_cache(maxsize=64)
 def rewritten(draws: tuple[Draw, ...], case: Case) -> tuple[Draw, ...]:
-    return tuple(piece for draw in draws if draw.part not in case.hidden for piece in _split(draw, case))
+    return tuple(piece for draw in draws for piece in _split(draw, case))
 
 
 @lru_cache(maxsize=64)
@@ -43,9 +43,13 @@ def prefetched(draws: tuple[Draw, ...], rows_of_tiles: int) -> tuple[Draw, ...]:
 
 def _split(draw: Draw, case: Case) -> Iterator[Draw]:
     part = draw.part
-    if isinstance(part, Panel):
+    if "DEFOCUS" in draw.program.defines:  # a mirror image has its own hidden parts, and a blurred one peeps out
+        yield draw
+    elif part in case.hidden:
+        return
+    elif draw.program in (DISPLAY, MAPPED_DISPLAY) and isinstance(part, Panel):
         yield from _split_panel(draw, part, case)
-    elif isinstance(part, Slab) and meshes.has_runs(part):
+    elif draw.program == SLAB and isinstance(part, Slab) and meshes.has_runs(part):
         walls = [meshes.hinge_wall_mesh] * (not case.hinge_walls_hidden)
         for mesh in [meshes.without_hinge_wall, *walls] if part.bulge else [meshes.rim_mesh]:
             yield from (Draw(CORNERS, part, mesh), Draw(RUNS, part, mesh))

@@ -1,6 +1,7 @@
 """The background behind the device, when it is more than one colour."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from duofold.media.inputs.fitting import lay_out
 from duofold.media.inputs.footage import scaled
@@ -19,10 +20,45 @@ def background_image(scene: Scene) -> Pixels | None:
     if not isinstance(scene.background, str):
         image = read_picture(scene.background)
         return scaled(image, lay_out(image.size, width / height, "crop").crop, scene.size)
-    if scene.transparent or len(set(stops := colours(scene.background))) == 1:
+    if scene.transparent or len(set(stops := gradient_stops(scene))) == 1:
         return None
-    places = np.linspace(0, len(stops) - 1, height)
-    rows = np.stack([np.interp(places, range(len(stops)), channel) for channel in zip(*stops, strict=True)], axis=1)
+    return _radial(stops, width, height) if scene.gradient == "radial" else _vertical(stops, width, height)
+
+
+def gradient_stops(scene: Scene) -> list[tuple[int, ...]]:
+    """A radial background of one colour is a pool of light on it: brighter in the middle, and darker in the corners."""
+    stops = colours(str(scene.background))
+    if scene.gradient == "radial" and len(stops) == 1:
+        return [
+            tuple(min(value + 34, 255) for value in stops[0]),
+            stops[0],
+            tuple(round(0.9 * value) for value in stops[0]),
+        ]
+    return stops
+
+
+def _radial(stops: list[tuple[int, ...]], width: int, height: int) -> Pixels:
+    """As CSS draws it: ellipses of the canvas's shape, out to its corners."""
+    steps, across, down = (
+        2048,
+        *(np.square((np.arange(side, dtype=np.float32) + 0.5) / side - 0.5) for side in (width, height)),
+    )
+    ramp = _ramp(stops, steps).astype(np.float32)
+    dither = np.tile(_DITHER.astype(np.float32), (1, -(-width // len(_DITHER))))[:, :width, None]
+    pixels = np.full((height, width, 4), 255, np.uint8)
+    for top in range(0, height, len(_DITHER)):
+        radius = np.sqrt(2 * (across + down[top : top + len(_DITHER), None]))
+        colour = ramp.take((radius * (steps - 1) + 0.5).astype(np.intp), axis=0)
+        pixels[top : top + len(_DITHER), :, :3] = colour + dither[: len(colour)]
+    return pixels
+
+
+def _ramp(stops: list[tuple[int, ...]], count: int) -> NDArray[np.float64]:
+    places = np.linspace(0, len(stops) - 1, count)
+    return np.stack([np.interp(places, range(len(stops)), channel) for channel in zip(*stops, strict=True)], axis=1)
+
+
+def _vertical(stops: list[tuple[int, ...]], width: int, height: int) -> Pixels:
     strip = np.full((height, len(_DITHER), 4), 255, np.uint8)
-    strip[..., :3] = rows[:, None] + _DITHER[np.arange(height) % len(_DITHER), :, None]
+    strip[..., :3] = _ramp(stops, height)[:, None] + _DITHER[np.arange(height) % len(_DITHER), :, None]
     return np.ascontiguousarray(np.tile(strip, (1, -(-width // len(_DITHER)), 1))[:, :width])

@@ -12,18 +12,19 @@ from duofold.graphics import glsl
 from duofold.graphics.draws import DISPLAY, all_draws
 from duofold.graphics.geometry import part_block, vertices_of
 from duofold.graphics.uniforms import FRAME
+from duofold.media.inputs.background import gradient_stops
 from duofold.media.inputs.sources import Displays, open_displays
 from duofold.model.curve import Floats
-from duofold.model.device import FINISHES
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.playback.textures import DisplayTexture
 from duofold.scene.fields import Stage
+from duofold.scene.finishes import finish_of
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Timeline
-from duofold.scene.values import LARGEST_SIDE, colours
+from duofold.scene.values import LARGEST_SIDE
 from duofold.web.player.atlases import Atlases, encode
 from duofold.web.player.resampling import MOST_PAIRS
-from duofold.web.player.tables import clock_table, fold_table, program_name, progress_table
+from duofold.web.player.tables import clock_table, fold_table, part_name, program_name, progress_table
 
 PLAYER = files("duofold.web.player") / "static"
 DENSITY = 1.4  # with the pyramid's own oversampling, over two texels for each CSS pixel of the scene's size
@@ -103,12 +104,14 @@ def resources_of(prepared: PreparedScene) -> dict[str, Any]:
     programs["resample"] = glsl.WEB + vertex, f"{glsl.WEB}#define MOST_PAIRS {MOST_PAIRS}\n{fragment}"
     meshes: list[Floats] = []
     parts = {}
-    for name, draw in {draw.part.name: draw for draw in draws}.items():
-        mesh, block = vertices_of(draw, device), part_block(draw.part, FINISHES[prepared.scene.finish])
+    for name, draw in {part_name(draw): draw for draw in draws}.items():
+        mesh, block = vertices_of(draw, device), part_block(draw.part, finish_of(prepared.scene.finish))
         parts[name] = {"first": sum(map(len, meshes)), "count": len(mesh), "block": block, "display": draw.display}
         meshes.append(mesh)
     return {
         "programs": programs,
+        "erasing": sorted({program_name(draw) for draw in draws if draw.program.erases}),
+        "mirroring": sorted({program_name(draw) for draw in draws if draw.program.mirrors}),
         "bindings": glsl.BINDINGS,
         "format": DISPLAY.attributes,
         "vertices": np.concatenate(meshes),
@@ -124,9 +127,10 @@ def background_of(prepared: PreparedScene) -> Any:
     if not isinstance(background, str):
         assert not isinstance(fill, tuple)
         return encode(fill[..., :3], 90)
-    if prepared.scene.transparent or len(colours(background)) == 1:
-        return background
-    return f"linear-gradient({background.replace('..', ',')})"
+    if isinstance(fill, tuple):
+        return background.partition("..")[0]
+    stops = ",".join("#{:02x}{:02x}{:02x}".format(*stop) for stop in gradient_stops(prepared.scene))
+    return f"{'radial' if prepared.scene.gradient == 'radial' else 'linear'}-gradient({stops})"
 
 
 def dense_pyramids(prepared: PreparedScene) -> tuple[DisplayTexture, DisplayTexture]:

@@ -109,6 +109,10 @@ def program_name(draw: Draw) -> str:
     return " ".join((draw.program.fragment, *draw.program.defines))
 
 
+def part_name(draw: Draw) -> str:
+    return f"{draw.part.name}: {draw.mesh.__name__}"
+
+
 def _state_table(
     prepared: PreparedScene, moment_at: Callable[[float], Moment], seeds: Iterable[float]
 ) -> dict[str, Any]:
@@ -116,7 +120,7 @@ def _state_table(
 
     def row_at(key: float) -> Row:
         state = prepared.state(moment_at(key))
-        draws = tuple((program_name(draw), draw.part.name) for draw in draw_list(state))
+        draws = tuple((program_name(draw), part_name(draw)) for draw in draw_list(state))
         return Row(np.array([*frame_block(state).tolist(), state.camera.distance]), draws)
 
     rows = sample(row_at, seeds, STATE_TOLERANCE)

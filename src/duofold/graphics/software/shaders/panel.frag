@@ -39,11 +39,10 @@ void main() {
     float touched = touch(atlas, ivec2(inAtlas(pair.lower, uv) * size), 4) +
                     touch(atlas, ivec2(inAtlas(pair.upper, uv) * size), 3);
 #endif
-#ifndef INTERIOR
+#ifdef INTERIOR
+    panel.rgb = withReflected(panel.rgb, sheen(0.0));
+#else
     panel = withBorder(panel.rgb);
-#endif
-#ifndef SHARP
-    panel.rgb = withGlare(panel.rgb);
 #endif
 #ifdef PREFETCH
     colour = vec4(touched);

@@ -56,7 +56,7 @@ export class Renderer {
   /** @param {FrameState} state @param {Atlas[]} atlases */
   draw(state, atlases) {
     const { gl } = this;
-    const { parts, bindings } = this.#resources;
+    const { parts, bindings, erasing, mirroring } = this.#resources;
     const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     const focal = this.focal(state, width, height);
     gl.viewport(0, 0, width, height);
@@ -64,13 +64,14 @@ export class Renderer {
     gl.clear(gl.COLOR_BUFFER_BIT);
     gl.enable(gl.BLEND);
     gl.enable(gl.CULL_FACE);
-    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Frame, this.#stateBuffer);
     gl.bufferData(gl.UNIFORM_BUFFER, state.block, gl.DYNAMIC_DRAW);
     for (const [name, partName] of state.draws) {
       const part = parts[partName];
       const { texture, buffer } = this.#atlases.get(atlases[part.display]);
       const { view } = this.#use(name);
+      gl.blendFunc(erasing.includes(name) ? gl.ZERO : gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+      gl.frontFace(mirroring.includes(name) ? gl.CW : gl.CCW);
       gl.uniform4f(view, width / 2, height / 2, focal, 1);
       gl.bindTexture(gl.TEXTURE_2D, texture);
       gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Pyramid, buffer);

@@ -24,6 +24,9 @@ interface ConfigurationIndex {
 interface Resources {
   /** The vertex and the fragment shader of each program. */
   programs: Record<string, string[] & { key?: string }>;
+  /** The programs that take their alpha from the canvas, and those whose triangles run the other way. */
+  erasing: string[];
+  mirroring: string[];
   bindings: Record<string, number>;
   format: [attribute: string, floats: number][];
   vertices: Float32Array;

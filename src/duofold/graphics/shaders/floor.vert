@@ -1,0 +1,24 @@
+// The patch of floor that the shadow falls on; or with TO_EYE, all that lies between the eye and the device.
+#include frame.glsl
+
+in vec3 position;
+
+out vec3 inStill;
+out vec3 inLeaf;
+out vec3 toEye;
+flat out vec4 centre;  // of the canvas; which way is up; the background's brightness
+
+void main() {
+    vec3 worldEye = (worldFromDevice * vec4(eye, 1.0)).xyz;
+    vec4 rect = shadowRect;
+#ifdef TO_EYE
+    rect = vec4(min(rect.xy, worldEye.xz), max(rect.zw, worldEye.xz));
+#endif
+    vec2 onFloor = mix(rect.xy, rect.zw, position.xy * vec2(0.5, -0.5) + 0.5);
+    vec3 point = vec3(onFloor.x, floorY, onFloor.y);
+    inStill = toLocal(worldFromDevice, point);
+    inLeaf = toLocal(deviceFromMount[1], inStill);
+    toEye = worldEye - point;
+    centre = vec4(view.xyw, backgroundLight);
+    gl_Position = clipPosition(inStill);
+}
