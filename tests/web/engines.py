@@ -83,6 +83,7 @@ class Tab(ABC):
 
     def screenshot(self, *selectors):
         """The window, or one element's part of it, as RGB."""
+        self.run("for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame)")  # until changes are painted
         pixels = np.asarray(Image.open(BytesIO(self._png())).convert("RGB"))
         x, y, width, height = map(round, self.box(*selectors)) if selectors else (0, 0, *pixels.shape[1::-1])
         return pixels[y : y + height, x : x + width]
