@@ -139,6 +139,12 @@ def test_the_sites_own_poster_shows_until_the_first_frame(embed, site, attribute
     assert tab.run("return player.innerHTML") == child
 
 
+def test_without_a_film_its_children_can_be_used(embed):
+    tab = embed(f'<duo-fold src="missing.html" {SMALL}><a href="#video">Watch it</a></duo-fold>', ready=False)
+    tab.click("a")
+    tab.until("location.hash === '#video'")
+
+
 def test_it_has_a_size_in_any_layout(embed):
     rows = {
         ("display: block; width: 1100px", ""): (1100, 618.75),

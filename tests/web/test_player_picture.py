@@ -166,3 +166,15 @@ duofold.render(*sys.argv[1:], format="web", size=(64, 36))"""
 def test_below_the_smallest_resampling_text_does_not_alias(new_page, player_file, text_picture, fold):
     seen = screenshot(show(new_page((64, 40)), player_file, f"fold={fold}"))
     assert error(seen, still(text_picture, seen.shape, fold=fold)) < 1.0
+
+
+def test_the_folder_is_rewritten_but_spares_a_sites_own_files(white_picture, tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    for _ in range(2):
+        duofold.render(white_picture, tmp_path, format="web", size=(64, 36))
+    written = ["duo-fold.css", "duo-fold.js", "film.bin", "index.html", "poster.webp", "snippet.html"]
+    assert sorted(file.name for file in tmp_path.glob("[!.]*")) == written
+    (tmp_path / "poster.webp").write_text("mine")
+    with pytest.raises(DuofoldError, match=r"poster\.webp would be lost"):
+        duofold.render(white_picture, tmp_path, format="web", size=(64, 36))
+    assert [(tmp_path / name).read_text() for name in ("index.html", "poster.webp")] == ["mine"] * 2

@@ -135,6 +135,7 @@ class DuoFold extends HTMLElement {
 
     const { signal } = (this.#connection = new AbortController());
     const press = (/** @type {Event} */ event) =>
+      this.fallback ||
       pressKey(/** @type {KeyboardEvent} */ (event), this.#playback, this.#controls, this.#followsScroll);
     (isPage ? window : this).addEventListener("keydown", press, { signal });
     watchScroll(this, () => this.#followScroll(), signal);
@@ -242,6 +243,7 @@ class DuoFold extends HTMLElement {
     if (this.fallback) this.removeAttribute("fallback");
     if (this.ready) return;
     this.setAttribute("ready", "");
+    this.#followScroll(); // it may have had no box until now
     this.dispatchEvent(new Event("ready"));
   }
 

@@ -18,7 +18,8 @@ export function watchDrags(surface, { begin, tap }) {
   surface.onpointerdown = (event) => {
     if (event.button || !event.isPrimary) return;
     press = { down: event, last: event, speed: 0 };
-    surface.setPointerCapture(event.pointerId);
+    // Capturing on `surface` would take the click from a link or a button inside it.
+    /** @type {Element} */ (event.target).setPointerCapture(event.pointerId);
   };
   surface.onpointermove = (event) => {
     if (event.pointerId !== press?.down.pointerId) return;
