@@ -74,7 +74,9 @@ class Target(ABC):
         """A new folder on the target's file system, so that a move is one step. Disk errors become `DuofoldError`s."""
         scratch = None
         try:
-            home = next(folder for folder in (self._folder, *self._folder.absolute().parents) if folder.exists())
+            folders = [self._folder, *self._folder.absolute().parents]
+            if not (home := next(filter(Path.exists, folders), None)):
+                raise DuofoldError(f"there is no drive {folders[-1]}; choose another output")
             if not home.is_dir():
                 raise DuofoldError(f"{home} exists and is not a folder; choose another output")
             scratch = home / f".duofold-{uuid4().hex}"

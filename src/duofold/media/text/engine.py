@@ -1,6 +1,7 @@
 """Skia, and the parts of it that reach into the system, each loaded once and only when it is needed."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +18,7 @@ except ImportError as error:
     ) from None
 
 __all__ = ["file_fonts", "skia", "system_fonts", "unicode_data"]
+_redirecting = threading.Lock()  # or one thread could save, and later restore, what another had put in place
 
 
 @cache
@@ -34,17 +36,21 @@ def system_fonts() -> skia.FontMgr:
 @cache
 def unicode_data() -> skia.Unicode:
     with _quiet_stderr():  # on Windows, Skia reports its ICU data missing and then finds it in site-packages
-        return skia.Unicode.ICU_Make()
+        data = skia.Unicode.ICU_Make()
+    if data is None:  # Skia would abort the process
+        raise DuofoldError("Skia cannot find icudtl.dat, which belongs beside its module; reinstall skia-python")
+    return data
 
 
 @contextmanager
 def _quiet_stderr() -> Iterator[None]:
     """Discard what C libraries write to standard error."""
-    saved = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as sink:
-            os.dup2(sink.fileno(), 2)
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
+    with _redirecting:
+        saved = os.dup(2)
+        try:
+            with Path(os.devnull).open("wb") as sink:
+                os.dup2(sink.fileno(), 2)
+            yield
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
