@@ -18,20 +18,14 @@ const LABELS = {
 const UNITS = { S: "s", DEG: "°" };
 const SLIDERS = { speed: [0.25, 4, 0.05], hold: [0, 3, 0.05] }; // whose limits are too wide to drag through
 const BLANKS = { max_size: "None, or such as 10MB", pose: "None" };
-// What an option replaces, which would otherwise win over it.
-const REPLACES = {
-  motion: ["checkpoints"],
-  pose: ["checkpoints"],
-  camera: ["camera_keys", "eye", "target"],
-};
 const KEYS = { motion: "checkpoints", camera: "camera_keys" }; // with these, no preset is in use
 
 export const words = (name) => name.replace(/_/g, " ").replace(/^./, (letter) => letter.toUpperCase());
 const labelOf = (option) => LABELS[option.name] ?? words(option.name);
 const titleOf = (option) => option.text.replaceAll("`", "");
 
-function set(session, { name }, value, gesture) {
-  const replaced = (REPLACES[name] ?? []).map((other) => [other, null]);
+function set(session, { name, overrules }, value, gesture) {
+  const replaced = overrules.map((other) => [other, null]);
   return session.change({ ...Object.fromEntries(replaced), [name]: value }, {}, gesture);
 }
 
