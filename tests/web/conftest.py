@@ -7,8 +7,11 @@ from playwright.sync_api import sync_playwright
 from web import engines
 from web.browsing import CHROMIUM_FLAGS
 from web.hosting import Site
+from web.studio_client import serving
+from web.studio_page import settled
 
 import duofold
+from duofold.web.studio.server import Studio
 
 
 @pytest.fixture(scope="module")
@@ -94,3 +97,27 @@ def embed(tab, site):
 
     yield opened
     assert tab.run("return faults") == []
+
+
+@pytest.fixture
+def client(tmp_path):
+    """Of a studio that keeps its work in a folder of the test's own."""
+    with serving(tmp_path / "studio") as opened:
+        yield opened
+
+
+@pytest.fixture
+def visit(new_page, white_picture, tmp_path):
+    """Opens tabs of one studio, which was started with a white picture."""
+    tabs = []
+
+    def opened(size=(1280, 800), **options):
+        page = new_page(size, permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce", **options)
+        tabs.append(page)
+        page.goto(studio.url)
+        return settled(page)
+
+    with Studio(white_picture, folder=tmp_path / "studio") as studio:
+        yield opened
+        for page in tabs:  # before the server, which they would report missing
+            page.close()

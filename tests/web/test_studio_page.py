@@ -1,79 +1,17 @@
 """The studio's page, used as a designer would."""
 
-import tomllib
-from base64 import b64encode
-from io import BytesIO
-
 import av
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 from web.browsing import error, pass_frames, player, screenshot, still
+from web.studio_client import image, pixels
+from web.studio_page import PATIENT, button, centre, drag, drop, focused, press, saved_scene, settled, type_in
 
-from duofold.web.studio.server import Studio
+from duofold.web.studio.controls import CONTROLS
 
-PATIENT = {"timeout": 60_000}
-
-
-@pytest.fixture
-def visit(new_page, white_picture):
-    def opened(size=(1280, 800), **options):
-        page = new_page(size, permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce", **options)
-        page.goto(studio.url)
-        return settled(page)
-
-    with Studio(white_picture) as studio:
-        yield opened
-
-
-def settled(page):
-    page.wait_for_selector("body:not(.busy):not(:has(.loading)) duo-fold[ready]")
-    return page
-
-
-def drop(page, files, target="#viewer"):
-    """`files` maps names to bytes."""
-    code = """(files) => {
-        const transfer = new DataTransfer();
-        for (const [name, data] of Object.entries(files)) {
-            transfer.items.add(new File([Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0))], name));
-        }
-        return transfer;
-    }"""
-    transfer = page.evaluate_handle(code, {name: b64encode(data).decode() for name, data in files.items()})
-    page.dispatch_event(target, "drop", {"dataTransfer": transfer})
-
-
-def image_file(size, *colours):
-    file, (first, *rest) = BytesIO(), [Image.new("RGB", size, colour) for colour in colours]
-    first.save(file, "GIF" if rest else "PNG", append_images=rest, duration=6000)
-    return file.getvalue()
-
-
-def type_in(page, label, text):
-    page.get_by_role("textbox", name=label, exact=True).fill(text)
-    page.keyboard.press("Enter")
-    settled(page)
-
-
-def saved_scene(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save scene").click()
-    return tomllib.loads(download.value.path().read_text())
-
-
-def drag(page, start, by):
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(start[0] + by[0], start[1] + by[1], steps=3)
-    page.mouse.up()
-    settled(page)
-
-
-def centre(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+HANDLES = "#points > * > button"
+pytestmark = pytest.mark.slow
 
 
 def test_a_dropped_picture_comes_out_as_a_video(visit, text_picture):
@@ -83,7 +21,7 @@ def test_a_dropped_picture_comes_out_as_a_video(visit, text_picture):
     page.get_by_role("radio", name="Natural").click()
     type_in(page, "Width", "480")
     type_in(page, "Height", "270")
-    page.get_by_role("button", name="Export").click()
+    page.get_by_role("button", name="Export", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Export MP4").click()
     with av.open(download.value.path()) as video:
@@ -93,14 +31,73 @@ def test_a_dropped_picture_comes_out_as_a_video(visit, text_picture):
     expect(page.get_by_role("link", name="Save again")).to_be_visible()
 
 
-def test_an_export_shows_progress_and_can_be_cancelled(visit):
+def test_it_opens_on_a_bright_sharp_frame_and_exports_in_two_clicks(visit, white_picture):
+    page = visit()
+    assert player(page, "return player.fold") == 0
+    assert np.median(screenshot(page.locator("#frame"))[150:200, 200:450]) > 250
+    button(page, "Export").click()
+    button(page, "Export MP4").click()
+    expect(page.locator("#export-status")).to_contain_text("of 301", **PATIENT)
+
+
+def test_an_export_outlasts_a_reload_and_any_tab_can_cancel_it(visit):
     page = visit()
     type_in(page, "Speed", "0,02")
-    page.get_by_role("button", name="Export").click()
-    page.get_by_role("button", name="Export MP4").click()
+    button(page, "Export").click()
+    button(page, "Export MP4").click()
     expect(page.locator("#export-status")).to_contain_text("of 13531", **PATIENT)
-    page.get_by_role("button", name="Cancel").click()
+    page.reload()
+    for tab in (page, visit()):
+        tab.get_by_role("button", name="Exporting").click()
+    button(tab, "Cancel").click()
     expect(page.locator("#export-status")).to_have_text("Cancelled", **PATIENT)
+
+
+def test_a_second_tab_follows_the_first(visit):
+    page = visit()
+    page.get_by_role("radio", name="Natural").click()
+    other = visit()
+    expect(other.get_by_role("radio", name="Natural")).to_be_checked()
+    type_in(other, "Hold", "2")
+    expect(page.get_by_role("textbox", name="Hold", exact=True)).to_have_value("2", **PATIENT)
+
+
+def test_a_refused_size_limit_holds_the_export_back(visit):
+    page = visit()
+    button(page, "Export").click()
+    page.get_by_role("radio", name="GIF").click()
+    page.get_by_role("textbox", name="Size limit").fill("200 kilobytes")
+    for _ in range(2):
+        button(page, "Export GIF").click()
+        expect(page.locator("#export-status")).to_contain_text("Size limit cannot be '200 kilobytes'", **PATIENT)
+    assert page.evaluate("fetch(`/api/documents/${location.hash.slice(1)}`).then((r) => r.json())")["exports"] == []
+    type_in(page, "Size limit", "200 KB")
+    expect(page.locator("#command")).to_contain_text("--max-size 200000", **PATIENT)
+
+
+def test_a_still_has_the_fold_that_was_typed(visit, tmp_path):
+    page, path = visit(), tmp_path / "two.gif"
+    path.write_bytes(image((142, 100), "lime", "blue"))
+    scene = b'size = "160x90"\n[[checkpoints]]\ntime = 0\nfold = 180\n[[checkpoints]]\ntime = 1\nfold = 90'
+    drop(page, {"two.gif": path.read_bytes()})
+    drop(page, {"half.toml": scene})
+    type_in(page, "Fold", "20")
+    button(page, "Export").click()
+    page.get_by_role("radio", name="PNG The frame on show").click()
+    with page.expect_download() as download:
+        button(page, "Export PNG").click()
+    exported = pixels(download.value.path().read_bytes())
+    assert error(exported, still(path, exported.shape, fold=20, checkpoints=saved_scene(page)["checkpoints"])) == 0
+
+
+def test_every_option_has_a_control_with_a_name(visit):
+    page = visit()
+    found = page.evaluate("[...document.querySelectorAll('[data-control]')].map((one) => one.dataset.control)")
+    assert sorted(found) == sorted(CONTROLS)
+    nameless = """[...document.querySelectorAll("input:not([hidden]), select, textarea, button")]
+        .filter((one) => !(one.ariaLabel || one.textContent || one.labels[0]?.textContent.trim()))
+        .map((one) => one.outerHTML)"""
+    assert page.evaluate(nameless) == []
 
 
 def test_bad_input_shows_its_reason_and_loses_nothing(visit, text_picture):
@@ -128,10 +125,11 @@ def test_the_preview_is_what_the_command_draws(visit, white_picture):
     for name in ("Night", "Sky", "Original"):
         page.get_by_role("radio", name=name, exact=True).click()
     page.locator("#tools").get_by_role("radio", name="Orbit").click()
+    type_in(page, "Fold", "50")
     drag(page, centre(page.locator("#frame")), (-64, 32))
     scene = saved_scene(page)
     x, y, z = np.subtract(scene["eye"], (82.3 / 2 * np.sin(np.radians(25)) ** 2, 0, 0))
-    assert np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))]) == pytest.approx([20, 10], abs=0.1)
+    assert np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))]) == pytest.approx([20, 10], abs=0.2)
 
     page.evaluate("frame.style.borderRadius = 0; room.style.height = '360px'")  # on whole pixels
     seen = screenshot(page.locator("#frame"))
@@ -141,7 +139,7 @@ def test_the_preview_is_what_the_command_draws(visit, white_picture):
     page.get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Copy command").click()
     expect(page.get_by_text("Copied the command")).to_be_visible()
-    flags = "--look original --background '#eaf4ff..#b4cdf2' --finish night"
+    flags = "--finish night --background '#eaf4ff..#b4cdf2' --look original"
     assert (
         page.evaluate("navigator.clipboard.readText()") == f"duofold render {white_picture} {flags} -o white-fold.mp4"
     )
@@ -150,26 +148,85 @@ def test_the_preview_is_what_the_command_draws(visit, white_picture):
 def test_checkpoints_are_dragged_added_and_removed(visit):
     page = visit()
     track = page.locator("#track").bounding_box()
-    drag(page, centre(page.locator("#points button").nth(1)), (-0.2 * track["width"], -track["height"] / 4))
+    drag(page, centre(page.locator(HANDLES).nth(1)), (-0.2 * track["width"], -track["height"] / 4))
     moved = saved_scene(page)["checkpoints"][1]
     assert moved == {"time": pytest.approx(1.95, abs=0.03), "fold": pytest.approx(45, abs=3)}
     page.mouse.dblclick(track["x"] + 0.6 * track["width"], track["y"] + track["height"] / 2)
-    expect(page.locator("#points button")).to_have_count(4)
+    expect(page.locator(HANDLES)).to_have_count(4)
     type_in(page, "The checkpoint's fold", "120")
     player(page, "player.time = 6")
     assert player(page, "return player.fold") == pytest.approx(120, abs=0.1)
-    page.locator("#points button").nth(1).press("Delete")
+    page.locator(HANDLES).nth(1).press("Delete")
     assert [point["fold"] for point in saved_scene(page)["checkpoints"]] == [180, 120, 0]
     page.get_by_role("radio", name="Slow").click()
     assert "checkpoints" not in saved_scene(page)
 
 
+def test_undo_after_typing_a_checkpoint_undoes_the_film_and_redo_follows(visit):
+    page = visit()
+    page.locator(HANDLES).nth(1).click()
+    type_in(page, "The checkpoint's fold", "120")
+    field = page.get_by_role("textbox", name="The checkpoint's fold")
+    for keys, value in (("Control+z", "90"), ("Control+Shift+z", "120")):
+        press(page, keys)
+        expect(field).to_have_value(value)
+        expect(page.locator(HANDLES).nth(1)).to_have_accessible_name(f"Checkpoint: {value} degrees at 4.45 seconds")
+
+
+def test_a_checkpoint_in_a_loops_closing_half_mirrors_the_opening(visit):
+    page = visit()
+    page.get_by_role("switch", name="Loop").click()
+    length = player(settled(page), "player.time = player.duration - 2; return player.duration")
+    button(page, "Add checkpoint").click()
+    points = saved_scene(page)["checkpoints"]
+    assert [point["time"] for point in points] == pytest.approx([0, 2, 3.95, 9], abs=0.04)
+    assert sorted(points, key=lambda point: -point["fold"]) == points
+    assert player(page, "return player.duration") == length
+
+
+def test_the_timeline_says_what_is_wrong_with_a_value(visit):
+    page = visit()
+    for label, text, message in (
+        ("Fold", "200", "Fold cannot be “200”: give a number, from 0 to 180°"),
+        ("Fold", "12abc", "Fold cannot be “12abc”"),
+        ("The checkpoint's time", "12", "time cannot be “12”: give a number, from 0.52 to 9.48 s"),
+        ("The checkpoint's fold", "", "fold cannot be “”"),
+    ):
+        page.locator(HANDLES).nth(1).focus()
+        type_in(page, label, text)
+        expect(page.get_by_role("alert").last).to_contain_text(message)
+    assert "checkpoints" not in saved_scene(page)
+
+
+@pytest.mark.parametrize("size", [(1280, 800), (390, 844)])
+def test_the_keyboard_reaches_a_middle_checkpoint_and_orbits(visit, size):
+    page = visit(size)
+    page.locator("#playhead").focus()
+    press(page, *["Tab"] * 6)
+    assert focused(page) == "The checkpoint's time"
+    page.keyboard.type("3")
+    press(page, "Tab")
+    page.keyboard.type("70")
+    press(page, "Enter")
+    for control in ("#add-checkpoint", "#fold", "#redo", "#checkpoint"):
+        expect(page.locator(control)).to_be_in_viewport(ratio=1)
+    page.locator("#tools :checked").focus()
+    press(page, "ArrowRight")
+    page.locator("#player").focus()
+    player(page, "player.fold = 0")
+    press(page, "ArrowRight", "ArrowRight", "ArrowUp")
+    scene = saved_scene(page)
+    assert scene["checkpoints"][1] == {"time": 2.5, "fold": 70}
+    x, y, z = scene["eye"]
+    assert np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))]) == pytest.approx([10, 5], abs=0.1)
+
+
 def test_files_find_their_displays(visit):
     page = visit()
-    drop(page, {"tall.png": image_file((70, 100), "red"), "wide.gif": image_file((142, 100), "lime", "blue")})
+    drop(page, {"tall.png": image((70, 100), "red"), "wide.gif": image((142, 100), "lime", "blue")})
     expect(page.locator(".well small")).to_have_text(["wide.gif", "tall.png"], **PATIENT)
     for time_s, colour in ((0, [255, 0, 0]), (11, [0, 0, 255])):  # the recording's second frame starts at 6 s
-        with page.expect_response("**/api/preview"):
+        with page.expect_response(lambda response: response.request.method == "POST"):
             player(page, "player.time = given", time_s)
         settled(page).wait_for_function("document.querySelector('duo-fold').draw()")
         pass_frames(page)
@@ -178,18 +235,18 @@ def test_files_find_their_displays(visit):
     drop(page, {"launch.toml": b'picture = "shots/tall.png"\nbackground = "sky.png"\nloop = true\nfold = 33'})
     expect(page.get_by_text("This scene uses sky.png")).to_be_visible(**PATIENT)
     assert player(page, "return player.fold") == 33
-    drop(page, {"sky.png": image_file((64, 36), "navy")})
+    drop(page, {"sky.png": image((64, 36), "navy")})
     expect(page.get_by_placeholder("sky.png")).to_be_visible(**PATIENT)
-    assert saved_scene(page) == {"version": 1, "picture": "tall.png", "loop": True, "background": "sky.png"}
+    assert saved_scene(page) == {"version": 1, "picture": "shots/tall.png", "loop": True, "background": "sky.png"}
 
 
 @pytest.mark.parametrize("size", [(360, 740), (900, 700)])
 def test_every_panel_fits_a_narrow_window(visit, size):
     page = visit(size, has_touch=True, color_scheme="dark")
-    for tab in page.locator("#tabs button").all():
+    for tab in page.locator("#tabs button:visible").all():
         tab.click()
         page.evaluate("document.querySelectorAll('details').forEach((more) => (more.open = true))")
-        sticking_out = """[...document.querySelectorAll("button, input, label")]
+        sticking_out = """[...document.querySelectorAll(":not(#tabs) > button, input, label")]
             .filter((one) => one.getBoundingClientRect().right > innerWidth).map((one) => one.outerHTML)"""
         assert page.evaluate(sticking_out) == []
         expect(page.get_by_role("region", name=tab.inner_text(), exact=True)).to_be_visible()

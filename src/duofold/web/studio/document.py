@@ -1,129 +1,136 @@
-"""A scene as the studio's page holds it: options, and uploads in place of paths. No path comes in from the page."""
+"""A film as the studio holds it: a scene file's table, and an upload for each file that the table names.
 
-import shlex
+A name in the table is only ever compared with other names. No path that comes from the page or a scene file is opened.
+"""
+
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from duofold.errors import DuofoldError
-from duofold.media.scene_file import format_scene, parse_scene
-from duofold.scene.options import OPTIONS
 from duofold.scene.scene import Scene
+from duofold.web.studio.controls import CONTROLS
 from duofold.web.studio.uploads import Uploads, last_part
 
-Slot = Literal["picture", "cover", "background"]
-SLOTS: tuple[Slot, ...] = ("picture", "cover", "background")
+Table = dict[str, Any]
+CARRIED = ("picture", "cover")  # from each shot to the next
 
 
-class Format(NamedTuple):
-    """`suffix` ends the output's name; a folder has none."""
+class Link(BaseModel):
+    """`path` is where the user has the same file, or empty if only the studio has it under the table's name.
 
-    label: str
-    use: str
-    suffix: str
-    alpha: bool
-    still: bool = False
+    `origin` is the absolute path of one that was named on the command line.
+    """
 
-
-FORMATS = {
-    "mp4": Format("MP4", "Plays everywhere", ".mp4", alpha=False),
-    "webm": Format("WebM", "For sites, with alpha", ".webm", alpha=True),
-    "mov": Format("ProRes", "For video editors", ".mov", alpha=True),
-    "gif": Format("GIF", "For READMEs and chat", ".gif", alpha=True),
-    "webp": Format("WebP", "An animated image", ".webp", alpha=True),
-    "html": Format("Web page", "Interactive, one file", ".html", alpha=True),
-    "png": Format("PNG", "The frame on show", ".png", alpha=True, still=True),
-    "jpg": Format("JPEG", "The frame on show", ".jpg", alpha=False, still=True),
-    "frames": Format("PNG frames", "All of them, zipped", "", alpha=True),
-}
+    upload: str
+    path: str = ""
+    origin: str = ""
 
 
 class Document(BaseModel):
-    options: dict[str, Any] = {}
-    files: dict[Slot, str] = {}
+    """A name in `table` that `files` lacks is a file that the user has yet to drop in."""
 
-    def scene(self, uploads: Uploads) -> Scene:
-        scene = Scene.of(**self.options)
-        if _paths(scene):
-            raise DuofoldError("the studio reads only the files that you drop in; drop the file, or give a colour")
-        return scene.but(**{slot: uploads[id].path for slot, id in self.files.items()})
+    table: Table = {}
+    files: dict[str, Link] = {}
 
-    def stem(self, uploads: Uploads) -> str:
+    @property
+    def variants(self) -> list[str]:
+        return list(self.table.get("variants", ()))
+
+    def filled(self, variant: str | None) -> Table:
+        """The table of one variant, or else of the first."""
+        return self.table
+
+    def names(self) -> list[str]:
+        """Of every variant's files."""
+        tables = [table for variant in self.variants or [None] for table in layers(self.filled(variant))]  # type: ignore[list-item]
+        return list(dict.fromkeys(name for table in tables for _, name in named_files(table)))
+
+    def missing(self, uploads: Uploads) -> list[str]:
+        return [name for name in self.names() if name not in self.files or self.files[name].upload not in uploads]
+
+    def pruned(self) -> Self:
+        """Without the uploads that the table no longer names."""
+        names = self.names()
+        return self.model_copy(update={"files": {name: self.files[name] for name in names if name in self.files}})
+
+    def scene(self, uploads: Uploads, variant: str | None = None, *, without_missing: bool = False) -> Scene:
+        """One variant, reading the uploads."""
+        missing = self.missing(uploads)
+
+        def resolved(table: Table) -> Table:
+            table = dict(table)
+            for option, name in list(named_files(table)):
+                if name not in missing:
+                    table[option] = uploads.path(self.files[name].upload)
+                elif without_missing:
+                    del table[option]
+                else:
+                    raise DuofoldError(f"the film still needs {name}; drop it in")
+            return table
+
+        top, *shots = map(resolved, layers(self.filled(variant)))
+        return Scene.of(**top | ({"shots": shots} if shots else {}))
+
+    def shown_files(self, variant: str | None) -> list[dict[str, str]]:
+        """For each shot, the name of the file that each option has there."""
+        top, *shots = layers(self.filled(variant))
+        tables, carried = [], top
+        for shot in shots or [{}]:
+            tables.append(carried := top | {name: carried[name] for name in CARRIED if name in carried} | shot)
+        return [dict(named_files(table)) for table in tables]
+
+    def first_picture(self) -> str | None:
+        tables = layers(self.filled(None))
+        return next((name for table in tables for option, name in named_files(table) if option == "picture"), None)
+
+    def stem(self) -> str:
         """What the files that are made from this document are called."""
-        if "picture" not in self.files:
-            return "duofold"
-        return f"{Path(last_part(uploads[self.files['picture']].name)).stem}-fold"
-
-    def scene_file(self, uploads: Uploads) -> str:
-        """It names the pictures as their user does, so it belongs in their folder."""
-        names = {slot: Path(last_part(uploads[id].name)) for slot, id in self.files.items()}
-        return format_scene(self.scene(uploads).but(**names), Path())
+        picture = self.first_picture()
+        return f"{Path(last_part(picture)).stem}-fold" if picture else "duofold"
 
 
-class ExportRequest(Document):
-    """A document to export."""
-
-    format: str = "mp4"
-
-    def kind(self) -> Format:
-        if self.format not in FORMATS:
-            raise DuofoldError(f"there is no format {self.format!r:.20}; choose from {', '.join(FORMATS)}")
-        return FORMATS[self.format]
-
-    def command(self, uploads: Uploads) -> dict[str, Any]:
-        """The same export for a POSIX shell. What no flag can say is left to a scene file, which is then named."""
-        scene, stem = self.scene(uploads), self.stem(uploads)
-        names = {slot: _as_argument(uploads[id].name) for slot, id in self.files.items()}
-        words = ["duofold", "render", *([names["picture"]] if "picture" in names else [])]
-        scene_name = f"{stem}.toml" if scene.checkpoints or scene.camera_keys else None
-        if scene_name:
-            words += ["--scene", _as_argument(scene_name)]
-        for option in OPTIONS:
-            value = next((name for slot, name in names.items() if slot == option.name), getattr(scene, option.name))
-            # A GIF chooses its own rate unless one is given, even the default.
-            given = value != option.default or (option.name == "fps" and "fps" in scene.model_fields_set)
-            if option.flag and given:
-                words += _flag(option.flag, value)
-        words += ["-o", _as_argument(stem + (self.kind().suffix or "/"))]
-        return {"command": shlex.join(words), "scene": scene_name}
+def layers(table: Table) -> list[Table]:
+    """The film's own options, then each shot's."""
+    return [table, *table.get("shots", ())]
 
 
-def options_of(scene: Scene) -> dict[str, Any]:
-    """What a document holds of `scene`."""
-    return scene.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude=set(_paths(scene)))
+def named_files(table: Table) -> Iterator[tuple[str, str]]:
+    """Each option of `table` that names a file, and that name."""
+    for option, value in table.items():
+        if option in CONTROLS and "file" in CONTROLS[option].takes and isinstance(path := parsed(option, value), Path):
+            yield option, path.as_posix()
 
 
-def read_scene_file(data: bytes, uploads: Uploads) -> dict[str, Any]:
-    """A document from a scene file. Its paths are only compared with the uploads' names; `missing` has the rest."""
+def parsed(option: str, value: Any) -> Any:
+    """`value` as a `Scene` would hold it. One that a `Scene` would refuse is left as it is."""
     try:
-        scene = parse_scene(data.decode(), Path())
-    except UnicodeDecodeError:
-        raise DuofoldError("a scene file is UTF-8 text, and this is not; save it as UTF-8") from None
-    found = {slot: uploads.named(str(path)) for slot, path in _paths(scene).items()}
-    return {
-        "options": options_of(scene),
-        "files": {slot: upload.id for slot, upload in found.items() if upload},
-        "missing": {slot: last_part(str(getattr(scene, slot))) for slot, upload in found.items() if not upload},
-    }
+        return _adapter(option).validate_python(value)
+    except ValidationError:
+        return value
 
 
-def _paths(scene: Scene) -> dict[str, Path]:
-    return {name: value for name, value in scene if isinstance(value, Path)}
-
-
-def _as_argument(name: str) -> str:
-    """So that it is read as neither a flag nor a colour."""
+def plain(option: str, value: Any) -> Any:
+    """`value` as a scene file would hold it: a number that was typed is no longer text."""
+    held = parsed(option, value)
     return (
-        f"./{name}" if name.startswith(("-", "#")) or ("/" not in name and ("." not in name or ".." in name)) else name
+        value
+        if held is value or isinstance(held, Path)
+        else _adapter(option).dump_python(held, mode="json", exclude_unset=True)
     )
 
 
-def _flag(flag: str, value: Any) -> list[str]:
-    if isinstance(value, bool):
-        return [flag if value else f"--no-{flag[2:]}"]
-    parts = value if isinstance(value, tuple) else [value]
-    text = ("x" if flag == "--size" else ",").join(
-        repr(part).removesuffix(".0") if isinstance(part, float) else str(part) for part in parts
-    )
-    return [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+def as_path(name: str) -> str:
+    """So that it is read as neither a flag, a colour nor a preset."""
+    ambiguous = name.startswith(("-", "#", "~")) or ("/" not in name and ("." not in name or ".." in name))
+    return f"./{name}" if ambiguous else name
+
+
+@cache
+def _adapter(option: str) -> TypeAdapter[Any]:
+    field = Scene.model_fields[option]
+    annotation: Any = Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
+    return TypeAdapter(annotation)

@@ -1,101 +1,178 @@
-"""The studio's exports. Each is one call of `duofold.render`, made in turn on one thread, which owns the GL driver."""
+"""The studio's exports, made in turn on one thread, which owns the GL driver.
+
+Each has a folder with its record, so that it outlasts the page, and starts again if the studio was stopped under it.
+"""
 
 import logging
 import secrets
 import shutil
 import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
 from duofold.api import render
 from duofold.errors import DuofoldError
-from duofold.scene.scene import Scene
+from duofold.export.source import Progress
 from duofold.web.studio import notices
-from duofold.web.studio.document import ExportRequest
+from duofold.web.studio.document import Document
+from duofold.web.studio.export_request import ExportRequest
 from duofold.web.studio.uploads import Uploads
 
-KEPT = 3  # finished exports on disk; the page downloads each at once
+KEPT = 5  # of the exports that have ended, besides those whose files were never downloaded
+MOST_CRASHES = 2  # an export that takes the studio down must not do so at every start
+_RECORD = "export.json"
 
 
-class _Cancelled(Exception):
+class _Interrupted(Exception):
     pass
 
 
-@dataclass
-class Job:
+class Export(BaseModel):
+    """`document` is as it was when the export was asked for. `done` and `total` count frames, and `size` bytes."""
+
     id: str
     name: str
-    path: Path
+    document: Document
+    request: ExportRequest
+    asked: float
     state: Literal["running", "done", "failed", "cancelled"] = "running"
     done: int = 0
     total: int = 0
-    error: str = ""
     size: int = 0
-    notices: list[str] = field(default_factory=list)
-    cancelling: threading.Event = field(default_factory=threading.Event)
+    error: str = ""
+    notices: list[str] = []
+    downloaded: bool = False
+    crashes: int = 0
 
     def summary(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("id", "name", "state", "done", "total", "error", "size")}
-
-    def report(self, done: int, total: int) -> None:
-        if self.cancelling.is_set():
-            raise _Cancelled
-        self.done, self.total = done, total
+        return self.model_dump(exclude={"document", "request", "crashes"})
 
 
 class Exports:
+    """Takes over the exports in `folder`, except those that another studio has."""
+
     def __init__(self, folder: Path, uploads: Uploads) -> None:
         self._folder, self._uploads = folder, uploads
-        self._jobs: dict[str, Job] = {}
+        self._exports: dict[str, Export] = {}
+        self._locks: dict[str, FileLock] = {}
+        self._saving = threading.RLock()
+        self._closing = False
         self._worker = ThreadPoolExecutor(1, "duofold-export")
+        folder.mkdir(exist_ok=True)
+        for export in self._recorded():
+            with suppress(Timeout):
+                self._take(export)
 
     def close(self) -> None:
-        for job in self._jobs.values():
-            job.cancelling.set()
-        self._worker.shutdown()
+        self._closing = True
+        self._worker.shutdown(cancel_futures=True)
+        for lock in self._locks.values():
+            lock.release()
 
-    def get(self, id: str) -> Job | None:
-        return self._jobs.get(id)
+    def all(self) -> list[Export]:
+        """The oldest first."""
+        return list(self._exports.values())
 
-    def start(self, request: ExportRequest) -> Job:
-        scene, suffix = request.scene(self._uploads), request.kind().suffix or ".zip"
-        for old in [job for job in self._jobs.values() if job.state != "running"][: -KEPT + 1]:
-            shutil.rmtree(self._jobs.pop(old.id).path.parent, ignore_errors=True)
-        id = secrets.token_hex(8)
-        job = self._jobs[id] = Job(id, request.stem(self._uploads) + suffix, self._folder / id / f"export{suffix}")
-        job.path.parent.mkdir()
-        self._worker.submit(self._run, job, scene)
-        return job
+    def get(self, id: str) -> Export | None:
+        return self._exports.get(id)
 
-    def _run(self, job: Job, scene: Scene) -> None:
+    def path(self, export: Export) -> Path:
+        return self._folder / export.id / f"export{Path(export.name).suffix}"
+
+    def uploads_in_use(self) -> set[str]:
+        running = [export for export in self._recorded() if export.state == "running"]
+        return {link.upload for export in running for link in export.document.files.values()}
+
+    def start(self, document: Document, request: ExportRequest) -> Export:
+        document.scene(self._uploads, request.variant)  # refuses at once if a file is missing
+        ended = [old for old in self.all() if old.downloaded or old.state in ("failed", "cancelled")]
+        for old in ended[: -KEPT + 1]:
+            self.remove(old)
+        name = document.stem() + (request.kind.suffix or ".zip")
+        export = Export(id=secrets.token_hex(8), name=name, document=document, request=request, asked=time.time())
         try:
-            job.report(0, 0)
-            with notices.collecting(job.notices):
-                _write(job, scene)
-            job.report(job.total, job.total)
-            job.size, job.state = job.path.stat().st_size, "done"
-            return
-        except _Cancelled:
+            (self._folder / export.id).mkdir()
+            self._take(export)
+        except OSError as error:
+            raise DuofoldError(f"cannot keep the export in {self._folder}: {error.strerror}") from None
+        return export
+
+    def update(self, export: Export, **changes: Any) -> None:
+        """An export stays in the state in which it first ended."""
+        with self._saving:
+            if "state" in changes and export.state != "running":
+                return
+            for name, value in changes.items():
+                setattr(export, name, value)
+            temporary = self._folder / export.id / f"{_RECORD}.new"
+            temporary.write_text(export.model_dump_json(), encoding="utf-8")
+            temporary.replace(temporary.with_name(_RECORD))
+
+    def remove(self, export: Export) -> None:
+        del self._exports[export.id]
+        self._locks.pop(export.id).release()
+        shutil.rmtree(self._folder / export.id, ignore_errors=True)
+
+    def _recorded(self) -> list[Export]:
+        found = []
+        for record in self._folder.glob(f"*/{_RECORD}"):
+            with suppress(OSError, ValidationError):
+                found.append(Export.model_validate_json(record.read_bytes()))
+        return sorted(found, key=lambda export: export.asked)
+
+    def _take(self, export: Export) -> None:
+        lock = FileLock(self._folder / export.id / "lock", thread_local=False)
+        lock.acquire(blocking=False)
+        self._locks[export.id], self._exports[export.id] = lock, export
+        if export.crashes >= MOST_CRASHES:
+            self.update(export, state="failed", error="the studio kept stopping during this export; try a smaller one")
+        elif export.state == "running":
+            self.update(export, done=0, total=0)
+            self._worker.submit(self._run, export)
+
+    def _run(self, export: Export) -> None:
+        def report(done: int, total: int) -> None:
+            if self._closing or export.state != "running":
+                raise _Interrupted
+            export.done, export.total = done, total
+
+        work = self._folder / export.id / "work"
+        ending: dict[str, Any] = {}
+        try:
+            report(0, 0)
+            self.update(export, crashes=export.crashes + 1)  # until it is seen to end
+            shutil.rmtree(work, ignore_errors=True)
+            work.mkdir()
+            with notices.collecting(export.notices):
+                written = self._render(export, work, report)
+            report(export.total, export.total)
+            ending = {"state": "done", "size": written.replace(self.path(export)).stat().st_size}
+        except _Interrupted:
             pass
-        except DuofoldError as error:
-            job.error = self._uploads.in_users_words(error).replace(str(job.path), job.name)
+        except (DuofoldError, OSError) as error:
+            ending = {"state": "failed", "error": str(error).replace(str(work / self.path(export).name), export.name)}
         except Exception as error:  # the page waits for an answer, whatever went wrong
             logging.getLogger("duofold").exception("the export failed")
-            job.error = f"the export failed: {error!r}"
-        shutil.rmtree(job.path.parent, ignore_errors=True)
-        job.state = "failed" if job.error else "cancelled"
+            ending = {"state": "failed", "error": f"the export failed: {error!r}"}
+        shutil.rmtree(work, ignore_errors=True)
+        with suppress(OSError):  # the page is told even if the disk is full
+            self.update(export, **ending, crashes=0)
 
-
-def _write(job: Job, scene: Scene) -> None:
-    if job.path.suffix != ".zip":
-        render(output=job.path, scene=scene, progress=job.report)
-        return
-    folder = job.path.with_suffix("")
-    render(output=folder, scene=scene, progress=job.report)
-    with zipfile.ZipFile(job.path, "w") as archive:
-        for frame in sorted(folder.glob("*.png")):
-            archive.write(frame, frame.name)
-            frame.unlink()
+    def _render(self, export: Export, work: Path, report: Progress) -> Path:
+        document, request = export.document, export.request
+        scene = document.scene(self._uploads, request.variant).but(**request.changes(document, self._uploads))
+        path = work / self.path(export).name
+        if request.kind.suffix:
+            return render(output=path, scene=scene, progress=report).output
+        folder = render(output=work / "files", scene=scene, format=request.kind.name, progress=report).output
+        with zipfile.ZipFile(path, "w") as archive:
+            for file in sorted(folder.rglob("[!.]*")):
+                archive.write(file, file.relative_to(folder))
+        return path

@@ -1,14 +1,16 @@
 """What the studio's page may ask for. Every route names its file from a table or by an id; none takes a path."""
 
 import asyncio
+import json
 import shutil
-from collections.abc import AsyncIterator
+import tempfile
 from concurrent.futures import Executor
 from importlib.resources import files
-from typing import Any, TypeVar
+from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field
 from starlette.applications import Starlette
+from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -16,44 +18,60 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from duofold.errors import DuofoldError
-from duofold.media.scene_file import LARGEST_FILE
 from duofold.model.device import FINISHES
-from duofold.scene.options import OPTIONS, Option
-from duofold.scene.scene import Scene
 from duofold.scene.values import CANVASES
 from duofold.web.player.page import player_script
-from duofold.web.studio import preview, uploads
-from duofold.web.studio.document import FORMATS, Document, ExportRequest, read_scene_file
-from duofold.web.studio.exports import Exports, Job
-from duofold.web.studio.uploads import Uploads
+from duofold.web.studio import editor, uploads
+from duofold.web.studio.bodies import chunks, parsed, validated
+from duofold.web.studio.controls import CONTROLS, SHOT_SECTIONS, name_controls
+from duofold.web.studio.document import Document
+from duofold.web.studio.drops import MOST_FILES
+from duofold.web.studio.export_request import OFFERED, ExportRequest
+from duofold.web.studio.exports import Export
+from duofold.web.studio.saving import command_for, needs_archive, write_scene
+from duofold.web.studio.workspace import Workspace
 
-Model = TypeVar("Model", bound=BaseModel)
+LARGE_PICTURE_SIDE = 2048
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
-class Routes:
-    """`first` is the document that the page opens with. `previewer` is the one thread that `live` runs on."""
+class NewDocument(BaseModel):
+    example: bool = False
 
-    def __init__(
-        self, held: Uploads, live: preview.Preview, previewer: Executor, exports: Exports, first: Document
-    ) -> None:
-        self._uploads, self._preview, self._previewer = held, live, previewer
-        self._exports, self._first = exports, first
+
+class Frame(BaseModel):
+    time: float = Field(0.0, ge=0, allow_inf_nan=False)
+
+
+class Routes:
+    """`previewer` is the one thread that `editing` runs on."""
+
+    def __init__(self, workspace: Workspace, editing: editor.Editor, previewer: Executor) -> None:
+        self._workspace, self._editor, self._previewer = workspace, editing, previewer
+        self._history, self._uploads, self._exports = workspace.history, workspace.uploads, workspace.exports
         self._assets = {file.name: file.read_bytes() for file in (files("duofold.web.studio") / "static").iterdir()}
         self._assets["duo-fold.js"] = player_script().encode()
 
     def app(self) -> Starlette:
-        posts = {"uploads": self.upload, "preview": self.preview, "command": self.command, "exports": self.export}
-        posts |= {"scene/save": self.save_scene, "scene/load": self.load_scene}
-        routes = [
-            *(Route(f"/api/{path}", handler, methods=["POST"]) for path, handler in posts.items()),
-            Route("/api/start", self.start),
-            Route("/api/uploads/{id}/thumbnail", self.thumbnail),
-            Route("/api/exports/{id}", self.progress, methods=["GET", "DELETE"]),
-            Route("/api/exports/{id}/file", self.download),
-            Route("/", self.asset),
-            Route("/{name}", self.asset),
-        ]
+        table = {
+            "GET /api/start": self.start,
+            "GET /api/documents": self.recent,
+            "POST /api/documents": self.create,
+            "GET /api/documents/{id}": self.status,
+            "POST /api/documents/{id}": self.edit,
+            "DELETE /api/documents/{id}": self.remove,
+            "GET /api/documents/{id}/scene": self.scene_file,
+            "POST /api/documents/{id}/command": self.command,
+            "POST /api/documents/{id}/exports": self.export,
+            "POST /api/uploads": self.upload,
+            "GET /api/uploads/{id}/thumbnail": self.thumbnail,
+            "GET /api/uploads/{id}/picture": self.picture,
+            "DELETE /api/exports/{id}": self.cancel,
+            "GET /api/exports/{id}/file": self.download,
+            "GET /": self.asset,
+            "GET /{name}": self.asset,
+        }
+        routes = [Route(key.split()[1], handler, methods=key.split()[:1]) for key, handler in table.items()]
         refused = (DuofoldError, HTTPException, ClientDisconnect)
         return Starlette(routes=routes, exception_handlers=dict.fromkeys(refused, self._refuse))
 
@@ -63,108 +81,110 @@ class Routes:
             raise HTTPException(404)
         return Response(self._assets[name], media_type=_MEDIA_TYPES.get(name.rpartition(".")[2]))
 
-    async def start(self, _: Request) -> Response:
-        schemas = Scene.model_json_schema()["properties"]
+    def start(self, _: Request) -> Response:
         return JSONResponse(
             {
-                "options": [_describe(option, schemas[option.name]) for option in OPTIONS],
+                "document": self._workspace.current(),
+                "controls": [control._asdict() for control in CONTROLS.values()],
+                "shotSections": SHOT_SECTIONS,
                 "canvases": CANVASES,
-                "finishes": FINISHES,
-                "formats": {name: format._asdict() for name, format in FORMATS.items()},
-                "uploads": [upload.summary() for upload in self._uploads.all()],
+                "swatches": {"finish": {name: colours[0] for name, colours in FINISHES.items()}},
+                "formats": {name: offer.description() for name, offer in OFFERED.items()},
                 "largestUpload": uploads.LARGEST_UPLOAD,
-                "document": self._first.model_dump(),
+                "mostFiles": MOST_FILES,
             }
         )
 
-    async def upload(self, request: Request) -> Response:
-        name = uploads.last_part(request.query_params.get("name", ""))
-        path = self._uploads.place_for(name)
-        try:
-            try:
-                with path.open("wb") as file:
-                    async for chunk in _chunks(request, uploads.LARGEST_UPLOAD, name):
-                        file.write(chunk)
-            except OSError as error:
-                raise DuofoldError(f"cannot keep {name}: {error.strerror}; free some temporary space") from None
-            return JSONResponse((await run_in_threadpool(self._uploads.admit, path, name)).summary())
-        except BaseException:
-            shutil.rmtree(path.parent)
-            raise
+    def recent(self, _: Request) -> Response:
+        return JSONResponse(self._workspace.recent())
 
-    async def thumbnail(self, request: Request) -> Response:
-        return Response(self._uploads[request.path_params["id"]].thumbnail, media_type="image/jpeg")
+    async def create(self, request: Request) -> Response:
+        wanted = await parsed(request, NewDocument)
+        return JSONResponse({"id": await run_in_threadpool(self._workspace.create, example=wanted.example)})
 
-    async def preview(self, request: Request) -> Response:
-        wanted = await _parsed(request, preview.Request)
-        answer = await asyncio.wrap_future(self._previewer.submit(self._preview.answer, wanted))
-        return Response(answer, media_type="application/octet-stream")
+    def status(self, request: Request) -> Response:
+        revision = self._history[request.path_params["id"]].revision
+        return JSONResponse({"revision": revision, "exports": list(map(self._summary, self._exports.all()))})
+
+    async def edit(self, request: Request) -> Response:
+        work = self._previewer.submit(
+            self._editor.answer, request.path_params["id"], await parsed(request, editor.Request)
+        )
+        return Response(await asyncio.wrap_future(work), media_type="application/octet-stream")
+
+    def remove(self, request: Request) -> Response:
+        self._workspace.remove(request.path_params["id"])
+        return JSONResponse({})
+
+    def scene_file(self, request: Request) -> Response:
+        """With `?command=` and an export request, it is the one that the request's command reads."""
+        document = self._document(request)
+        stem = document.stem()
+        if wanted := request.query_params.get("command"):
+            command = command_for(document, validated(ExportRequest, wanted), self._uploads)
+            document, stem = command.scene or document, command.stem or stem
+        folder = Path(tempfile.mkdtemp(prefix="duofold-"))
+        path = write_scene(document, stem, self._uploads, folder)
+        return FileResponse(path, filename=stem + path.suffix, background=BackgroundTask(shutil.rmtree, folder))
 
     async def command(self, request: Request) -> Response:
-        return JSONResponse((await _parsed(request, ExportRequest)).command(self._uploads))
-
-    async def save_scene(self, request: Request) -> Response:
-        document = await _parsed(request, Document)
-        return JSONResponse(
-            {"name": f"{document.stem(self._uploads)}.toml", "text": document.scene_file(self._uploads)}
-        )
-
-    async def load_scene(self, request: Request) -> Response:
-        return JSONResponse(read_scene_file(await _body(request, "a scene file"), self._uploads))
+        wanted = await parsed(request, ExportRequest)
+        line, scene, stem = await run_in_threadpool(command_for, self._document(request), wanted, self._uploads)
+        name = scene and stem + (".zip" if needs_archive(scene) else ".toml")
+        return JSONResponse({"command": line, "scene": name})
 
     async def export(self, request: Request) -> Response:
-        return self._status(self._exports.start(await _parsed(request, ExportRequest)))
+        wanted = await parsed(request, ExportRequest)
+        return JSONResponse(self._summary(self._exports.start(self._document(request), wanted)))
 
-    async def progress(self, request: Request) -> Response:
-        job = self._job(request)
-        if request.method == "DELETE":
-            job.cancelling.set()
-        return self._status(job)
+    async def upload(self, request: Request) -> Response:
+        name = uploads.last_part(request.query_params.get("name", ""))
+        with self._uploads.receiving(name) as path:
+            with path.open("wb") as file:
+                async for chunk in chunks(request, uploads.LARGEST_UPLOAD, name):
+                    file.write(chunk)
+            return JSONResponse((await run_in_threadpool(self._uploads.admit, path, name)).model_dump())
 
-    async def download(self, request: Request) -> Response:
-        job = self._job(request)
-        if job.state != "done":
+    def thumbnail(self, request: Request) -> Response:
+        if not (path := self._uploads.thumbnail(request.path_params["id"])).is_file():
+            raise HTTPException(404, "that file is not a picture")
+        return FileResponse(path)
+
+    def picture(self, request: Request) -> Response:
+        """Large enough to draw a zoom's box on. A recording shows its frame at `?time=`."""
+        time_s = validated(Frame, json.dumps(dict(request.query_params))).time
+        path = self._uploads.path(request.path_params["id"])
+        return Response(uploads.picture_of(path, time_s, LARGE_PICTURE_SIDE), media_type="image/jpeg")
+
+    def cancel(self, request: Request) -> Response:
+        self._exports.update(export := self._export(request), state="cancelled")
+        return JSONResponse(self._summary(export))
+
+    def download(self, request: Request) -> Response:
+        export = self._export(request)
+        if export.state != "done":
             raise HTTPException(404, "that export has no file")
-        return FileResponse(job.path, filename=job.name)
+        noting = BackgroundTask(self._exports.update, export, downloaded=True)
+        return FileResponse(self._exports.path(export), filename=export.name, background=noting)
 
-    def _job(self, request: Request) -> Job:
-        job = self._exports.get(request.path_params["id"])
-        if job is None:
+    def _document(self, request: Request) -> Document:
+        return self._history[request.path_params["id"]].document
+
+    def _export(self, request: Request) -> Export:
+        export = self._exports.get(request.path_params["id"])
+        if export is None:
             raise HTTPException(404, "the studio no longer has that export; export it again")
-        return job
+        return export
 
-    def _status(self, job: Job) -> Response:
-        return JSONResponse(job.summary() | {"notices": list(map(self._uploads.in_users_words, job.notices))})
+    def _summary(self, export: Export) -> dict[str, object]:
+        worded = {"error": self._worded(export.error), "notices": list(map(self._worded, export.notices))}
+        return export.summary() | worded
+
+    def _worded(self, message: str) -> str:
+        return self._uploads.in_users_words(name_controls(message))
 
     async def _refuse(self, request: Request, error: Exception) -> Response:
         status, reason = (error.status_code, error.detail) if isinstance(error, HTTPException) else (400, str(error))
         # A browser logs any status of 400 as an error of the page's, so the page asks for refusals without one.
         answered = 200 if "x-refusal-in-body" in request.headers else status
-        return JSONResponse({"error": self._uploads.in_users_words(reason)}, answered, {"X-Refused": str(status)})
-
-
-def _describe(option: Option, schema: dict[str, Any]) -> dict[str, Any]:
-    """The option, with its type and limits."""
-    return option._asdict() | {"schema": schema.get("anyOf", [schema])[0]}
-
-
-async def _chunks(request: Request, limit: int, what: str) -> AsyncIterator[bytes]:
-    too_large = HTTPException(413, f"{what} is over the studio's limit of {limit / 10**6:,.0f} MB")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    async for chunk in request.stream():
-        if (limit := limit - len(chunk)) < 0:
-            raise too_large
-        yield chunk
-
-
-async def _body(request: Request, what: str) -> bytes:
-    return b"".join([chunk async for chunk in _chunks(request, LARGEST_FILE, what)])
-
-
-async def _parsed(request: Request, model: type[Model]) -> Model:
-    try:
-        return model.model_validate_json(await _body(request, "the scene"))
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise DuofoldError(f"the request is malformed: {'.'.join(map(str, problem['loc']))} {problem['msg']}") from None
+        return JSONResponse({"error": self._worded(reason)}, answered, {"X-Refused": str(status)})

@@ -2,12 +2,11 @@
 
 import os
 import socket
-import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self
 
@@ -15,36 +14,40 @@ import uvicorn
 
 from duofold.errors import DuofoldError
 from duofold.web.studio import notices
-from duofold.web.studio.document import Document
-from duofold.web.studio.exports import Exports
+from duofold.web.studio.editor import Editor
 from duofold.web.studio.guard import Guard
 from duofold.web.studio.preview import Preview
 from duofold.web.studio.routes import Routes
-from duofold.web.studio.uploads import Uploads
+from duofold.web.studio.workspace import Workspace, default_folder
 
+PathLike = str | os.PathLike[str]
 LOOPBACK = "127.0.0.1"
 
 
 class Studio:
-    """Serves at `url` until it is closed, which removes its uploads and exports. Port 0 is any free one."""
+    """Serves at `url` until it is closed. The arguments are those of `studio`."""
 
-    def __init__(self, picture: str | os.PathLike[str] | None = None, *, port: int = 0) -> None:
+    def __init__(
+        self,
+        picture: PathLike | None = None,
+        *,
+        port: int = 0,
+        folder: PathLike | None = None,
+        device: PathLike | None = None,
+    ) -> None:
         with ExitStack() as opened:
-            self.folder = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="duofold-studio-")))
-            opened.enter_context(notices.routed())
-            uploads, first = Uploads(self.folder), Document()
-            if picture is not None:
-                name = os.fspath(picture).encode(errors="replace").decode()
-                first = Document(files={"picture": uploads.admit(Path(picture).absolute(), name).id})
             listener = opened.enter_context(_listen(port))
             port = listener.getsockname()[1]
             self.url = f"http://{LOOPBACK}:{port}/"
+            self.folder = default_folder() if folder is None else Path(folder).absolute()
 
-            preview, exports = Preview(uploads), Exports(self.folder, uploads)
-            opened.callback(preview.close)
-            opened.callback(exports.close)
+            opened.enter_context(notices.routed())
+            workspace = opened.enter_context(closing(Workspace(self.folder)))
+            workspace.begin(picture, {} if device is None else {"device": os.fspath(device)})
+            preview = opened.enter_context(closing(Preview()))
             previewer = opened.enter_context(ThreadPoolExecutor(1, "duofold-preview"))
-            app = Guard(Routes(uploads, preview, previewer, exports, first).app(), port)
+            editor = Editor(workspace.history, workspace.uploads, preview)
+            app = Guard(Routes(workspace, editor, previewer).app(), port)
             config = uvicorn.Config(
                 app, log_config=None, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2
             )
@@ -75,14 +78,19 @@ class Studio:
 
 
 def studio(
-    picture: str | os.PathLike[str] | None = None,
+    picture: PathLike | None = None,
     *,
     port: int = 0,
+    folder: PathLike | None = None,
+    device: PathLike | None = None,
     browser: bool = True,
     announce: Callable[[str], None] = print,
 ) -> None:
-    """Run the studio until Ctrl-C. `announce` is given its address, and with `browser` its page is opened."""
-    with Studio(picture, port=port) as running:
+    """Run the studio until Ctrl-C. `announce` is given its address, and with `browser` its page is opened.
+
+    Port 0 is any free one. The work is kept in `folder`, or else in the user's data folder.
+    """
+    with Studio(picture, port=port, folder=folder, device=device) as running:
         announce(running.url)
         if browser:  # a browser in the terminal would not return
             threading.Thread(target=webbrowser.open, args=(running.url,), daemon=True).start()

@@ -1,35 +1,26 @@
-// Elements, icons and messages. Text only ever goes in as text.
+// Elements, drags and text fields. Text only ever goes in as text.
 
-const ICONS = {
-  alert: "M8 14.25a6.25 6.25 0 1 0 0-12.5 6.25 6.25 0 0 0 0 12.5zM8 5v3.5M8 11v.01",
-  bin: "M3 4.5h10M6.25 4.25V2.75h3.5v1.5M4.25 4.75l.5 7.6a1 1 0 0 0 1 .9h4.5a1 1 0 0 0 1-.9l.5-7.6",
-  chevron: "m6.5 4.5 3.5 3.5-3.5 3.5",
-  close: "m4 4 8 8M12 4l-8 8",
-  copy: "M7 5.5h5A1.5 1.5 0 0 1 13.5 7v5a1.5 1.5 0 0 1-1.5 1.5H7A1.5 1.5 0 0 1 5.5 12V7A1.5 1.5 0 0 1 7 5.5zM2.5 10V4A1.5 1.5 0 0 1 4 2.5h6",
-  fold: "M8 4h4.75a1.5 1.5 0 0 1 1.5 1.5v5a1.5 1.5 0 0 1-1.5 1.5H8l-4.3 1.9a1 1 0 0 1-1.45-.9V3a1 1 0 0 1 1.45-.9zv8",
-  folder:
-    "M2 4.5A1.5 1.5 0 0 1 3.5 3H6l1.5 1.75h5a1.5 1.5 0 0 1 1.5 1.5v5.25a1.5 1.5 0 0 1-1.5 1.5h-9A1.5 1.5 0 0 1 2 11.5z",
-  orbit:
-    "M8 11.75a3.75 3.75 0 1 0 0-7.5 3.75 3.75 0 0 0 0 7.5zM4.2 7.6C2.1 8.9 1 10.3 1.4 11.1c.5 1.1 3.9.6 7.5-1.1s6.2-4 5.7-5.1c-.3-.7-1.9-.7-4 0",
-  pause: "M4.75 3.75h1.5v8.5h-1.5zM9.75 3.75h1.5v8.5h-1.5z",
-  picture:
-    "M3.75 2.75h8.5A1.75 1.75 0 0 1 14 4.5v7a1.75 1.75 0 0 1-1.75 1.75h-8.5A1.75 1.75 0 0 1 2 11.5v-7a1.75 1.75 0 0 1 1.75-1.75zM2.25 11.25 5.75 7.75l5.25 5.25M9.25 10.75l1.75-1.5 2.75 2.5M10.25 5.5a.5.5 0 1 0 0 1 .5.5 0 0 0 0-1z",
-  play: "M5.5 3.75v8.5L12.25 8z",
-  plus: "M8 3.5v9M3.5 8h9",
-  redo: "m10.5 3 3 3-3 3M13.25 6H6a3.5 3.5 0 0 0 0 7h3",
-  save: "M8 2.5v7.25M5 7l3 3 3-3M2.75 11v1a1.5 1.5 0 0 0 1.5 1.5h7.5a1.5 1.5 0 0 0 1.5-1.5v-1",
-  terminal: "m3 4.5 3.5 3.5L3 11.5M8.5 12H13",
-  tick: "m3.5 8.5 3 3 6-7",
-  undo: "m5.5 3-3 3 3 3M2.75 6H10a3.5 3.5 0 0 1 0 7H7",
-};
-const TOAST_MS = { tick: 3500, alert: 12000 };
-
+/** @type {(id: string) => any} */
 export const $ = (id) => document.getElementById(id);
+/** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+/** @type {(value: number, digits: number) => number} */
 export const round = (value, digits) => +value.toFixed(digits);
+/** @param {number} share */
+export const percent = (share) => `${100 * share}%`;
+/** @param {string} name */
+export const words = (name) => name.replace(/_/g, " ").replace(/^./, (letter) => letter.toUpperCase());
+/** @param {string} path */
+export const lastPart = (path) => path.replace(/.*[/\\]/, "");
 
-/** `h("label.well.cover", { title }, ...children)`. A name with a dash, and `role`, is an attribute. */
-export function h(selector, properties = {}, ...children) {
+/** What a key of each arrow moves by, with y downward. @type {Record<string, [number, number] | undefined>} */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * `h("label.well.cover", { title }, ...children)`. A name with a dash, and `role`, is an attribute.
+ * @type {(selector: string, properties?: Record<string, any>, ...children: any[]) => any}
+ */
+export const h = (selector, properties = {}, ...children) => {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
   if (classes.length) element.classList.add(...classes);
@@ -37,77 +28,89 @@ export function h(selector, properties = {}, ...children) {
     if (value === undefined) continue;
     if (name === "style") Object.assign(element.style, value);
     else if (name.includes("-") || name === "role") element.setAttribute(name, value);
-    else element[name] = value;
+    else Object.assign(element, { [name]: value });
   }
   element.append(...children.filter(Boolean));
   return element;
-}
+};
 
-export function outline(path) {
-  const [svg, line] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  for (const [name, value] of Object.entries({ viewBox: "0 0 16 16", class: "glyph", "aria-hidden": true })) {
-    svg.setAttribute(name, value);
-  }
-  line.setAttribute("d", path);
-  svg.append(line);
-  return svg;
-}
+/**
+ * Gives `parent` `count` children. Those that it has stay, with their focus and any drag that they have captured.
+ * @type {(parent: Element, count: number, make: (index: number) => Element) => any[]}
+ */
+export const keepChildren = (parent, count, make) => {
+  while (parent.children.length > count) parent.lastElementChild?.remove();
+  while (parent.children.length < count) parent.append(make(parent.children.length));
+  return [...parent.children];
+};
 
-export const icon = (name) => outline(ICONS[name]);
+/** @type {(element: HTMLElement, box: number[]) => void} `box` is x, y, width and height, as shares of the parent. */
+export const placeAt = (element, box) => {
+  const [left, top, width, height] = box.map(percent);
+  Object.assign(element.style, { left, top, width, height });
+};
 
-/** Python's messages start in lower case, and some with a file's name, which keeps its own. */
-export const sentence = (text) => text.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase());
-
-/** `kind` is "done", "warning" or "error". */
-export function toast(text, kind = "done") {
-  const [shelf, sign] = [$("toasts"), kind === "done" ? "tick" : "alert"];
-  const close = h("button.icon", { "aria-label": "Dismiss", onclick: () => note.remove() }, icon("close"));
-  const note = h(
-    "div.toast",
-    { role: kind === "error" ? "alert" : "status" },
-    icon(sign),
-    h("p", {}, sentence(text)),
-    close,
-  );
-  const others = [...shelf.children].filter((other) => other.textContent !== note.textContent);
-  shelf.replaceChildren(...others.slice(-2), note);
-  shelf.togglePopover(false); // so that it comes in front of an open dialog
-  shelf.togglePopover(true);
-  setTimeout(() => note.remove(), TOAST_MS[sign]);
-}
-
-/** An event handler whose failure is shown. */
-export const guarded =
-  (handler) =>
-  async (...given) => {
-    try {
-      await handler(...given);
-    } catch (error) {
-      toast(error.message, "error");
-    }
-  };
-
-/** Calls `move` with each event of the drag that `down` begins, and `end` after it. */
-export function follow(down, surface, move, end = () => {}) {
+/**
+ * Calls `move` with each event of the drag that `down` begins, once it is more than a click, and `end` after it.
+ * @param {PointerEvent} down
+ * @param {HTMLElement} surface
+ * @param {(event: PointerEvent) => unknown} move
+ * @param {(moved: boolean) => unknown} [end]
+ */
+export function follow(down, surface, move, end) {
   const drag = new AbortController();
-  const listen = (type, handler) => {
-    surface.addEventListener(type, (event) => event.pointerId === down.pointerId && handler(event), {
-      signal: drag.signal,
-    });
+  let moved = false;
+  /** @type {(type: "pointermove" | "pointerup" | "pointercancel", handler: typeof move) => void} */
+  const listen = (type, handler) =>
+    surface.addEventListener(type, (event) => event.pointerId === down.pointerId && handler(event), drag);
+  const finish = () => {
+    drag.abort();
+    end?.(moved);
   };
   surface.setPointerCapture(down.pointerId);
-  listen("pointermove", move);
-  for (const type of ["pointerup", "pointercancel"]) listen(type, () => (drag.abort(), end()));
+  listen("pointermove", (event) => {
+    moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > 3;
+    if (moved) move(event);
+  });
+  listen("pointerup", finish);
+  listen("pointercancel", finish);
 }
 
-/** Has `input` commit on Enter or on leaving it. Returns a way to show a value, which never writes over typing. */
+/** @type {WeakSet<EventTarget>} */
+const typedIn = new WeakSet();
+
+/** Whether `element` holds typing that has not been committed. @param {EventTarget} element */
+export const isTyping = (element) => typedIn.has(element);
+
+/**
+ * Has `input` commit on Enter or on leaving it, and give up its typing on Escape.
+ * Returns a way to show a value, which never writes over typing.
+ * @param {HTMLInputElement | HTMLTextAreaElement} input
+ * @param {(text: string) => unknown} commit
+ */
 export function onText(input, commit) {
-  let typing = false;
-  input.oninput = () => (typing = true);
-  input.onblur = () => (typing = false);
-  input.onchange = () => {
-    typing = false;
-    commit(input.value);
+  let shown = "";
+  const finish = () => typedIn.delete(input) && commit(input.value);
+  input.oninput = () => typedIn.add(input);
+  input.onblur = finish;
+  input.onkeydown = (event) => {
+    if (event.isComposing) return; // Enter and Escape then belong to the input method
+    if (event.key === "Enter" && !event.shiftKey) finish();
+    else if (event.key === "Escape" && typedIn.delete(input)) input.value = shown;
+    else return;
+    event.preventDefault();
   };
-  return (value) => typing || (input.value = value);
+  return (/** @type {string | number} */ value) => {
+    shown = String(value);
+    if (!typedIn.has(input) && input.value !== shown) input.value = shown;
+  };
 }
+
+/** A number as people type it, with a decimal comma or a unit. Anything else is NaN. @param {string} text */
+export const toNumber = (text) =>
+  Number(
+    text
+      .replace(",", ".")
+      .replace(/(?<=\d)\s*(s|°|x|×|fps|px)\s*$/, "")
+      .trim() || NaN,
+  );

@@ -1,127 +1,259 @@
-// A control for each kind of option, made from model/options.py's description of it.
+// A control for each kind of option, made from controls.py's description of it and from nothing else.
 
-import { h, onText, round } from "./dom.js";
+import { h, lastPart, onText, round, toNumber, words } from "./dom.js";
+import { fileInput } from "./files.js";
+import { icon } from "./icons.js";
 
-const LABELS = {
-  blur_exponent: "Falloff",
-  blur_strength: "Strength",
-  camera: "Move",
-  closing_dim: "Closing dim",
-  fade: "Edge fade",
-  fov: "Lens",
-  fps: "Frame rate",
-  max_size: "Size limit",
-  motion: "Preset",
-  mute: "Mute the recording",
-  start: "Start at",
+const MOST_SEGMENT_LETTERS = 21; // in one row; longer names go under their label, or in a menu
+const MOST_WRAPPED_LETTERS = 11;
+
+/** @typedef {(session: Session, control: Control) => HTMLElement} Maker */
+/** @typedef {{ value: any, label?: string, content?: any[], className?: string, style?: object }} Choice */
+
+/** @type {(control: Control, classes: string, ...controls: any[]) => HTMLElement} */
+export const row = (control, classes, ...controls) =>
+  h(`div.field${classes}`, { title: control.help }, h("span.name", {}, control.label), ...controls);
+
+/** An option's value, unless it is a file or keys from a scene file stand in its place. @type {(session: Session, control: Control) => any} */
+export const current = (session, { name, overrules }) => {
+  const replaced = overrules.some((other) => session.controls[other]?.kind === "keys" && session.value(other).length);
+  return replaced || session.shot.files[name]
+    ? undefined
+    : (session.value(name) ?? session.shot.automatic[name] ?? null);
 };
-const UNITS = { S: "s", DEG: "°" };
-const SLIDERS = { speed: [0.25, 4, 0.05], hold: [0, 3, 0.05] }; // whose limits are too wide to drag through
-const BLANKS = { max_size: "None, or such as 10MB", pose: "None" };
-const KEYS = { motion: "checkpoints", camera: "camera_keys" }; // with these, no preset is in use
 
-export const words = (name) => name.replace(/_/g, " ").replace(/^./, (letter) => letter.toUpperCase());
-const labelOf = (option) => LABELS[option.name] ?? words(option.name);
-const titleOf = (option) => option.text.replaceAll("`", "");
-
-function set(session, { name, overrules }, value, gesture) {
-  const replaced = overrules.map((other) => [other, null]);
-  return session.change({ ...Object.fromEntries(replaced), [name]: value }, {}, gesture);
-}
-
-export function watch(session, show) {
-  session.addEventListener("change", show);
-  show();
-}
-
-export function row(option, classes, ...controls) {
-  return h(`div.field${classes}`, { title: titleOf(option) }, h("span.name", {}, labelOf(option)), ...controls);
-}
-
-/** Radio buttons. A choice is `{ value, content, ...the label's properties }`. */
-export function choices(session, option, selector, list, current = () => session.value(option.name), pick) {
-  const inputs = list.map(({ value, label }) => {
-    const onclick = () => (pick ?? ((value) => set(session, option, value)))(value);
-    return h("input", { type: "radio", name: option.name, value: String(value ?? ""), onclick, "aria-label": label });
+/** Radio buttons. @type {(session: Session, control: Control, selector: string, list: Choice[]) => HTMLElement} */
+export const choices = (session, control, selector, list) => {
+  const labels = list.map(({ value, content = [], className, style, label }) => {
+    const onclick = () => session.change({ [control.name]: value });
+    const input = h("input", {
+      type: "radio",
+      name: control.name,
+      value: String(value ?? ""),
+      onclick,
+      "aria-label": label,
+    });
+    session.watch(() => (input.checked = String(value) === String(current(session, control))));
+    return h("label", { className, style, title: label }, input, ...content);
   });
-  watch(session, () => inputs.forEach((input, i) => (input.checked = String(list[i].value) === String(current()))));
-  const labels = list.map(({ content = [], className, style, label }, i) =>
-    h("label", { className, style, title: label }, inputs[i], ...content),
-  );
-  return h(selector, { role: "radiogroup", "aria-label": labelOf(option) }, ...labels);
+  return h(selector, { role: "radiogroup", "aria-label": control.label }, ...labels);
+};
+
+/**
+ * A text field. A refused value is put back, except in a dialog: there it stays, with its reason, until it is put right.
+ * @param {Session} session
+ * @param {{ unit?: string, multiline?: boolean } & Values} properties
+ * @param {() => string | number} shown
+ * @param {(text: string) => Values} optionsFor
+ */
+export function entry(session, { unit, multiline, ...properties }, shown, optionsFor) {
+  const input = h(multiline ? "textarea" : "input", { spellcheck: false, autocomplete: "off", ...properties });
+  const element = h("span.entry", { "data-unit": unit || undefined }, input);
+  let sent = false;
+  const show = onText(input, async (text) => {
+    const quiet = !!input.closest("dialog");
+    sent = quiet;
+    const refusal = await session.change(optionsFor(text), { quiet });
+    sent = false;
+    input.setCustomValidity(quiet ? refusal : "");
+    input.dispatchEvent(new Event("judged", { bubbles: true }));
+    update();
+  });
+  const update = () => sent || input.validity.customError || show(shown());
+  session.watch(update);
+  return element;
 }
 
-export function entry(session, properties, shown, commit) {
-  const { unit, ...rest } = properties;
-  const input = h("input", { spellcheck: false, autocomplete: "off", ...rest });
-  const show = onText(input, commit);
-  watch(session, () => show(shown()));
-  return h("span.entry", { "data-unit": unit }, input);
-}
+/** What was typed, as a number where it is one. The server says what is wrong with the rest. @param {string} text */
+const typed = (text) => (Number.isFinite(toNumber(text)) ? toNumber(text) : text.trim() || null);
 
-function textBox(session, option) {
-  const isNumber = option.schema.type === "number";
+/** @type {Maker} */
+export const textBox = (session, control) => {
+  const { name, takes } = control;
   const shown = () => {
-    const value = session.value(option.name) ?? "";
-    if (option.metavar === "SIZE" && +value >= 1000) return value < 1e6 ? `${value / 1e3} KB` : `${value / 1e6} MB`;
-    return Array.isArray(value) ? value.join(", ") : typeof value === "number" ? round(value, 3) : value;
+    const value = session.shot.files[name] ? "" : (session.value(name) ?? "");
+    if (name === "max_size" && value >= 1000) return value < 1e6 ? `${value / 1e3} KB` : `${value / 1e6} MB`;
+    return typeof value === "number" ? round(value, 3) : control.choices.includes(value) ? "" : value;
   };
-  const commit = (text) => {
-    const tidy = isNumber ? text.replace(",", ".").replace(/(?<=\d)\s*(s|°|x|×|fps)\s*$/, "") : text;
-    set(session, option, tidy.trim() || option.schema.maxLength ? tidy : null);
-  };
+  const isNumber = takes.includes("number");
+  const keepsBlank = takes.includes("text") && control.default !== null && !takes.includes("file");
   const properties = {
-    unit: option.name === "speed" ? "×" : UNITS[option.metavar],
-    name: option.name,
+    name,
+    unit: control.unit,
+    multiline: control.section === "Text" && keepsBlank,
+    rows: 1,
+    dir: isNumber ? undefined : "auto",
     inputMode: isNumber ? "decimal" : "text",
-    maxLength: option.schema.maxLength,
-    placeholder: option.default === null ? (BLANKS[option.name] ?? "Auto") : "",
-    "aria-label": labelOf(option),
+    "aria-label": control.label,
   };
-  return entry(session, properties, shown, commit);
-}
-
-function slider(session, option, [min, max, step]) {
-  const input = h("input", { type: "range", min, max, step, "aria-label": `${labelOf(option)} slider` });
-  input.oninput = () => set(session, option, +input.value, option.name);
-  watch(session, () => {
-    input.value = session.value(option.name) ?? session.preview?.automatic[option.name] ?? min;
-    input.style.setProperty("--share", `${(100 * (input.value - min)) / (max - min)}%`);
-  });
-  return h("div.slide", {}, input, textBox(session, option));
-}
-
-function toggle(session, option) {
-  const input = h("input", { type: "checkbox", role: "switch", name: option.name });
-  input.onchange = () => set(session, option, input.checked);
-  watch(session, () => (input.checked = session.value(option.name)));
-  return h("label.field.toggle", { title: titleOf(option) }, h("span.name", {}, labelOf(option)), input);
-}
-
-function segments(session, option) {
-  const { name, schema } = option;
-  const list = schema.enum.map((value) => ({
-    value,
-    content: [typeof value === "number" ? `${value}°` : words(value)],
+  const element = entry(session, properties, shown, (text) => ({
+    [name]: isNumber ? typed(text) : keepsBlank ? text : text.trim() || null,
   }));
-  if (name in BLANKS) list.unshift({ value: null, content: [BLANKS[name]] });
-  const current = () => {
-    const overridden = name in KEYS && session.value(KEYS[name]).length;
-    return overridden ? undefined : (session.value(name) ?? session.preview?.automatic[name] ?? null);
-  };
-  if (list.length <= 4) return row(option, "", choices(session, option, "div.segments", list, current));
-  return row(
-    option,
-    ".stacked",
-    choices(session, option, `div.segments.rows${list.length > 6 ? ".four" : ""}`, list, current),
-  );
-}
+  session.watch(() => {
+    const automatic = session.shot.automatic[name];
+    const blank =
+      typeof automatic === "number"
+        ? +automatic.toPrecision(3)
+        : (automatic ?? (control.default === null ? "Auto" : ""));
+    element.firstChild.placeholder = lastPart(session.shot.files[name] ?? "") || blank;
+  });
+  return element;
+};
 
-export function field(session, option) {
-  const { type, minimum, maximum } = option.schema;
-  if (type === "boolean") return toggle(session, option);
-  if (option.schema.enum) return segments(session, option);
-  const range =
-    SLIDERS[option.name] ?? (type === "number" && maximum <= 120 && [minimum, maximum, maximum > 8 ? 1 : 0.01]);
-  return row(option, "", range ? slider(session, option, range) : textBox(session, option));
-}
+/** A swatch that opens the browser's colour picker. @type {Maker} */
+export const colourWell = (session, control) => {
+  const oninput = () => session.change({ [control.name]: picker.value }, { gesture: session.burst(control.name) });
+  const picker = h("input", { type: "color", "aria-label": `${control.label}: any colour`, oninput });
+  const element = h("label.swatch.wheel", { title: "Any colour" }, picker);
+  session.watch(() => {
+    const colour = String(current(session, control)).match(/^#\w{6}$/)?.[0];
+    if (colour) picker.value = colour;
+    element.style.setProperty("--chosen", colour ?? "transparent");
+  });
+  return element;
+};
+
+/** @type {Maker} */
+export const fileWell = (session, { name, label }) => {
+  const input = fileInput(session, name, `${label}: a file`);
+  const element = h(
+    "label.swatch",
+    { title: "A file", "data-option": name },
+    icon(name === "background" ? "picture" : "folder"),
+    input,
+  );
+  session.watch(() => element.classList.toggle("chosen", !!session.shot.files[name]));
+  return element;
+};
+
+/** What an option takes besides numbers and text. @type {(session: Session, control: Control) => HTMLElement[]} */
+export const wellsFor = (session, control) => [
+  ...(control.takes.includes("colour") ? [colourWell(session, control)] : []),
+  ...(control.takes.includes("file") ? [fileWell(session, control)] : []),
+];
+
+/** @type {(session: Session, control: Control) => any} */
+const removeButton = (session, { name, label }) =>
+  h(
+    "button.icon",
+    { "aria-label": `Remove: ${label}`, title: "Remove", onclick: () => session.change({ [name]: null }) },
+    icon("close"),
+  );
+
+/** @type {(session: Session, control: Control, list: Choice[]) => HTMLElement} */
+const menu = (session, control, list) => {
+  const other = h("option", { disabled: true, hidden: true });
+  const options = list.map(({ content }) => h("option", {}, content?.at(-1)));
+  const onchange = () => session.change({ [control.name]: list[select.selectedIndex].value });
+  const select = h("select", { name: control.name, "aria-label": control.label, onchange }, ...options, other);
+  session.watch(() => {
+    const value = current(session, control);
+    other.textContent = lastPart(session.shot.files[control.name] ?? "") || (value ?? "From the scene file");
+    (options[list.findIndex((choice) => choice.value === value)] ?? other).selected = true;
+  });
+  return h("span.entry.menu", {}, select, icon("chevron"));
+};
+
+/** @type {Record<Control["kind"], Maker>} */
+const MAKERS = {
+  switch(session, { name, label, help }) {
+    const input = h("input", {
+      type: "checkbox",
+      role: "switch",
+      name,
+      onchange: () => session.change({ [name]: input.checked }),
+    });
+    session.watch(() => (input.checked = session.value(name)));
+    return h("label.field.toggle", { title: help }, h("span.name", {}, label), input);
+  },
+
+  choice(session, control) {
+    const swatches = session.start.swatches[control.name] ?? {};
+    /** @type {Choice[]} */
+    const list = control.choices.map((value) => {
+      const dot = value in swatches && h("span.dot", { style: { background: swatches[value] } });
+      return { value, content: [dot, typeof value === "number" ? `${value}°` : words(value)] };
+    });
+    if (control.default === null && !(control.name in session.shot.automatic))
+      list.unshift({ value: null, content: [control.choices.includes("none") ? "Auto" : "None"] });
+    const lengths = list.map(({ content }) => content?.at(-1).length);
+    const others = [...wellsFor(session, control), control.takes.includes("number") && textBox(session, control)];
+    if (lengths.reduce((sum, length) => sum + length) <= MOST_SEGMENT_LETTERS && list.length <= 4)
+      return row(control, "", h("div.beside", {}, choices(session, control, "div.segments", list), ...others));
+    if (Math.max(...lengths) > MOST_WRAPPED_LETTERS || list.length > 8 || control.takes.length)
+      return row(control, "", h("div.beside", {}, menu(session, control, list), ...others));
+    return row(
+      control,
+      ".stacked",
+      choices(session, control, `div.segments.rows${list.length > 6 ? ".four" : ""}`, list),
+    );
+  },
+
+  number(session, control) {
+    if (!control.range) return row(control, "", textBox(session, control));
+    const [{ name }, [min, max, step]] = [control, control.range];
+    const oninput = () => session.change({ [name]: +input.value }, { gesture: session.burst(name) });
+    const input = h("input", { type: "range", min, max, step, "aria-label": `${control.label} slider`, oninput });
+    session.watch(() => {
+      input.value = current(session, control) ?? min;
+      input.style.setProperty("--share", `${(100 * (input.value - min)) / (max - min)}%`);
+    });
+    return row(control, "", h("div.slide", {}, input, textBox(session, control)));
+  },
+
+  numbers(session, control) {
+    const remove = removeButton(session, control);
+    session.watch(() => (remove.hidden = !session.value(control.name) || control.default !== null));
+    return row(
+      control,
+      control.parts.length > 2 ? ".stacked" : "",
+      h("div.beside", {}, ...partBoxes(session, control), remove),
+    );
+  },
+
+  text: (session, control) =>
+    row(control, "", h("div.beside", {}, textBox(session, control), ...wellsFor(session, control))),
+
+  file(session, control) {
+    const [name, remove] = [h("span"), removeButton(session, control)];
+    const input = fileInput(session, control.name, control.label);
+    const label = h("label.file", { "data-option": control.name }, icon("plus"), name, input);
+    session.watch(() => {
+      const file = session.shot.files[control.name];
+      name.textContent = file ? lastPart(file) : "Choose a file";
+      label.classList.toggle("filled", !!file);
+      label.classList.toggle("missing", session.state.missing.includes(file));
+      remove.hidden = !file;
+    });
+    return row(control, "", h("div.beside", {}, label, remove));
+  },
+
+  /** Only a scene file can give these. They are kept, and can be taken away. */
+  keys(session, control) {
+    const count = h("span.note");
+    const element = row(control, "", h("div.beside", {}, count, removeButton(session, control)));
+    session.watch(() => {
+      const { length } = session.value(control.name);
+      count.textContent = `${length} from the file`;
+      element.hidden = !length;
+    });
+    return element;
+  },
+};
+
+/** A field for each of an option's numbers. The others start from what they come to. @type {(session: Session, control: Control) => HTMLElement[]} */
+export const partBoxes = (session, control) =>
+  control.parts.map((part, index) => {
+    const label = control.name === "size" ? part : `${control.label} ${part}`;
+    const others = () => current(session, control) ?? control.parts.map(() => 0);
+    const shown = () => session.value(control.name)?.[index] ?? "";
+    const properties = { inputMode: "decimal", "aria-label": label, title: part, unit: part.length > 4 ? part[0] : "" };
+    const element = entry(session, properties, shown, (text) => ({
+      [control.name]: text.trim() ? others().with(index, typed(text)) : null,
+    }));
+    session.watch(() => (element.firstChild.placeholder = part));
+    return element;
+  });
+
+/** @type {Maker} */
+export const field = (session, control) => MAKERS[control.kind](session, control);

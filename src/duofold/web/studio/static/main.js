@@ -1,41 +1,66 @@
-import { $, guarded, icon } from "./dom.js";
-import { buildExporter, saveScene } from "./exporter.js";
+import { buildCheckpoints } from "./checkpoints.js";
+import { $, isTyping } from "./dom.js";
+import { buildExporter } from "./exporter.js";
+import { acceptDrops } from "./files.js";
+import { Graph } from "./graph.js";
+import { icon } from "./icons.js";
+import { buildLibrary } from "./library.js";
+import { buildOrbit } from "./orbit.js";
 import { buildPanels } from "./panels.js";
-import { acceptDrops, openScene } from "./pictures.js";
 import { ask } from "./server.js";
 import { Session } from "./session.js";
-import { buildTimeline } from "./timeline.js";
+import { Status } from "./status.js";
+import { buildStrip } from "./strip.js";
+import { buildTitles } from "./titles.js";
+import { guarded } from "./toasts.js";
+import { buildTransport } from "./transport.js";
 import { buildViewer } from "./viewer.js";
+import { buildZoom } from "./zoom.js";
 
-function bindCommands(session) {
-  $("undo").onclick = () => session.undo();
-  $("redo").onclick = () => session.redo();
-  session.addEventListener("change", () => {
-    $("undo").disabled = !session.past.length;
-    $("redo").disabled = !session.future.length;
+/** @param {Session} session */
+function bindKeys(session) {
+  const travel = (/** @type {number} */ steps) => session.send({ travel: steps });
+  $("undo").onclick = () => travel(-1);
+  $("redo").onclick = () => travel(1);
+  session.watch(() => {
+    $("undo").disabled = !session.state.canUndo;
+    $("redo").disabled = !session.state.canRedo;
   });
-  $("save-scene").onclick = guarded(() => saveScene(session));
-  $("open-scene").onclick = () => $("scene-file").click();
-  $("scene-file").onchange = guarded(({ target }) => {
-    const [file] = target.files;
-    target.value = "";
-    return file && openScene(session, file);
-  });
-
   addEventListener("keydown", (event) => {
-    const { key, target, ctrlKey, metaKey, shiftKey } = event;
-    if (event.defaultPrevented || $("exporter").open || target.closest(".entry")) return;
-    if ((ctrlKey || metaKey) && key.toLowerCase() === "z") shiftKey ? session.redo() : session.undo();
-    else if (key === " " && !target.closest("button, input, summary")) $("play").click();
+    const [key, target] = [event.key?.toLowerCase(), /** @type {Element} */ (event.target)];
+    if (event.defaultPrevented || $("exporter").open || isTyping(target)) return; // typing has the browser's own undo
+    if ((event.ctrlKey || event.metaKey) && key === "z") travel(event.shiftKey ? 1 : -1);
+    else if (event.ctrlKey && key === "y") travel(1);
+    else if (key === " " && !target.closest("button, input, select, summary, textarea")) $("play").click();
     else return;
     event.preventDefault();
   });
+  // What is typed but not entered would go with the tab.
+  addEventListener("beforeunload", (event) => {
+    /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
+    if (session.busy) event.preventDefault();
+  });
 }
 
-for (const element of document.querySelectorAll("[data-icon]")) element.prepend(icon(element.dataset.icon));
+for (const element of /** @type {NodeListOf<any>} */ (document.querySelectorAll("[data-icon]")))
+  element.prepend(icon(element.dataset.icon));
 
 guarded(async () => {
   const session = new Session(await ask("start"));
-  for (const build of [buildPanels, buildViewer, buildTimeline, buildExporter, acceptDrops, bindCommands])
-    build(session);
+  // The address holds the tab's own document. One that can no longer be opened must not lock its user out.
+  const candidates = new Set([location.hash.match(/^#(\w+)$/)?.[1], session.start.document]);
+  for (const id of candidates) if (id && !session.state) await session.open(id);
+  if (!session.state) await session.open((await ask("documents", {})).id);
+  session.watch(
+    () => location.hash === `#${session.state.id}` || history.replaceState(null, "", `#${session.state.id}`),
+  );
+
+  for (const build of [buildViewer, buildOrbit, buildPanels, buildLibrary, acceptDrops, bindKeys]) build(session);
+  if (session.controls.zoom) buildZoom(session);
+  else $("tools").lastElementChild.hidden = true;
+  if (session.controls.title) buildTitles(session);
+  else $("add-title").hidden = $("add-shot").hidden = true;
+  const graph = new Graph(session);
+  for (const build of [buildTransport, buildCheckpoints, buildStrip]) build(session, graph);
+  buildExporter(session, new Status(session));
 })();

@@ -1,157 +1,201 @@
-// The document, its history, and the server's preview of it. Python judges every change; a refused one is taken back.
+// The page's view of a document, which the server keeps. Changes go to it in order, and it answers with the result.
 
-import { toast } from "./dom.js";
+import { $ } from "./dom.js";
 import { request } from "./server.js";
+import { toast } from "./toasts.js";
 
-const MERGE_MS = 700;
-const LONGEST_HISTORY = 200;
+const BURST_MS = 700;
 
-const without = (table) => Object.fromEntries(Object.entries(table).filter(([, value]) => value != null));
+/** @typedef {{ id: string, body: Values, quiet: boolean, answers: ((refusal: string) => void)[] }} Change */
 
-/** Fires "change" when the document or its preview does, and "preview" before that when the preview does. */
+/** A name for the changes of one drag, which are undone together. */
+export const newGesture = () => crypto.randomUUID();
+
+/**
+ * Fires "change" when anything on show may have changed. Before that, it fires "preview" when the server has answered,
+ * and "open" when the answer is about another document.
+ */
 export class Session extends EventTarget {
-  preview = null;
-  past = [];
-  future = [];
+  /** @type {State} */ state = /** @type {any} */ (null); // until `open` has resolved
+  selected = 0;
 
-  #keptAs;
-  #accepted;
+  #id = "";
+  /** @type {string | null} */ #variant = null;
+  /** @type {Change[]} The first is with the server. */ #queue = [];
+  /** @type {Promise<void> | null} */ #sending = null;
+  /** @type {Map<string, boolean>} Sections whose scope the user has chosen, for the selected shot. */ #scopes =
+    new Map();
   #parts = {};
-  #have = {};
-  #wanted = null; // what to ask for next
-  #asking = null;
-  #frameTime = 0;
-  #lastStep = {};
+  #burst = { name: "", at: 0, gesture: "" };
 
+  /** @param {Start} start */
   constructor(start) {
     super();
     this.start = start;
-    this.options = new Map(start.options.map((option) => [option.name, option]));
-    this.uploads = new Map(start.uploads.map((upload) => [upload.id, upload]));
-    this.#keptAs = `duofold ${JSON.stringify(start.document)}`; // a studio that starts with another picture starts afresh
-    const kept = JSON.parse(sessionStorage.getItem(this.#keptAs));
-    this.#accepted = start.document;
-    this.document = kept && Object.values(kept.files).every((id) => this.uploads.has(id)) ? kept : start.document;
-    this.#ask({});
+    this.controls = Object.fromEntries(start.controls.map((control) => [control.name, control]));
   }
 
-  value(name) {
-    return this.document.options[name] ?? this.options.get(name).default;
+  get shot() {
+    return this.state.shots[this.selected];
   }
 
-  file(slot) {
-    return this.uploads.get(this.document.files[slot]);
+  /** Whether the document is a list of shots, and not a plain film. */
+  get hasShots() {
+    return !!this.state.table.shots?.length;
   }
 
-  /** Null takes an option or a file away. Changes of one `gesture` are undone together. */
-  change(options, files = {}, gesture = null) {
-    const document = {
-      options: without({ ...this.document.options, ...options }),
-      files: without({ ...this.document.files, ...files }),
-    };
-    return this.replace(document, gesture);
-  }
-
-  replace(document, gesture = null) {
-    this.document = document;
-    return this.#ask({ step: { gesture } });
-  }
-
-  /** Moves the camera of `document`. The server works out where it then stands. */
-  turn(document, turn, gesture) {
-    this.#ask({ step: { gesture }, base: document, turn });
-  }
-
-  /** Shows a recording's frame at `time`. */
-  showFrame(time) {
-    if (time === this.#frameTime) return;
-    this.#frameTime = time;
-    this.#ask(this.#wanted ?? {});
-  }
-
-  undo() {
-    this.#travel(this.past, this.future);
-  }
-
-  redo() {
-    this.#travel(this.future, this.past);
-  }
-
-  /** Resolves when the server has judged every change so far. */
-  settled() {
-    return this.#asking;
+  get busy() {
+    return !!this.#sending;
   }
 
   get bundle() {
-    const { resources, background, atlases, shown } = this.#parts;
-    const { configuration, tables } = this.preview;
-    return { resources, background, atlases, tables, switches: {}, configurations: { "": { ...configuration, atlases: shown } } };
+    return { ...this.#parts, ...this.state.bundle };
   }
 
-  async #travel(from, to) {
-    while (this.#asking) await this.#asking;
-    if (!from.length) return;
-    to.push(this.document);
-    this.document = this.#accepted = from.pop();
-    this.#lastStep = {};
-    this.#ask({});
+  /** What an option comes to in the selected shot, or is about to. @param {string} name */
+  value(name) {
+    const sent = this.#queue.findLast(({ body }) => body.options?.[name] != null && body.selected === this.selected);
+    return sent ? sent.body.options[name] : this.shot.values[name];
   }
 
-  /** One request is out at a time, and only the latest of those that wait is sent. */
-  #ask(wanted) {
-    this.#wanted = wanted;
-    this.dispatchEvent(new Event("change"));
-    return (this.#asking ??= this.#askAll());
+  /** @type {(name: string, shot?: Shot) => Upload | undefined} */
+  file = (name, shot = this.shot) => this.state.files[shot.files[name]];
+
+  /** Whether a section's controls change the selected shot alone. @param {string} section */
+  isLocal(section) {
+    const own = Object.keys(this.state.table.shots?.[this.selected] ?? {});
+    const usual =
+      this.start.shotSections.includes(section) || own.some((name) => this.controls[name]?.section === section);
+    return this.hasShots && (this.#scopes.get(section) ?? usual);
   }
 
-  async #askAll() {
-    let accepted;
+  /** @type {(section: string, local: boolean) => void} */
+  setScope = (section, local) => {
+    this.#scopes.set(section, local);
+    this.#announce("change");
+  };
+
+  /** @param {number} index */
+  select(index) {
+    if (index === this.selected) return;
+    this.selected = index;
+    this.#scopes.clear();
+    this.#announce("change");
+  }
+
+  /** Calls `show` now and after every change. @param {() => unknown} show */
+  watch(show) {
+    this.addEventListener("change", show);
+    show();
+  }
+
+  /** The gesture for changes of one `name` that come close together, as from a slider or a key. @param {string} name */
+  burst(name) {
+    const goesOn = name === this.#burst.name && performance.now() - this.#burst.at < BURST_MS;
+    this.#burst = { name, at: performance.now(), gesture: goesOn ? this.#burst.gesture : newGesture() };
+    return this.#burst.gesture;
+  }
+
+  /** The shot that a change of an option is for, or null for all. @param {string} name */
+  shotFor(name) {
+    const { section, shared } = this.controls[name];
+    return !shared && this.isLocal(section) ? this.selected : null;
+  }
+
+  /**
+   * Null takes an option away.
+   * @param {Values} options
+   * @param {{ gesture?: string, shot?: number, quiet?: boolean }} [how]
+   */
+  change(options, { quiet, ...how } = {}) {
+    return this.send({ options, shot: this.shotFor(Object.keys(options)[0]), ...how }, quiet);
+  }
+
+  /** @param {string} id */
+  open(id) {
+    return this.#enqueue({ id, body: {}, quiet: false, answers: [] });
+  }
+
+  /** @param {string | null} variant */
+  showVariant(variant) {
+    this.#variant = variant;
+    return this.send({});
+  }
+
+  /**
+   * Sends what editor.py's `Request` takes. Resolves to the reason if it is refused, which is shown unless `quiet`.
+   * @param {Values} body
+   */
+  send(body, quiet = false) {
+    return this.#enqueue({
+      id: "",
+      body: { variant: this.#variant, selected: this.selected, ...body },
+      quiet,
+      answers: [],
+    });
+  }
+
+  /** Resolves when the server has answered every change so far. */
+  async settled() {
+    await this.#sending;
+  }
+
+  /** A change that is still waiting is merged into the next of its gesture. @param {Change} change */
+  #enqueue(change) {
+    const waiting = this.#queue.length > 1 && this.#queue.at(-1);
+    if (waiting && change.body.gesture && waiting.body.gesture === change.body.gesture) {
+      this.#queue.pop();
+      change.answers = waiting.answers;
+      for (const [name, step] of Object.entries(waiting.body.turn ?? {})) change.body.turn[name] += step;
+    }
+    this.#queue.push(change);
+    /** @type {Promise<string>} */
+    const answered = new Promise((resolve) => change.answers.push(resolve));
+    this.#sending ??= this.#sendAll();
+    this.#announce("change");
+    return answered;
+  }
+
+  async #sendAll() {
     document.body.classList.add("busy");
-    while (this.#wanted) {
-      const wanted = this.#wanted;
-      this.#wanted = null;
+    while (this.#queue.length) {
+      const { id, body, quiet, answers } = this.#queue[0];
+      let refusal = "";
       try {
-        await this.#fetchPreview(wanted);
-        accepted = true;
+        const response = await request(`documents/${id || this.#id}`, {
+          ...body,
+          time: $("player").time,
+          have: this.state?.keys,
+        });
+        const player = /** @type {any} */ (customElements.get("duo-fold"));
+        this.#accept(await player.unpack(new Uint8Array(await response.arrayBuffer())), body.variant);
       } catch (error) {
-        accepted = false;
-        toast(error.message, "error");
-        if (!this.#wanted && this.document !== this.#accepted) {
-          this.document = this.#accepted;
-          if (!this.preview) this.#wanted = {};
-        }
+        refusal = /** @type {Error} */ (error).message;
+        if (!quiet) toast(refusal, "error");
       }
-      this.dispatchEvent(new Event("change"));
+      this.#queue.shift();
+      this.#announce("change");
+      for (const answer of answers) answer(refusal);
     }
     document.body.classList.remove("busy");
-    this.#asking = null;
-    return accepted;
+    this.#sending = null;
   }
 
-  async #fetchPreview({ step, base = this.document, turn }) {
-    const before = this.document;
-    const response = await request("preview", { ...base, turn, have: this.#have, frame_s: this.#frameTime });
-    const preview = await customElements.get("duo-fold").unpack(new Uint8Array(await response.arrayBuffer()));
-    const document = { options: preview.options, files: base.files };
-    if (step && JSON.stringify(document) !== JSON.stringify(this.#accepted)) this.#remember(step.gesture);
-    if (this.document === before) this.document = document;
-    this.#accepted = document;
-    sessionStorage.setItem(this.#keptAs, JSON.stringify(document));
-    Object.assign(this.#parts, ...preview.parts);
-    this.#have = preview.keys;
-    this.preview = preview;
-    for (const notice of preview.notices) toast(notice, "warning");
-    this.dispatchEvent(new Event("preview"));
-  }
+  /** @type {(state: State, askedVariant: string | null) => void} */
+  #accept = (state, askedVariant) => {
+    const opened = state.id !== this.#id;
+    for (const notice of state.notices) if (!this.state?.notices.includes(notice)) toast(notice, "warning");
+    Object.assign(this.#parts, ...state.parts);
+    this.state = state;
+    this.#id = state.id;
+    if (opened || askedVariant === this.#variant) this.#variant = state.variant;
+    this.selected = opened ? 0 : Math.min(this.selected, state.shots.length - 1);
+    this.#announce("preview");
+    if (opened) this.#announce("open");
+  };
 
-  /** A gesture is an object for one drag, or a name for changes that come in a burst. */
-  #remember(gesture) {
-    const now = performance.now();
-    const goesOn = gesture && gesture === this.#lastStep.gesture;
-    if (!goesOn || (typeof gesture === "string" && now - this.#lastStep.at > MERGE_MS)) {
-      this.past = [...this.past.slice(1 - LONGEST_HISTORY), this.#accepted];
-    }
-    this.future = [];
-    this.#lastStep = { gesture, at: now };
+  /** @param {string} type */
+  #announce(type) {
+    if (this.state) this.dispatchEvent(new Event(type));
   }
 }

@@ -1,86 +1,90 @@
-// The preview: the player in the canvas's shape, and the drag that orbits it.
+// The preview: the player in the canvas's shape. Its playhead and the selected shot follow each other.
 
-import { $, follow } from "./dom.js";
+import { $ } from "./dom.js";
 
-const DEGREES_ACROSS = 200; // of orbit, for a drag across the canvas's longer side
-const ZOOM_PER_PIXEL = 0.0012;
-const FIRST_FOLD = 50;
-const FRAME_AFTER_MS = 180;
+/** @type {Record<string, string>} */
 const HINTS = {
   fold: "Drag to fold. Hold Shift to orbit.",
-  timed: "Drag to move through the shot. Hold Shift to orbit.",
-  orbit: "Drag to orbit. Scroll to move closer.",
+  timed: "Drag to move through the film. Hold Shift to orbit.",
+  orbit: "Drag or use the arrow keys to orbit. Scroll, or press + and −, to move closer.",
+  zoom: "Drag a box round what the camera should end on.",
 };
 
+/** What dragging the preview does. @returns {string} */
+export const tool = () => $("tools").querySelector(":checked").value;
+
+/** @param {string} name */
+export const chooseTool = (name) => $("tools").querySelector(`[value=${name}]`).click();
+
+/** @param {number} time */
+export function seek(time) {
+  $("player").pause();
+  $("player").time = time;
+}
+
+/** Selects a shot, and shows it at rest. @type {(session: Session, index: number) => void} */
+export const goToShot = (session, index) => {
+  session.select(index);
+  seek(session.shot.rest);
+};
+
+/** @param {Session} session */
 export function buildViewer(session) {
   const [player, frame] = [$("player"), $("frame")];
-  const tool = () => $("tools").querySelector(":checked").value;
+  const shotAt = (/** @type {number} */ time) =>
+    Math.max(
+      session.state.shots.findLastIndex(({ start }) => start <= time),
+      0,
+    );
+  let resting = false; // then the playhead stays at its shot's rest, wherever a change moves that
+  let updating = false;
+
+  function showPreview() {
+    const { shots, followsFold, variant } = session.state;
+    const [width, height] = session.shot.values.size;
+    const { time, paused } = player;
+    updating = true;
+    frame.style.setProperty("--aspect", width / height);
+    frame.dataset.variant = variant ?? "";
+    player.bundle = session.bundle;
+    player.toggleAttribute("loop", shots.length === 1 && !!shots[0].motion.mirror);
+    if (paused && (resting || shotAt(time) !== session.selected)) seek(session.shot.rest);
+    else if (!followsFold) player.time = time; // which lets go of an angle that was set by hand
+    updating = false;
+  }
+
+  function showOpened() {
+    const { fold, time } = session.state.playhead;
+    seek(time ?? session.shot.rest);
+    if (fold !== undefined) player.fold = fold;
+  }
 
   function showCaption() {
-    frame.classList.toggle("orbiting", tool() === "orbit");
-    const dragging = tool() === "fold" && session.preview?.configuration.byProgress !== undefined ? "timed" : tool();
-    const hint = session.preview?.recording
-      ? "A recording previews one frame at a time, when paused."
-      : HINTS[dragging];
-    const text = `${session.value("size").join(" × ")}  ·  ${hint}`;
+    $("viewer").dataset.tool = tool();
+    const hint = HINTS[tool() === "fold" && !session.state.followsFold ? "timed" : tool()];
     $("caption").textContent = player.hasAttribute("fallback")
       ? "The preview needs WebGL2. Exports work without it."
-      : text;
+      : `${session.shot.values.size.join(" × ")}  ·  ${hint}`;
   }
-  $("tools").onchange = showCaption;
+
+  player.addEventListener("timeupdate", () => {
+    if (updating) return;
+    session.select(shotAt(player.time));
+    resting = player.time === session.shot.rest;
+  });
+  let waiting = 0;
+  player.addEventListener("timeupdate", () => {
+    if (updating || !(session.file("picture")?.seconds || session.file("cover")?.seconds)) return;
+    clearTimeout(waiting);
+    waiting = setTimeout(() => player.paused && session.send({}), 180); // for the recording's frame
+  });
+  // A control must not pass to the next shot under its user's hands.
+  $("panels").addEventListener("focusin", () => session.hasShots && player.pause());
+  $("tools").addEventListener("change", showCaption);
   new MutationObserver(showCaption).observe(player, { attributeFilter: ["fallback"] });
-
-  session.addEventListener("preview", () => {
-    const [width, height] = session.preview.options.size ?? session.options.get("size").default;
-    frame.style.setProperty("--aspect", width / height);
-    const first = !player.bundle;
-    player.bundle = session.bundle;
-    // A pose has an angle of its own, which an angle that was set earlier would override.
-    if (session.preview.configuration.byProgress !== undefined) player.time = player.time;
-    else if (first) player.fold = FIRST_FOLD;
-  });
-  session.addEventListener("change", () => {
-    $("reset-view").hidden = !session.value("eye");
-    showCaption();
-  });
-  $("reset-view").onclick = () => session.change({ eye: null, target: null });
-
-  let waiting;
-  for (const type of ["timeupdate", "pause"]) {
-    player.addEventListener(type, () => {
-      clearTimeout(waiting);
-      if (!session.preview.recording) return;
-      waiting = setTimeout(() => player.paused && session.showFrame(player.time), FRAME_AFTER_MS);
-    });
-  }
-
-  frame.oncontextmenu = (event) => event.preventDefault();
-  frame.addEventListener(
-    "pointerdown",
-    (down) => {
-      if (tool() !== "orbit" && !down.shiftKey && down.button !== 2) return;
-      down.stopPropagation();
-      const [document, time, gesture] = [session.document, player.time, {}];
-      const rate = DEGREES_ACROSS / Math.max(frame.clientWidth, frame.clientHeight);
-      follow(down, frame, ({ clientX, clientY }) => {
-        const turn = { time, azimuth: (down.clientX - clientX) * rate, elevation: (clientY - down.clientY) * rate };
-        session.turn(document, turn, gesture);
-      });
-    },
-    { capture: true },
-  );
-
-  let wheel = {};
-  frame.addEventListener(
-    "wheel",
-    (event) => {
-      if (tool() !== "orbit") return;
-      event.preventDefault();
-      if (!(event.timeStamp - wheel.at < 400)) wheel = { document: session.document, time: player.time, zoom: 1 };
-      wheel.at = event.timeStamp;
-      wheel.zoom = Math.min(Math.max(wheel.zoom * Math.exp(event.deltaY * ZOOM_PER_PIXEL), 0.05), 20);
-      session.turn(wheel.document, { time: wheel.time, zoom: wheel.zoom }, wheel);
-    },
-    { passive: false },
-  );
+  session.addEventListener("preview", showPreview);
+  session.addEventListener("open", showOpened);
+  session.watch(showCaption);
+  showPreview();
+  showOpened();
 }

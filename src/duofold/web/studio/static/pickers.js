@@ -1,0 +1,82 @@
+// The few options that are better chosen by eye than from their plain control.
+
+import { h, lastPart, words } from "./dom.js";
+import { choices, current, partBoxes, row, textBox, wellsFor } from "./fields.js";
+import { fileInput } from "./files.js";
+import { icon, outline } from "./icons.js";
+import { thumbnailOf } from "./server.js";
+
+const BACKGROUNDS = {
+  Mist: "#f2f2f5",
+  White: "#ffffff",
+  Ink: "#101014",
+  Dawn: "#ffe9dc..#e6d8ff",
+  Sky: "#eaf4ff..#b4cdf2",
+  Midnight: "#2b3358..#0b0d18",
+};
+const DISPLAYS = {
+  picture: { invitation: "Drop a screenshot or a recording", empty: "Built-in lock screen" },
+  cover: { invitation: "Add", empty: "Optional" },
+};
+
+/** @type {import("./fields.js").Maker} */
+const background = (session, control) => {
+  /** @type {import("./fields.js").Choice[]} */
+  const list = Object.entries(BACKGROUNDS).map(([label, value]) => {
+    const stops = value.split("..");
+    return {
+      value,
+      label,
+      className: "swatch",
+      style: { background: `linear-gradient(${stops[0]}, ${stops.at(-1)})` },
+    };
+  });
+  list.push({ value: "transparent", label: "Transparent", className: "swatch clear" });
+  const [swatches, wells] = [choices(session, control, "div.swatches", list), wellsFor(session, control)];
+  swatches.append(...wells);
+  session.watch(() => {
+    const value = current(session, control);
+    wells[0].classList.toggle("chosen", !!value && !list.some((choice) => choice.value === value));
+  });
+  return row(control, ".stacked", swatches, textBox(session, control));
+};
+
+/** @type {import("./fields.js").Maker} */
+const size = (session, control) => {
+  const list = Object.entries(session.start.canvases).map(([name, value]) => {
+    const [width, height] = value.map((side) => (12.5 * side) / Math.max(...value));
+    const shape = outline(`M${8 - width / 2} ${8 - height / 2}h${width}v${height}h${-width}z`);
+    return { value, content: [shape, name === "4k" ? "4K" : words(name)] };
+  });
+  const sides = h("div.beside", {}, ...partBoxes(session, control));
+  return h("div.field.stacked", {}, choices(session, control, "div.canvases", list), sides);
+};
+
+/** A display's picture, in the display's shape. @type {import("./fields.js").Maker} */
+const display = (session, control) => {
+  const name = /** @type {keyof typeof DISPLAYS} */ (control.name);
+  const [image, note, invitation] = [h("img", { alt: "" }), h("small"), h("span")];
+  const onclick = () => session.change({ [name]: null });
+  const remove = h("button", { "aria-label": `Remove the picture: ${control.label}`, onclick }, icon("close"));
+  const sign = icon(name === "cover" ? "plus" : "picture");
+  const label = h("label", {}, sign, invitation, image, h("div.spinner"), fileInput(session, name, control.label));
+  const element = h(`div.well.${name}`, { "data-option": name }, label, remove, h("p", {}, control.label), note);
+  session.watch(() => {
+    const [file, named] = [session.file(name), session.shot.files[name]];
+    const carried = session.isLocal(control.section) && !(name in session.state.table.shots[session.selected]);
+    element.classList.toggle("filled", !!file);
+    element.classList.toggle("missing", !!named && !file);
+    invitation.textContent = named ? "Missing" : DISPLAYS[name].invitation;
+    image.hidden = !file;
+    remove.hidden = !named || carried;
+    if (file && image.getAttribute("src") !== thumbnailOf(file.id)) image.src = thumbnailOf(file.id);
+    note.textContent = file?.name ?? (named ? lastPart(named) : DISPLAYS[name].empty);
+    note.title = [named, file?.size?.join(" × "), file?.seconds && `${file.seconds.toFixed(1)} s`]
+      .filter(Boolean)
+      .join(", ");
+  });
+  return element;
+};
+
+/** @type {Record<string, import("./fields.js").Maker | undefined>} */
+export const PICKERS = { background, size, picture: display, cover: display };
