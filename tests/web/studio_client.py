@@ -19,7 +19,7 @@ from PIL import Image
 from duofold.web.studio import editor, preview
 from duofold.web.studio.server import Studio
 
-TINY = {"size": "96x54", "motion": "natural", "fps": 5}
+TINY = {"size": "128x64", "motion": "natural", "fps": 5}
 DEADLINE_S = 120
 
 

@@ -10,14 +10,14 @@ from duofold.web.studio import uploads, workspace
 from duofold.web.studio.server import Studio
 
 RED, BLUE, GREEN = image((142, 100), "red"), image((70, 100), "blue"), image((142, 100), "lime")
-LONG = {"size": "64x36", "duration": 500}
+LONG = {"size": "128x64", "duration": 500}
 
 
 def shown_colours(client):
     """Of the inner display when open, and of the cover when closed."""
     client.set(**TINY, shadow=False)
     stills = [client.export(format="png", playhead={"time": 1, "fold": fold})[1] for fold in (0, 180)]
-    return ["RGB"[pixels(still)[27, 52].argmax()] for still in stills]
+    return ["RGB"[pixels(still)[32, 69].argmax()] for still in stills]
 
 
 def test_a_second_tab_shares_the_document_and_its_history(client):

@@ -171,7 +171,7 @@ class Exports:
         path = work / self.path(export).name
         if request.kind.suffix:
             return render(output=path, scene=scene, progress=report).output
-        folder = render(output=work / "files", scene=scene, format=request.kind.name, progress=report).output
+        folder = render(output=work / document.stem(), scene=scene, format=request.kind.name, progress=report).output
         with zipfile.ZipFile(path, "w") as archive:
             for file in sorted(folder.rglob("[!.]*")):
                 archive.write(file, file.relative_to(folder))
