@@ -3,24 +3,15 @@
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from pydantic import ValidationError
 
 from duofold.devices.checks import check_device
 from duofold.devices.specification import Specification
 from duofold.errors import DuofoldError
-from duofold.model.device import Device
+from duofold.model.device import Device, DeviceName
 
-DeviceName = Literal[
-    "duo",
-    "galaxy-z-fold5",
-    "galaxy-z-fold6",
-    "galaxy-z-fold7",
-    "galaxy-z-fold8",
-    "pixel-9-pro-fold",
-    "pixel-10-pro-fold",
-]
 NAMES: tuple[str, ...] = get_args(DeviceName)
 LARGEST_FILE = 100_000
 

@@ -54,7 +54,8 @@ def effect_at(scene: Scene, pose: Pose, eye: Eye, *, own_cover: bool) -> Effect:
     plane = cover_plane = picture_plane(device, look, theta, scene.picture_rise)
     if own_cover:
         left = projected_x(eye.still, pose.device_from_leaf @ (device.cover_start, 0, -device.thickness, 1), plane.z)
-        cover_plane = plane._replace(left=left, width=plane.height * device.cover.aspect)
+        height = plane.height * (device.cover.height / closed_picture_height(device))
+        cover_plane = plane._replace(left=left, width=height * device.cover.aspect, height=height)
     over_midplane = eye.leaf[2] + device.thickness / 2
     slide = copysign(1 - smoothstep(0, FOCUS_SLIDE, abs(over_midplane)), over_midplane)
     return Effect(
@@ -75,7 +76,7 @@ def effect_at(scene: Scene, pose: Pose, eye: Eye, *, own_cover: bool) -> Effect:
 
 def picture_plane(device: Device, look: Look, theta: float, rise: float = 1.0) -> PicturePlane:
     h = max(0.0, -cos(theta))
-    height = device.inner.height + (device.cover.height - device.inner.height) * h * rise
+    height = device.inner.height + (closed_picture_height(device) - device.inner.height) * h * rise
     width = height * device.inner.aspect
     centres = {
         "app": 0.0,
@@ -85,11 +86,16 @@ def picture_plane(device: Device, look: Look, theta: float, rise: float = 1.0) -
     return PicturePlane(device.closed_front_z * h * rise, centres[look] - width / 2, width, height)
 
 
+def closed_picture_height(device: Device) -> float:
+    """The cover's height, or more if the picture's right half would then end short of the cover's free edge."""
+    return max(device.cover.height, 2 * (device.cover_start + device.cover.width) / device.inner.aspect)
+
+
 def cover_window(device: Device, look: Look) -> tuple[float, float]:
     """The part of the shared picture's width, from 0 to 1, that the closed cover shows."""
     plane = picture_plane(device, look, pi)
     left = (device.cover_start - plane.left) / plane.width
-    return left, left + device.cover.width / plane.width
+    return left, min(left + device.cover.width / plane.width, 1.0)
 
 
 def inner_gain(scene: Scene, theta: float) -> float:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from duofold.errors import DuofoldError
-from duofold.media.inputs.sources import pair_up
+from duofold.media.inputs.screenshots import pair_up
 from duofold.media.outputs.formats import FORMATS, Format, format_named, format_of
 from duofold.media.outputs.targets import DerivedFile, Folder, NamedFile, NewFile, PathLike, Stream, Target, output_path
 from duofold.scene.in_memory import Input
@@ -101,7 +101,7 @@ def _with_pictures(scene: Scene, pictures: list[Input], given: Collection[str]) 
         return scene.but(picture=pictures[0]) if pictures else scene
     if "cover" in given and scene.cover:
         raise DuofoldError("--cover already names the cover's picture; give one other, or give -o a folder")
-    inner, cover = pair_up(pictures)
+    inner, cover = pair_up(pictures, scene.device)
     return scene.but(picture=inner, cover=cover)
 
 

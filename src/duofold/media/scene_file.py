@@ -18,7 +18,7 @@ SceneLike = Scene | str | os.PathLike[str] | Mapping[str, Any]
 
 VERSION = 1
 LARGEST_FILE = 5_000_000
-_PATHS = ("picture", "cover", "background")
+_PATHS = ("picture", "cover", "background", "device")
 _TABLES = ("checkpoints", "camera_keys")
 
 

@@ -5,8 +5,18 @@ The right half stands still; the left half, the leaf, swings toward the viewer a
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+# Those that have a file in duofold/devices/.
+DeviceName = Literal[
+    "duo",
+    "galaxy-z-fold5",
+    "galaxy-z-fold6",
+    "galaxy-z-fold7",
+    "galaxy-z-fold8",
+    "pixel-9-pro-fold",
+    "pixel-10-pro-fold",
+]
 Rectangle = tuple[tuple[float, float], tuple[float, float]]  # its least x and y, and its greatest
 
 

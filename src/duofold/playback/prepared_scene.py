@@ -12,7 +12,6 @@ from duofold.graphics.renderer import Sample
 from duofold.graphics.textures import TRANSPARENT, Background
 from duofold.media.inputs.background import background_image
 from duofold.media.inputs.sources import Displays
-from duofold.model.device import DUO
 from duofold.model.visibility import Eye
 from duofold.playback.textures import DisplayTexture
 from duofold.scene.camera_path import CameraPath
@@ -38,7 +37,7 @@ class PreparedScene:
     """
 
     def __init__(self, scene: Scene, displays: Displays, previous: "PreparedScene | None" = None) -> None:
-        self.scene, self.displays, self.device = scene, displays, DUO
+        self.scene, self.displays, self.device = scene, displays, displays.device
         self.timeline = Timeline(scene, displays.duration_s)
         self.camera_path = CameraPath(scene, self.device, self.timeline)
         self.own_cover = displays.cover is not None and not displays.cover_shares_plane

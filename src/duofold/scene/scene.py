@@ -1,11 +1,13 @@
 """Every option, declared once. Flags, scene files, the studio and the Python API all produce a `Scene`."""
 
 from itertools import pairwise
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from duofold.errors import DuofoldError
+from duofold.model.device import DeviceName
 from duofold.scene import values
 from duofold.scene.fields import (
     Degrees,
@@ -160,6 +162,13 @@ class Scene(Frozen):
     )
     floor: Annotated[Literal["plain", "mirror"], Name] = option(
         "plain", SETTING, "A mirror floor reflects the device, and if it is dark, glows with the screen's light."
+    )
+    device: Annotated[DeviceName | Path, BeforeValidator(values.parse_device)] | None = option(
+        None,
+        SETTING,
+        "The phone, or a device file. Default: the one whose screenshots have the picture's size, or duo.",
+        "NAME|FILE",
+        also=Stage.PICTURES | Stage.CAMERA,
     )
     finish: Annotated[Literal["white", "night"] | str, BeforeValidator(parse_finish)] = option(
         "white", SETTING, "The frame and back: white, night or any colour.", "COLOUR"

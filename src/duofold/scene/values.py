@@ -2,8 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
+from duofold.model.device import DeviceName
 from duofold.scene.in_memory import is_in_memory, parse_input
 
 CANVASES = {
@@ -22,6 +23,19 @@ _BYTES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "
 
 def parse_name(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
+
+
+def parse_device(value: Any) -> Any:
+    """A listed device's name, however it is spaced, or a file's path. The file is not opened."""
+    if isinstance(value, Path):
+        return value
+    if isinstance(value, str):
+        for name in get_args(DeviceName):
+            if re.sub(r"[-_ ]", "", parse_name(value)) == name.replace("-", ""):
+                return name
+        if re.search(r"(?i)[/\\]|\.[a-z]\w*$", value):
+            return Path(value)
+    raise ValueError(f"give one of {', '.join(get_args(DeviceName))}, or a .toml file")
 
 
 def parse_size(value: Any) -> Any:

@@ -9,7 +9,8 @@ from duofold.effect.parameters import cover_window
 from duofold.media.inputs.background import background_image
 from duofold.media.inputs.fitting import WHOLE, compose, lay_out
 from duofold.media.inputs.scaler import Scaler
-from duofold.media.inputs.sources import open_displays, pair_up
+from duofold.media.inputs.screenshots import pair_up
+from duofold.media.inputs.sources import open_displays
 from duofold.model.device import DUO
 from duofold.scene.timeline import Timeline
 
@@ -125,7 +126,7 @@ def test_two_recordings_play_together(tmp_path):
         assert (displays.inner.native_width, displays.cover.native_width) == (91, 64)
     with open_displays(scene.but(mute=True)) as displays:
         assert displays.sound(Timeline(scene)) == ()
-    with pytest.raises(DuofoldError, match="both wide"):
+    with pytest.raises(DuofoldError, match="both shaped like the inner"):
         pair_up([wide, wide])
 
 

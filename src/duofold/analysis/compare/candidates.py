@@ -39,7 +39,7 @@ class Candidate(NamedTuple):
         """The scene's options are listed without its paths and keys, for which the files' hashes stand."""
         record: dict[str, Any] = {role: describe(path) for role, path in self.files.items()}
         if self.scene:
-            left_out = {*self.files, "checkpoints", "camera_keys"} if "scene" in self.files else set(self.files)
+            left_out = {*self.files, *(("checkpoints", "camera_keys", "device_keys") if "scene" in self.files else ())}
             record["options"] = self.scene.model_dump(mode="json", exclude_unset=True, exclude=left_out)
         return record
 
@@ -82,23 +82,23 @@ def is_scene(source: Source) -> bool:
     return isinstance(source, Scene) or Path(source).suffix.lower() == ".toml"
 
 
-def open_candidate(source: Source, name: str, picture: Path | str | None, span: Span, stack: ExitStack) -> Candidate:
+def open_candidate(source: Source, name: str, changes: dict[str, Any], span: Span, stack: ExitStack) -> Candidate:
     if isinstance(source, Scene):
-        return _open_scene(source, name, picture, {}, stack)
+        return _open_scene(source, name, changes, {}, stack)
     path = Path(source)
     if is_scene(path):
-        return _open_scene(load_scene(path), name, picture, {"scene": path}, stack)
+        return _open_scene(load_scene(path), name, changes, {"scene": path}, stack)
     recording = stack.enter_context(open_video(path))
     sampler = _VideoSampler(recording, span)
     return Candidate(name, sampler.frame, {"video": path}, None, recording.duration_s, sampler.unsampled)
 
 
 def _open_scene(
-    scene: Scene, name: str, picture: Path | str | None, files: dict[str, Path], stack: ExitStack
+    scene: Scene, name: str, changes: dict[str, Any], files: dict[str, Path], stack: ExitStack
 ) -> Candidate:
     from duofold.film import Film
 
-    scene = scene if picture is None else scene.but(picture=picture)
+    scene = scene.but(**changes)
     film = stack.enter_context(Film(scene.but(size=[max(side, SMALLEST_SIDE) for side in fit_within(scene.size)])))
 
     def frame(time_s: float, background: tuple[int, ...]) -> Planes:
@@ -110,6 +110,8 @@ def _open_scene(
         return np.asarray(behind + (to_planes(pixels) - behind) * alpha + 0.5, np.uint8)
 
     shown = {
-        role: path for role in ("picture", "cover", "background") if isinstance(path := getattr(scene, role), Path)
+        role: path
+        for role in ("picture", "cover", "background", "device")
+        if isinstance(path := getattr(scene, role), Path)
     }
     return Candidate(name, frame, files | shown, scene, None if scene.is_still else film.timeline.length_s)

@@ -1,7 +1,7 @@
 """`compare`: how close videos or scenes come to a reference, frame by frame."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from math import inf, isfinite
 from pathlib import Path
@@ -29,22 +29,24 @@ def compare(
     *candidates: Source,
     output: Path | str | None = None,
     picture: Path | str | None = None,
+    device: Path | str | None = None,
     start: float | None = None,
     end: float | None = None,
     min_iou: float | None = None,
     max_mae: float | None = None,
     progress: Progress = None,
 ) -> Comparison:
-    """Score each candidate, a video or a scene showing `picture`, at the decoded timestamps of `reference`.
+    """Score each candidate, a video or a scene showing `picture` on `device`, at the decoded timestamps of `reference`.
 
     `output` is a folder for the report. A missed `min_iou` or `max_mae` is listed in `failures`, and raises nothing.
     With either gate, so are blank frames and a length that differs; without one, they are warnings.
     """
-    _check_options(candidates, picture, min_iou, max_mae)
+    changes = {name: value for name, value in (("picture", picture), ("device", device)) if value is not None}
+    _check_options(candidates, changes, min_iou, max_mae)
     with ExitStack() as stack:
         recording = stack.enter_context(open_video(reference))
         span = Span.of(recording, start, end)
-        opened = [open_candidate(source, name, picture, span, stack) for source, name in _named(candidates)]
+        opened = [open_candidate(source, name, changes, span, stack) for source, name in _named(candidates)]
         inputs = paths_among(reference, *(path for candidate in opened for path in candidate.files.values()))
         target = None if output is None else Folder(output, FILE_NAMES, inputs)
         converter = FrameConverter(recording, fit_within(recording.size))
@@ -109,12 +111,14 @@ def _find_defects(candidate: Candidate, result: CandidateResult, reference: Cove
 
 
 def _check_options(
-    candidates: Sequence[Source], picture: Path | str | None, min_iou: float | None, max_mae: float | None
+    candidates: Sequence[Source], changes: Collection[str], min_iou: float | None, max_mae: float | None
 ) -> None:
     if not 1 <= len(candidates) <= MAX_CANDIDATES:
         raise DuofoldError(f"give 1 to {MAX_CANDIDATES} candidates after the reference, each a video or a scene file")
-    if picture is not None and not any(map(is_scene, candidates)):
-        raise DuofoldError("a picture is for a scene file to show, and no candidate is one (.toml); leave it out")
+    if changes and not any(map(is_scene, candidates)):
+        raise DuofoldError(
+            f"a {min(changes)} is for a scene file to show, and no candidate is one (.toml); leave it out"
+        )
     if min_iou is not None and not 0 <= min_iou <= 1:
         raise DuofoldError(f"min-iou cannot be {min_iou:g}; give a share from 0 to 1, such as 0.98")
     if max_mae is not None and not (isfinite(max_mae) and max_mae >= 0):

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from duofold.model.device import DUO
 from duofold.pixels import Pixels
 
 UnitRect = tuple[float, float, float, float]  # left, top, right, bottom, in fractions of the width and height
@@ -18,6 +17,7 @@ MAX_CROP = 0.1  # the fraction of a picture that automatic fitting may cut off
 PHONE_ASPECT = 0.8  # width over height; a narrower picture is treated as a phone's screenshot
 PAGE_ASPECT = 1 / 3  # no phone is narrower, so such a picture is a scrolling page, captured whole
 PHONE_WIDTH = 1700  # pixels; no phone is wider, so such a page is a tablet's or a desktop's
+PAGE_CARD_ASPECT = 11 / 16  # of the part of such a page that a wide display shows
 ASPECT_TOLERANCE = 0.01
 CARD_SCALE = 0.92
 CARD_RADIUS = 0.07  # of the card's width: well inside what a phone's own corners hide
@@ -73,13 +73,16 @@ def lay_out(
     With `lid`, the display's upper half stands like a laptop's, and a picture of about that half's shape goes there.
     """
     aspect, (left, right) = size[0] / size[1], window
+    has_window, window_aspect = window != (0.0, 1.0), display_aspect * (right - left)
+    if aspect**2 > window_aspect * display_aspect:  # nearer the whole display's shape than the window's
+        has_window, window = False, (0.0, 1.0)
     if matte and matte.artwork and fit != "crop":  # whole, and clear of the display's edges and round corners
         return Layout(
             place=_inset(aspect, display_aspect, window if aspect < PHONE_ASPECT else (0.0, 1.0)), matte=matte.grey
         )
     if aspect < PAGE_ASPECT and fit != "pad":
-        fills = fit == "crop" or display_aspect < 1 or size[0] > PHONE_WIDTH
-        shown = display_aspect if fills else display_aspect * (right - left) if right - left < 1 else DUO.cover.aspect
+        fills = fit == "crop" or (display_aspect < 1 and not has_window) or size[0] > PHONE_WIDTH
+        shown = display_aspect if fills else window_aspect if has_window else PAGE_CARD_ASPECT
         top = (0.0, 0.0, 1.0, aspect / shown)
         return Layout(top) if fills else Layout(top, _inset(shown, display_aspect, window), "card")
     if lid and fit == "auto" and crop_loss(aspect, 2 * display_aspect) <= MAX_CROP:
@@ -90,7 +93,7 @@ def lay_out(
     if aspect >= PHONE_ASPECT:
         return Layout(place=_centred(aspect / display_aspect), matte=matte.grey if matte else None)
     grey = matte.grey if matte and matte.grey else None  # what shows on black also shows on its own glow
-    if window != (0.0, 1.0) and crop_loss(aspect, DUO.cover.aspect) <= ASPECT_TOLERANCE:
+    if has_window and crop_loss(aspect, window_aspect) <= ASPECT_TOLERANCE:
         return Layout(place=(left, 0.0, right if right < 0.99 else 1.0, 1.0), style="panel", matte=grey)
     return Layout(place=_inset(aspect, display_aspect, window), style="card", matte=grey)
 

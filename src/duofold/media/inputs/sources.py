@@ -1,7 +1,7 @@
 """What each display shows: the scene's pictures and recordings, fitted, with the lock screen over them if asked."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -10,12 +10,13 @@ from typing import Self
 import numpy as np
 from PIL import Image
 
-from duofold.effect.parameters import cover_window
-from duofold.errors import DuofoldError, DuofoldWarning
+from duofold.effect.parameters import closed_picture_height, cover_window
+from duofold.errors import DuofoldWarning
 from duofold.media.inputs import fitting
 from duofold.media.inputs.clips import SoundClip, gated
 from duofold.media.inputs.footage import Footage, Procedural, Size, is_black, open_footage
-from duofold.model.device import DUO, Display
+from duofold.media.inputs.screenshots import device_for, is_cover_shaped
+from duofold.model.device import Device, Display
 from duofold.model.poses import NAMED_POSES
 from duofold.pixels import Pixels
 from duofold.scene.in_memory import Input
@@ -94,6 +95,7 @@ class Displays:
     With `cover_shares_plane`, the cover's picture has the inner display's aspect and lies in the inner picture's plane.
     """
 
+    device: Device
     inner: Source
     cover: Source | None
     cover_shares_plane: bool
@@ -121,7 +123,6 @@ class Displays:
 def open_displays(scene: Scene) -> Displays:
     """Open and check the scene's pictures."""
     pose, locked = NAMED_POSES[scene.pose], scene.shows_lock_screen
-    window = cover_window(DUO, scene.chosen_look)
     with ExitStack() as stack:
 
         def opened(path: Input, rotate: int = 0) -> Footage:
@@ -146,33 +147,38 @@ def open_displays(scene: Scene) -> Displays:
             window: tuple[float, float] = _FULL_WIDTH,
         ) -> Source:
             if not locked:
-                lid = scene.pose == "laptop" and display is DUO.inner
+                lid = scene.pose == "laptop" and display is device.inner
                 return Source(footage, display, fit=scene.fit, turns=turns, window=window, lid=lid)
             from duofold.media import lockscreen
 
-            is_cover = display is DUO.cover or window != _FULL_WIDTH
+            is_cover = display is device.cover or window != _FULL_WIDTH
             overlay = partial(lockscreen.overlay, clock=scene.clock, date=scene.date, window=window)
-            overlay = partial(overlay, display=DUO.cover if is_cover else display, is_cover=is_cover)
+            overlay = partial(overlay, display=device.cover if is_cover else display, is_cover=is_cover)
             return Source(footage, display, fit="crop", turns=turns, overlay=overlay)
 
-        main = opened(scene.picture, scene.rotate) if scene.picture else _wallpaper()
+        given = opened(scene.picture, scene.rotate) if scene.picture else None
         own = opened(scene.cover) if scene.cover else None
+        device = device_for(scene.device, [footage.at(0.0)[1] for footage in (given, own) if footage])
+        main, window = given or _wallpaper(device), cover_window(device, scene.chosen_look)
         if not scene.shows_lock_screen and {"clock", "date"} & scene.model_fields_set:
             _warn("--clock and --date are for a lock screen; add --lock-screen to show them")
         closed = scene.pose == "closed"
         if scene.picture and not locked and not closed and not pose.inner_turns % 2:
-            _suggest_rotation(scene, main)
+            _suggest_rotation(scene, device, main)
         tall_window = _FULL_WIDTH if locked or pose.inner_turns else window
-        inner = source(main, DUO.inner, pose.inner_turns, locked=locked, window=tall_window)
-        shares_plane = locked and not own and not pose.cover_turns
+        inner = source(main, device.inner, pose.inner_turns, locked=locked, window=tall_window)
+        # A short cover shows only a band of the shared picture, in which a lock screen would be cut off.
+        is_short = device.cover.height < (1 - fitting.ASPECT_TOLERANCE) * closed_picture_height(device)
+        shares_plane = locked and not own and not pose.cover_turns and not is_short
         cover = None
         if own:
-            cover = source(own, DUO.cover, pose.cover_turns, locked=scene.lock_screen)
+            cover = source(own, device.cover, pose.cover_turns, locked=scene.lock_screen)
         elif shares_plane:
-            cover = source(main, DUO.inner, 0, locked=True, window=window)
-        elif pose.cover_turns or (closed and _is_tall(main)):
-            cover = source(main, DUO.cover, pose.cover_turns, locked=locked)
+            cover = source(main, device.inner, 0, locked=True, window=window)
+        elif locked or pose.cover_turns or (closed and is_cover_shaped(main.at(0.0)[1], device)):
+            cover = source(main, device.cover, pose.cover_turns, locked=locked)
         return Displays(
+            device,
             inner,
             cover,
             shares_plane,
@@ -183,37 +189,19 @@ def open_displays(scene: Scene) -> Displays:
         )
 
 
-def pair_up(paths: Sequence[Input]) -> tuple[Input, Input]:
-    """The inner display's file and the cover's, from one wide and one tall input in either order."""
-    remedy = "name the cover's with --cover, or give -o a folder for one film each"
-    if len(paths) != 2:
-        raise DuofoldError(f"one film takes one picture for each display, not {len(paths)}; {remedy}")
-    wide = []
-    for path in paths:
-        with closing(open_footage(path)) as footage:
-            wide.append(not _is_tall(footage))
-    if wide[0] == wide[1]:
-        shape = "wide" if wide[0] else "tall"
-        raise DuofoldError(f"{paths[0]} and {paths[1]} are both {shape}, so either could be the cover's; {remedy}")
-    return (paths[0], paths[1]) if wide[0] else (paths[1], paths[0])
-
-
-def _is_tall(footage: Footage) -> bool:
-    width, height = footage.at(0.0)[1]
-    return width < height
-
-
-def _wallpaper() -> Footage:
+def _wallpaper(device: Device) -> Footage:
     from duofold.media import lockscreen
 
-    return Procedural(lockscreen.landscape, DUO.inner.screenshot)
+    return Procedural(lockscreen.landscape, device.inner.screenshot)
 
 
-def _suggest_rotation(scene: Scene, footage: Footage) -> None:
+def _suggest_rotation(scene: Scene, device: Device, footage: Footage) -> None:
     width, height = footage.at(0.0)[1]
-    if not scene.rotate and fitting.crop_loss(height / width, DUO.inner.aspect) <= fitting.ASPECT_TOLERANCE:
+    turned, upright = (fitting.crop_loss(aspect, device.inner.aspect) for aspect in (height / width, width / height))
+    if not scene.rotate and turned <= fitting.ASPECT_TOLERANCE < upright:
+        held = "upright" if width < height else "on its side"
         _warn(
-            f"{scene.picture} is {width} × {height}, the inner display held upright; "
+            f"{scene.picture} is {width} × {height}, the inner display held {held}; "
             "to fill the display add --rotate 90 or --rotate 270, or use --pose portrait"
         )
 
