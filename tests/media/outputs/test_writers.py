@@ -300,7 +300,7 @@ def test_an_impossible_budget_is_refused(tmp_path):
         ("a.mp4", {"fold": 90}, "one still"),
         ("a.mp4", {"max_size": "1MB"}, r"\.gif only"),
         ("in.png/a.mp4", {}, "not a folder"),
-        ("x" * 300 + ".mp4", {}, "too long"),
+        ("x" * 300 + ".mp4", {}, "cannot write"),
         ("in.png", {}, "is an input"),
         ("link.png", {}, "is an input"),
         ("dir.mp4", {}, "is a folder"),

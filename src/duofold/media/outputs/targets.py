@@ -43,7 +43,8 @@ class Target(ABC):
     def __init__(self, name: PathLike, inputs: Iterable[Path] = ()) -> None:
         self.path = output_path(name)
         self._inputs = list(inputs)
-        with self._scratch():
+        with self._scratch() as scratch:
+            self._temporary(scratch).touch()  # the file system may not allow the name
             self._check()
 
     @contextmanager
