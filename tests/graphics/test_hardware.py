@@ -123,7 +123,7 @@ def test_a_wide_screenshot_fills_the_laptops_upright_half(text_picture):
         shown = film.prepared.pyramids[0].picture(0)[..., 1]
     leaf, base = np.array_split(shown, 2, axis=1)
     assert min(part.std() for part in np.array_split(leaf, 4, axis=1)) > 30
-    assert np.abs(np.diff(base[:, 2:].astype(int), axis=0)).max() <= 3
+    assert base[:, 2:].mean() < 60 and (base > 150).any()  # dark keys, with light letters
 
 
 def test_a_display_near_edge_on_has_no_steps(white_picture):

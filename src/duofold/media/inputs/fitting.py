@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from duofold.media.inputs.keyboard import keyboard
 from duofold.pixels import Pixels
 
 UnitRect = tuple[float, float, float, float]  # left, top, right, bottom, in fractions of the width and height
@@ -35,12 +36,13 @@ class Layout(NamedTuple):
     """The `crop` of the picture goes to `place` on the display.
 
     A `flat` picture is padded by extending its edges. A `panel` casts a shadow on a blurred copy of itself, and a
-    `card` is a panel with round corners. With a `matte`, the padding is plain and of that grey level.
+    `card` is a panel with round corners. With a `matte`, the padding is plain and of that grey level. A `lid` lies
+    above a keyboard.
     """
 
     crop: UnitRect = WHOLE
     place: UnitRect = WHOLE
-    style: Literal["flat", "panel", "card"] = "flat"
+    style: Literal["flat", "panel", "card", "lid"] = "flat"
     matte: int | None = None
 
     def pixels(self, size: tuple[int, int]) -> tuple[int, int, int, int]:
@@ -52,7 +54,7 @@ class Layout(NamedTuple):
     def snapped(self, size: tuple[int, int]) -> "Layout":
         """Ends a cropped picture on a whole row of pixels, by cropping it further, so that its scale is kept."""
         (left, top, right, bottom), end = self.crop, self.place[3]
-        if self.style != "panel" or self.crop == WHOLE or end == 1:
+        if self.style != "lid" or self.crop == WHOLE or end == 1:
             return self
         whole_rows = int(end * size[1]) / size[1]
         crop = (left, top, right, top + (bottom - top) * whole_rows / end)
@@ -65,12 +67,12 @@ def lay_out(
     fit: str,
     window: tuple[float, float] = (0.0, 1.0),
     *,
-    lid: bool = False,
+    pose: str | None = None,
     matte: Matte | None = None,
 ) -> Layout:
     """`size` is the picture's, in pixels. `window` is the part of the display's width where a tall picture belongs.
 
-    With `lid`, the display's upper half stands like a laptop's, and a picture of about that half's shape goes there.
+    `pose` is given for the display that `laptop` or `tent` turns on its side.
     """
     aspect, (left, right) = size[0] / size[1], window
     has_window, window_aspect = window != (0.0, 1.0), display_aspect * (right - left)
@@ -80,13 +82,16 @@ def lay_out(
         return Layout(
             place=_inset(aspect, display_aspect, window if aspect < PHONE_ASPECT else (0.0, 1.0)), matte=matte.grey
         )
+    if pose and fit == "auto" and crop_loss(aspect, display_aspect) > MAX_CROP:
+        if aspect < display_aspect:
+            return Layout(_top(aspect, display_aspect))
+        if pose == "laptop":
+            return _lid(aspect, 2 * display_aspect)
     if aspect < PAGE_ASPECT and fit != "pad":
         fills = fit == "crop" or (display_aspect < 1 and not has_window) or size[0] > PHONE_WIDTH
         shown = display_aspect if fills else window_aspect if has_window else PAGE_CARD_ASPECT
-        top = (0.0, 0.0, 1.0, aspect / shown)
+        top = _top(aspect, shown)
         return Layout(top) if fills else Layout(top, _inset(shown, display_aspect, window), "card")
-    if lid and fit == "auto" and crop_loss(aspect, 2 * display_aspect) <= MAX_CROP:
-        return Layout(_centred(2 * display_aspect / aspect), (0.0, 0.0, 1.0, 0.5), "panel")
     lost = crop_loss(aspect, display_aspect)
     if fit == "crop" or lost <= (MAX_CROP + 1e-9 if fit == "auto" else 0.001):
         return Layout(crop=_centred(display_aspect / aspect))
@@ -114,6 +119,11 @@ def compose(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Pixels:
     if picture.shape[1::-1] == size:
         return picture
     x, y, width, height = layout.pixels(size)
+    if layout.style == "lid":
+        display = np.full((size[1], size[0], 4), (0, 0, 0, 255), np.uint8)
+        display[size[1] // 2 :] = keyboard((size[0], size[1] - size[1] // 2))
+        display[y : y + height, x : x + width] = picture
+        return display
     small = max(2, round(BACKGROUND_HEIGHT * size[0] / size[1])), BACKGROUND_HEIGHT
     background = np.full((BACKGROUND_HEIGHT, small[0], 4), 255, np.uint8)
     if layout.matte is not None:
@@ -136,6 +146,21 @@ def _centred(ratio: float, scale: float = 1.0) -> UnitRect:
     """The largest centred rectangle whose aspect is `ratio` times its frame's, shrunk by `scale`."""
     width, height = scale * min(1.0, ratio), scale * min(1.0, 1 / ratio)
     return (1 - width) / 2, (1 - height) / 2, (1 + width) / 2, (1 + height) / 2
+
+
+def _top(aspect: float, shown_aspect: float) -> UnitRect:
+    """As much of a picture's top as has a wider shape."""
+    return 0.0, 0.0, 1.0, aspect / shown_aspect
+
+
+def _lid(aspect: float, lid_aspect: float) -> Layout:
+    """A picture on the upper half of a display: filling it, or if it is much wider, whole between black bars."""
+    upper = (0.0, 0.0, 1.0, 0.5)
+    if crop_loss(aspect, lid_aspect) <= MAX_CROP:
+        return Layout(_centred(lid_aspect / aspect), upper, "lid")
+    if aspect < lid_aspect:
+        return Layout(_top(aspect, lid_aspect), upper, "lid")
+    return Layout(WHOLE, within(upper, _centred(aspect / lid_aspect)), "lid")
 
 
 def _inset(aspect: float, display_aspect: float, window: tuple[float, float]) -> UnitRect:

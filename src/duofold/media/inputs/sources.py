@@ -38,13 +38,13 @@ class Source:
         fit: str,
         turns: int = 0,
         window: tuple[float, float] = _FULL_WIDTH,
-        lid: bool = False,
+        pose: str | None = None,
         overlay: Callable[..., Image.Image] | None = None,
     ) -> None:
         self._footage, self._turns = footage, turns
         aspect = 1 / display.aspect if turns % 2 else display.aspect
         self._lay_out = partial(
-            fitting.lay_out, display_aspect=aspect, fit=fit, window=window, lid=lid, matte=footage.matte
+            fitting.lay_out, display_aspect=aspect, fit=fit, window=window, pose=pose, matte=footage.matte
         )
         self._shown: tuple[object, Size, Pixels] | None = None
         self.moving = footage.duration_s > 0
@@ -147,8 +147,17 @@ def open_displays(scene: Scene) -> Displays:
             window: tuple[float, float] = _FULL_WIDTH,
         ) -> Source:
             if not locked:
-                lid = scene.pose == "laptop" and display is device.inner
-                return Source(footage, display, fit=scene.fit, turns=turns, window=window, lid=lid)
+                on_its_side = scene.pose == ("laptop" if display is device.inner else "tent")
+                if on_its_side:
+                    _suggest_capture(scene, display, footage)
+                return Source(
+                    footage,
+                    display,
+                    fit=scene.fit,
+                    turns=turns,
+                    window=window,
+                    pose=scene.pose if on_its_side else None,
+                )
             from duofold.media import lockscreen
 
             is_cover = display is device.cover or window != _FULL_WIDTH
@@ -203,6 +212,16 @@ def _suggest_rotation(scene: Scene, device: Device, footage: Footage) -> None:
         _warn(
             f"{scene.picture} is {width} × {height}, the inner display held {held}; "
             "to fill the display add --rotate 90 or --rotate 270, or use --pose portrait"
+        )
+
+
+def _suggest_capture(scene: Scene, display: Display, footage: Footage) -> None:
+    (width, height), (tall, wide) = footage.at(0.0)[1], display.screenshot
+    is_artwork = footage.matte and footage.matte.artwork
+    if scene.fit == "auto" and not is_artwork and width / height < (1 - fitting.MAX_CROP) / display.aspect:
+        _warn(
+            f"--pose {scene.pose} shows only the top of a {width} × {height} picture; "
+            f"a {wide} × {tall} capture, made with the phone on its side, fills it, and --fit pad shows it whole"
         )
 
 

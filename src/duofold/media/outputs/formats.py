@@ -12,15 +12,29 @@ from typing import Literal
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.outputs.source import FrameSource, Settings
 from duofold.model.poses import NAMED_POSES
-from duofold.scene.scene import Scene
+from duofold.scene.fields import declared
+from duofold.scene.options import OPTIONS
+from duofold.scene.scene import SCREEN, SCREEN_MODEL, Scene
 from duofold.scene.timeline import Timeline
 
-STILL_FOLD_DEG = 50.0  # for a still that names no angle: open enough to read, folded enough to show the effect
+STILL_POSE = "book"
+STILL_FOLD_DEG = 50.0  # open enough to read, folded enough to show the transition
+# Options that describe the opening, and that a pose would set aside.
+_OF_THE_OPENING = {"camera", "eye", "target", "fov", *declared(Scene, "pose")["overrules"]}.union(
+    option.name for option in OPTIONS if option.group in (SCREEN.title, SCREEN_MODEL.title)
+)
 _HERE = "duofold.media.outputs"
 _WEB_FILES = r"duo-fold\.(js|css)|film\.bin|poster\.webp|snippet\.html"
 
 
 def as_still(scene: Scene) -> Scene:
+    """A still that names no moment and no pose is of `STILL_POSE`, unless that would set one of its options aside."""
+    is_plain = all(getattr(scene, name) == Scene.model_fields[name].default for name in _OF_THE_OPENING)
+    return still_from_film(scene.but(pose=STILL_POSE) if is_plain and not (scene.is_still or scene.pose) else scene)
+
+
+def still_from_film(scene: Scene) -> Scene:
+    """The one frame that stands for a film."""
     return scene if scene.is_still else scene.but(fold=NAMED_POSES[scene.pose].fold if scene.pose else STILL_FOLD_DEG)
 
 

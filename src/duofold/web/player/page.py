@@ -15,7 +15,7 @@ from PIL import Image
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.export.source import FilmSource
 from duofold.film import Film
-from duofold.media.outputs.formats import as_still
+from duofold.media.outputs.formats import still_from_film
 from duofold.media.outputs.source import Settings
 from duofold.scene.scene import Scene
 from duofold.scene.values import SMALLEST_SIDE
@@ -85,7 +85,7 @@ def _poster(film: Film, **changes: object) -> bytes:
     shrink = min(POSTER_SIDE / max(film.scene.size), 1)
     size = tuple(max(round(side * shrink), SMALLEST_SIDE) for side in film.scene.size)
     try:
-        with Film(as_still(film.scene).but(size=size, motion_blur=False, **changes)) as still:
+        with Film(still_from_film(film.scene).but(size=size, motion_blur=False, **changes)) as still:
             pixels = still.frame(still.timeline.frame_times()[0])
     except DuofoldError:
         pixels = film.prepared.pyramids[0].picture(0.0)
