@@ -3,8 +3,8 @@
 import numpy as np
 
 import duofold
+from duofold.devices import DUO
 from duofold.graphics.draws import draw_list
-from duofold.model.device import DUO
 from duofold.model.parts import parts_of
 
 PARTS = parts_of(DUO)

@@ -23,7 +23,7 @@ from scipy.ndimage import gaussian_filter, zoom
 from benchmarks.pathtraced.pictures import picture_for
 from benchmarks.pathtraced.shots import FPS, FRAMES, Shot, deal, views_of
 from benchmarks.pathtraced.tracer import Stage, Tracer, encoded
-from duofold.model.device import DUO
+from duofold.devices import DUO
 
 GLOW_COLOUR = (0.10, 0.16, 0.42)
 

@@ -6,10 +6,10 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter1d
 
 from duofold import Film, Scene
+from duofold.devices import DUO
 from duofold.effect import oracle
 from duofold.effect.pyramid import BlurPyramid
 from duofold.health.specimen import text_page
-from duofold.model.device import DUO
 
 
 @pytest.mark.parametrize("text_px", [13, 22, 40])

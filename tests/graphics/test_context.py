@@ -11,9 +11,9 @@ import pytest
 from drawing import still
 
 from duofold import DuofoldError
+from duofold.devices import DUO
 from duofold.graphics import context
 from duofold.graphics.draws import all_draws
-from duofold.model.device import DUO
 
 
 def devices(monkeypatch, *names):

@@ -8,7 +8,7 @@ from drawing import PARTS, only, pixel_of, shrink, state_at, still
 from scipy.ndimage import binary_erosion, binary_fill_holes
 
 from duofold import Film, Scene
-from duofold.model.device import DUO
+from duofold.devices import DUO
 from duofold.model.hinge import device_from_leaf, transform
 from duofold.model.outline import half_outline
 

@@ -3,11 +3,11 @@ import pytest
 from PIL import Image
 
 from duofold import DuofoldError, Scene
+from duofold.devices import DUO
 from duofold.media.inputs.sources import open_displays
 from duofold.media.lockscreen import landscape, layout
 from duofold.media.lockscreen.field import dithered
 from duofold.media.lockscreen.mountains import _project
-from duofold.model.device import DUO
 
 INNER_SIZE = (1400, 985)
 TEXTS = {"clock": "9:41", "date": "Tuesday, 14 October"}

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from duofold import DuofoldError, Scene
+from duofold.devices import DUO
 from duofold.effect.parameters import cover_window, inner_gain, picture_plane
 from duofold.model import meshes
 from duofold.model.camera import look_at
-from duofold.model.device import DUO
 from duofold.model.hinge import device_from_leaf, device_from_spine, transform
 from duofold.model.outline import half_outline
 from duofold.model.parts import Slab, parts_of

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from duofold import Film, Scene
+from duofold.devices import DUO
 from duofold.effect.pyramid import BlurPyramid
 from duofold.graphics.draws import draw_list
 from duofold.graphics.uniforms import frame_block
-from duofold.model.device import DUO
 from duofold.web.player import tables
 from duofold.web.player.bundle import build_bundle
 from duofold.web.player.resampling import MOST_PAIRS, resamplings_of

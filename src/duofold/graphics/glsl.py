@@ -39,6 +39,7 @@ def device_constants(device: Device) -> Constants:
         **{name.upper(): float(getattr(device, name)) for name in names},
         "CORNER_B": outline.corner_b(device),
         "PORT_WIDTH": device.port_size[0],
+        "PORT_DEPTH": round((device.inner_lip + device.thickness - device.back_lip) / 2, 1),  # the middle of the wall
         "PORT_HEIGHT": device.port_size[1],
     }
 

@@ -38,6 +38,7 @@ def _corners(device: Device) -> tuple[Floats, Floats]:
     right, top, back = device.half_width, device.height / 2, -device.thickness
     half = list(product((0, right), (-top, top), (back, 0)))
     cameras = product(*zip(*device.plateau_corners, strict=True), [back - device.plateau_height - device.lens_height])
-    spine = product([-device.spine_proud], (-top, top), (back, -back))
-    buttons = product([right + device.button_proud], [top + device.button_proud], (-4.0, -1.0))
+    spine = product([-device.spine_proud], (-top, top), (back, max(-back, device.pivot_z + device.spine_width / 2)))
+    lowest = min((centre - length / 2 for centre, length in device.side_buttons), default=top)
+    buttons = product([right + device.button_proud], (lowest, top + device.button_proud), (back + 1.2, -1.0))
     return np.array(half), np.array([*half, *cameras, *spine, *buttons])

@@ -98,48 +98,6 @@ class Device:
         return 0.7 * (2 * self.thickness + 2 * self.pivot_z)
 
 
-def _from_free_top(across: float, down: float, diameter: float) -> Disc:
-    return Disc(82.3 - across, 117.8 / 2 - down, diameter)
-
-
-# Published, or measured by third parties from Apple's artwork. The heights of the plateau and lenses, the buttons'
-# width, the port's size and the spine's depth when flat are ours.
-DUO = Device(
-    name="duo",
-    half_width=82.3,
-    height=117.8,
-    thickness=5.2,
-    pivot_z=0.45,
-    corner_reach=16.0,
-    corner_inset=3.65,
-    corner_radius=12.5,
-    hinge_corner_radius=0.9,
-    inner_lip=0.65,
-    back_lip=1.3,
-    spine_proud=1.8,
-    spine_end_gap=1.43,
-    spine_flat_depth=4.2,
-    bend_length=7.0,
-    inner=Display(157.77, 110.97, 9.1, (2853, 2007)),
-    cover=Display(77.3, 112.47, 9.8, (1398, 2034)),
-    cover_start=2.34,
-    cover_hinge_radius=1.3,
-    cover_camera=_from_free_top(10.6, 10.6, 6.0),
-    inner_camera=None,
-    plateau_corners=((82.3 - 60.4, 117.8 / 2 - 25.6), (82.3 - 4.9, 117.8 / 2 - 4.7)),
-    plateau_height=2.0,
-    lenses=(_from_free_top(15.2, 15.2, 16.1), _from_free_top(32.9, 15.2, 16.1)),
-    lens_height=1.5,
-    plateau_radius=10.45,
-    flash=_from_free_top(49.6, 19.7, 3.8),
-    top_buttons=(Button(42.6, 10.9), Button(56.0, 10.9)),
-    side_buttons=(Button(117.8 / 2 - 42.9, 18.7),),
-    button_proud=0.46,
-    button_width=2.3,
-    port_size=(8.4, 2.6),
-)
-
-
 class Finish(NamedTuple):
     frame: str
     back: str

@@ -34,26 +34,39 @@ def slab_mesh(device: Device, slab: Slab, subdivide: Callable[[Floats], Floats] 
     """
     steps, swell = (5, 0.1) if max(slab.reach) > 3 else (2, 0.25)
 
-    def ring(outset: float, swell: float = 0.0, least_reach: float = 0.0) -> Floats:
-        """Corners that are smaller by the share `swell` stand out, so that their chords clear the true curve."""
-        size = (slab.half_size[0] + outset, slab.half_size[1] + outset)
-        right, left = (max(reach * (1 - swell) + outset, least_reach) for reach in slab.reach)
-        points = subdivide(rounded_outline(size, (right, left), slab.bulge * (1 - swell), corner_b(device), steps))
+    def closed(outline: Floats) -> Floats:
+        points = subdivide(outline)
         return np.concatenate([points, points[:1]])
 
-    outer = ring(0, swell)
-    outward = ((ring(1, swell) - outer) * 1.09).T
+    def ring(outset: float) -> Floats:
+        """Corners that are smaller by the share `swell` stand out, so that their chords clear the true curve."""
+        size = (slab.half_size[0] + outset, slab.half_size[1] + outset)
+        right, left = (reach * (1 - swell) + outset for reach in slab.reach)
+        return closed(rounded_outline(size, (right, left), slab.bulge * (1 - swell), corner_b(device), steps))
+
+    outer, parts = ring(0), parts_of(device)
+    outward = ((ring(1) - outer) * 1.09).T
     ridge = np.subtract(slab.half_size, min(slab.half_size))  # where the caps of opposite sides meet
-    # Round a display the hull stops where the panel that is drawn over the glass has begun.
-    insets = device.inner_lip + GASKET, (device.height - device.cover.height) / 2 - parts_of(device).cover_panel.border
     rims, caps = [], []
-    for z, side, face, inset in zip((0, -slab.depth), (1, -1), slab.faces, insets, strict=True):
+    panels = parts.still_panel, parts.cover_panel
+    for z, side, face, panel in zip((0, -slab.depth), (1, -1), slab.faces, panels, strict=True):
         rims.append(row(*outer.T, z, *outward, side))
-        inner = ring(-inset, -0.1, 2.4 * (side < 0)) if face is Material.GLASS else outer.clip(-ridge, ridge)
+        inner = closed(_opening(device, panel, steps)) if face is Material.GLASS else outer.clip(-ridge, ridge)
         caps.append(row(*inner.T, z, 0, 0, side, 1))
     vertices = np.concatenate([strip(rims[0], caps[0]), strip(rims[1], rims[0]), strip(caps[1], rims[1])])
     a, b, c = vertices[:, :3].reshape(-1, 3, 3).transpose(1, 0, 2)
     return vertices.compress(np.repeat(np.linalg.norm(np.cross(b - a, c - a), axis=1) > 1e-9, 3), axis=0)
+
+
+def _opening(device: Device, panel: Panel, steps: int) -> Floats:
+    """Where a half's hull stops, in the slab's axes: just inside the panel that is drawn over the glass."""
+    (left, right), top = panel_extent(device, panel, panel.border)
+    left = max(left, device.inner_lip + GASKET)
+    half_size = (right - left) / 2, top
+    free, hinge = (min(reach + panel.border, *half_size) for reach in panel.reach)
+    outline = rounded_outline(half_size, (free, hinge * panel.is_cover), 0, 0, steps)
+    outline[:, 0] += (left + right - device.half_width) / 2
+    return outline
 
 
 def panel_mesh(device: Device, panel: Panel) -> Floats:

@@ -5,7 +5,7 @@ that order lets each outline blend over what lies behind it, with no depth buffe
 """
 
 from collections.abc import Sequence
-from math import hypot
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
@@ -60,14 +60,16 @@ def back_to_front(parts: Parts, eye: Eye) -> list[Part]:
 
 def _still_half(parts: Parts, eye: Vector) -> list[Part]:
     def far_first(slabs: list[Slab]) -> list[Slab]:
-        return sorted(slabs, key=lambda slab: -hypot(slab.origin[0] - eye[0], slab.origin[1] - eye[1]))
+        """By the eye's side of the radical axis of the circles round each pair, which passes between them."""
+        return sorted(slabs, key=lambda slab: slab.half_size[0] ** 2 - dist(slab.origin[:2], eye[:2]) ** 2)
 
     def mounted(base: Sequence[Part], fittings: Sequence[Part], seen: bool) -> list[Part]:
         return [*base, *fittings] if seen else [*fittings, *base]
 
     device, lens_in = parts.device, dict(zip(parts.barrels, parts.lenses, strict=True))
     cameras = [part for barrel in far_first(parts.barrels) for part in (barrel, lens_in[barrel])]
-    plateau = mounted([parts.plateau, parts.flash], cameras, eye[2] < -device.thickness - device.plateau_height)
-    half = mounted([parts.still], plateau, eye[2] < -device.thickness)
+    on_plateau, on_back = ([parts.flash], []) if parts.flash_is_on_plateau else ([], [parts.flash])
+    plateau = mounted([parts.plateau, *on_plateau], cameras, eye[2] < -device.thickness - device.plateau_height)
+    half = mounted([parts.still], [*on_back, *plateau], eye[2] < -device.thickness)
     half = mounted(half, far_first(parts.top_buttons), eye[1] > device.height / 2)
     return mounted(half, far_first(parts.side_buttons), eye[0] > device.half_width)

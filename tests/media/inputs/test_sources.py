@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from media.specimens import CORNERS, RED, corners, error, flat, number_of, numbered, quadrants, record, save
 
 from duofold import DuofoldError, DuofoldWarning, Scene
+from duofold.devices import DUO
 from duofold.effect.parameters import cover_window
 from duofold.media.inputs.background import background_image
 from duofold.media.inputs.fitting import WHOLE, compose, lay_out
 from duofold.media.inputs.scaler import Scaler
 from duofold.media.inputs.screenshots import pair_up
 from duofold.media.inputs.sources import open_displays
-from duofold.model.device import DUO
 from duofold.scene.timeline import Timeline
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from duofold.analysis.masks import Mask
+from duofold.devices import DUO
 from duofold.model import hinge
 from duofold.model.curve import Floats
-from duofold.model.device import DUO
 from duofold.model.outline import half_outline
 
 ROUNDING = 1.0  # mm

@@ -9,8 +9,8 @@ from duofold.analysis.calibrate.orbits import Pace
 from duofold.analysis.calibrate.residuals import HELD, Step, descend, measure
 from duofold.analysis.calibrate.silhouette import AZIMUTH, FOLD, POSE, ZOOM, Rig, X, Y
 from duofold.analysis.calibrate.tracing import Reading, Singles, outlines, shows_outline
+from duofold.devices import DUO
 from duofold.model.curve import Floats
-from duofold.model.device import DUO
 
 TRIAL_FOLDS = np.radians([0, 12, 26, 40, 54, 68, 82, 96, 110, 124, 138, 152, 166, 180])
 TRIAL_DISTANCES_MM = (300.0, 600.0, 190.0)

@@ -10,8 +10,8 @@ import numpy as np
 
 from duofold.analysis.calibrate.bodies import GLASSES, LEAF, SHEET, SOLIDS, SPINE, Body, Shape, beside_a_button
 from duofold.analysis.masks import Mask
+from duofold.devices import DUO
 from duofold.model.curve import Floats
-from duofold.model.device import DUO
 
 # The columns of a pose. Angles are radians; the camera looks at (X, Y, 0), where a millimetre is exp(ZOOM) pixels.
 FOLD, X, Y, ZOOM, AZIMUTH, ELEVATION = range(6)

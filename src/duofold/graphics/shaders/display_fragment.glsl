@@ -23,7 +23,7 @@ float sheen(float more) {
 vec4 withBorder(vec3 picture) {
     // The outline is x³ + y³ = ½³ in each corner: no curvature where it meets an edge, and no roots to take.
     vec2 corner = onPanel.x > 0.0 ? panelCorners.xz : panelCorners.yw;
-    vec2 c = clamp((abs(onPanel.xy) - panelShape.xy) * corner.x + 0.5, 0.0, 1.0);
+    vec2 c = max((abs(onPanel.xy) - panelShape.xy) * corner.x + 0.5, 0.0);
     vec2 gradient = (3.0 * corner.x * c * c) * vec2(1.0, onPanel.x * onPanel.y < 0.0 ? -1.0 : 1.0);
     vec2 dx = dFdx(onPanel.xy), dy = dFdy(onPanel.xy), slope = gradient * mat2(dx, dy);
     float edge = dot(c * c, c) - 0.125, perPixel = inversesqrt(dot(slope, slope) + 1e-16);

@@ -64,7 +64,8 @@ void placeVertex(vec3 local) {
     focus = vec4(edgeSigma, blurExponent, display == 0 ? leafDim : 0.0, fade);
 #ifdef SURFACE_MAPPED
     vec2 window = display == 1 ? coverWindow : vec2(0.0, 1.0), across = 0.5 + 0.5 * onPanel.xy / halfSize;
-    mapping = vec4(mix(window.x, window.y, across.x), 1.0 - across.y, surfaceMapping, sharpPixel);
+    float band = (window.y - window.x) * (rect.z * halfSize.y) / (rect.w * halfSize.x);  // under 1 on a short cover
+    mapping = vec4(mix(window.x, window.y, across.x), 0.5 + band * (0.5 - across.y), surfaceMapping, sharpPixel);
     viewingGain = glass.z;
     // The black round the picture steps back off the display as the picture is fixed to it.
     vec2 clear = vec2(min(pictureLimits.x, -0.02), max(pictureLimits.y, 1.02));

@@ -23,14 +23,15 @@ struct Hit {
 
 // How much of a half's frame at `p` is antenna band. `blur` is a pixel's size there.
 float antennaBand(vec3 p, float blur) {
-    float across = abs(p.y) > HEIGHT / 2.0 - 8.0 ? p.x - 22.5 : abs(p.y) - 40.5;
+    const vec2 BANDS = vec2(HALF_WIDTH, HEIGHT) / 2.0 - max(CORNER_REACH, 12.0) - vec2(2.65, 2.4);  // just past the corner
+    float across = abs(p.y) > HEIGHT / 2.0 - 8.0 ? p.x - BANDS.x : abs(p.y) - BANDS.y;
     return coverage(0.45 - abs(across), blur) * min(0.9 / blur, 1.0) * step(0.0, p.x);
 }
 
 // How much of a half's bottom wall at (x, z) is port or speaker hole, for a pixel that spans `tall` of the wall's z.
 float opening(vec2 at, float pixel, float tall) {
     bool still = slabRim.w == 0.0;
-    vec2 q = vec2(abs(at.x + 3.0), at.y + 2.3);
+    vec2 q = vec2(abs(at.x + 3.0), at.y + PORT_DEPTH);
     float hole = q.x - 2.3 * clamp(floor(q.x * (1.0 / 2.3) + 0.5), still ? 4.0 : 0.0, still ? 7.0 : 3.0);
     bool port = still && q.x < PORT_WIDTH * 0.75;
     q.x = port ? max(q.x - (PORT_WIDTH - PORT_HEIGHT) / 2.0, 0.0) : hole;

@@ -1,11 +1,15 @@
 """Occlusion culling: to llvmpipe, a hidden pixel costs as much as any other."""
 
+from functools import cache
+from itertools import product
 from math import hypot
 from typing import NamedTuple
 
 from duofold.effect.parameters import projected_x
 from duofold.graphics.frame_state import FrameState
+from duofold.model.device import Device
 from duofold.model.hinge import device_from_spine
+from duofold.model.outline import depth_inside
 from duofold.model.parts import Part, parts_of
 
 
@@ -21,8 +25,7 @@ class Occlusion(NamedTuple):
 def occlusion(state: FrameState) -> Occlusion:
     eye, device = state.eye, state.pose.device
     parts, (x, y, z) = parts_of(device), eye.still
-    # The cameras stand about as far in from the edges as they stand out, so they hide within 35° of the front.
-    from_front = hypot(x - device.half_width, y - device.height / 2) < 0.7 * z
+    from_front = hypot(x - device.half_width, y - device.height / 2) < _cameras_hidden_slope(device) * z
     hidden: set[Part] = {parts.plateau, parts.flash, *parts.barrels, *parts.lenses} if from_front else set()
     if abs(y) >= device.height / 3:  # high or low enough to look into an end of the hinge
         return Occlusion(frozenset(hidden))
@@ -34,6 +37,16 @@ def occlusion(state: FrameState) -> Occlusion:
     elif not eye.hinge_walls_seen:
         hidden.add(parts.hinge_core)
     return Occlusion(frozenset(hidden), behind_display, _hidden_to(state), device.bend_length / 2 - 0.2)
+
+
+@cache
+def _cameras_hidden_slope(device: Device) -> float:
+    """The tangent of the angle from the front within which the still half hides its cameras."""
+    back = (0, -device.height / 2), (device.half_width, device.height / 2)
+    ((x0, y0), (x1, y1)), radius = device.plateau_corners, device.plateau_radius
+    centres = product((x0 + radius, x1 - radius), (y0 + radius, y1 - radius))
+    inset = min(depth_inside(back, device.corner_radius, centre) for centre in centres) - radius
+    return inset / (device.back_lip + device.plateau_height + device.lens_height)
 
 
 def _leaf_hides_spine(state: FrameState) -> bool:

@@ -10,7 +10,7 @@ flat out vec4 zoneSteps;      // from each to the next: the σ at its start, and
 
 // A corner of a panel's interior. It moves in from the outline by `share` of what a pixel can cover at this slant.
 vec2 inset(vec3 seenFrom, float share) {
-    vec2 centre = vec2(centreX, 0.0), far = abs(seenFrom.xy) + HEIGHT;
+    vec2 centre = vec2(centreX, 0.0), far = abs(seenFrom.xy) + max(HEIGHT, HALF_WIDTH);
     float height = abs(seenFrom.z - position.z) + 1e-4;
     vec2 margin = share * length(vec3(far, height)) / view.z * (1.0 + far / height);
     return centre + (position.xy - centre) * max(1.0 - margin / halfSize, 0.0);
