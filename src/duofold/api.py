@@ -20,6 +20,8 @@ from duofold.media.scene_file import SceneLike
 from duofold.pixels import Pixels
 from duofold.scene.in_memory import Input, InputLike
 from duofold.scene.scene import Scene
+from duofold.scene.serialising import files_of
+from duofold.scene.variants import chosen_variant
 
 
 def render(
@@ -37,11 +39,12 @@ def render(
     A picture is a path, a Pillow image, an array, or the bytes of a picture's or a recording's file.
     `output` may be an open binary file, which gets `format`.
     `options` are `Scene` fields, and override those of `scene`, a file or a dict too. Two pictures with one output file
-    are the inner display's and the cover's. Several pictures with a folder make a `Batch`, each in `format` (mp4).
+    are the inner display's and the cover's. Others make a shot each.
+    With a folder, several pictures or a scene's variants make a `Batch`, each in `format` (mp4).
     `progress` is called with the frames done and the total; whatever it raises stops the work and leaves no file.
     """
     pictures, chosen = _pictures(picture), _scene(scene, options)
-    inputs = [value for value in (*pictures, *dict(chosen).values()) if isinstance(value, Path)]
+    inputs = [value for value in (*pictures, *files_of(chosen)) if isinstance(value, Path)]
     inputs += [Path(scene)] if isinstance(scene, str | os.PathLike) else []
     plan = jobs.plan(chosen, pictures, output, format, options, inputs)
     if save_scene is not None and NamedFile(save_scene, inputs).path.suffix.lower() != ".toml":
@@ -56,7 +59,8 @@ def render(
 
 def still(picture: InputLike | None = None, *, scene: SceneLike | None = None, **options: Any) -> Image.Image:
     """The still that `render` would write to a PNG: RGBA on a transparent background, and otherwise RGB."""
-    chosen = as_still(_scene(scene, options if picture is None else options | {"picture": picture}))
+    chosen = _scene(scene, options if picture is None else options | {"picture": picture})
+    chosen = as_still(jobs.first_still(chosen_variant(chosen)))
     (pixels,) = frames(scene=chosen)
     return Image.fromarray(pixels).convert("RGBA" if chosen.transparent else "RGB")
 

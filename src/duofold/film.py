@@ -11,21 +11,23 @@ from duofold.graphics.draws import Draw
 from duofold.graphics.frame_state import FrameState
 from duofold.graphics.renderer import Renderer, Sample
 from duofold.graphics.software.renderer import LlvmpipeRenderer
-from duofold.media.inputs.sources import Displays, open_displays
+from duofold.media.inputs.sources import Displays
 from duofold.media.scene_file import SceneLike, as_scene
 from duofold.pixels import PixelFormat, Pixels
+from duofold.playback.editing import Edit
+from duofold.playback.prepared_film import PreparedFilm
 from duofold.playback.prepared_scene import Exposure, PreparedScene
 from duofold.playback.scheduler import draw_frames, write_textures
 from duofold.playback.video_textures import VideoTextures, pictures_due
-from duofold.scene.fields import Stage
 from duofold.scene.timeline import Timeline
+from duofold.scene.variants import chosen_variant
 
 
 class Film:
     """Draws a scene. Use it as a context manager, from one thread at a time."""
 
     def __init__(self, scene: SceneLike) -> None:
-        self._prepared: PreparedScene | None = None
+        self._edit: Edit | None = None
         self._renderer: Renderer | None = None
         self._streams = ExitStack()
         self.restyle(scene)
@@ -38,17 +40,34 @@ class Film:
 
     def close(self) -> None:
         self._stop_reading()
-        if self._prepared:
-            self._prepared.displays.close()
-        was_drawn, self._prepared, self._renderer = bool(self._renderer), None, None
+        if self._edit:
+            self._edit.film.close()
+        was_drawn, self._edit, self._renderer = bool(self._renderer), None, None
         if was_drawn:
             free_unused()
 
     @property
-    def prepared(self) -> PreparedScene:
-        if self._prepared is None:
+    def edit(self) -> Edit:
+        if self._edit is None:
             raise DuofoldError("this Film is closed; draw its frames inside its `with` block")
-        return self._prepared
+        return self._edit
+
+    @property
+    def duration(self) -> float:
+        """In seconds."""
+        return self.edit.film.length_s
+
+    @property
+    def frame_count(self) -> int:
+        return len(self.frame_times())
+
+    def frame_times(self) -> list[float]:
+        return self.edit.film.frame_times()
+
+    @property
+    def prepared(self) -> PreparedScene:
+        """The first shot."""
+        return self.edit.film.shots[0].prepared
 
     @property
     def displays(self) -> Displays:
@@ -71,21 +90,14 @@ class Film:
                 texture.preload(pool)
             pool.shutdown(wait=False)
             self._renderer = (LlvmpipeRenderer if driver().is_llvmpipe else Renderer)(self.scene.size)
-            self._renderer.warm_up(self.prepared.exposure(self.timeline.frame_times()[0])[0])
+            self._renderer.warm_up(self.edit.exposure(self.frame_times()[0])[0])
         return self._renderer
 
     def restyle(self, scene: SceneLike) -> None:
         """Draw `scene` from now on. Whatever its changed options do not invalidate is kept."""
         self._stop_reading()
-        old, scene = self._prepared, as_scene(scene)
-        with ExitStack() as unused:
-            if old and old.scene.only(Stage.PICTURES) == scene.only(Stage.PICTURES):
-                self._prepared = PreparedScene(scene, old.displays, old)
-            else:
-                self._prepared = PreparedScene(scene, unused.enter_context(open_displays(scene)), old)
-                unused.pop_all()
-                if old:
-                    old.displays.close()
+        scene, old = chosen_variant(as_scene(scene)), self._edit.film if self._edit else None
+        self._edit = Edit(PreparedFilm(scene, old))
         if old and old.scene.size != scene.size:
             self._renderer = None
         self.scene = scene
@@ -100,7 +112,7 @@ class Film:
 
     def frame(self, time_s: float) -> Pixels:
         """The frame at `time_s`: (height, width, 4) with straight alpha, top row first."""
-        return self._drawn(self.prepared.exposure(time_s))
+        return self._drawn(self.edit.exposure(time_s))
 
     def draw(self, state: FrameState, draws: tuple[Draw, ...] | None = None) -> Pixels:
         """One state, or only some `draws` of it."""
@@ -111,12 +123,17 @@ class Film:
 
         `mapped` frames point into the driver's memory: they are read-only, and holding one keeps its buffer in use.
         """
-        times, last = self.timeline.frame_times(), None
-        frames = draw_frames(self.renderer, self.prepared.exposure, times, pixel_format)
+        times, last = self.frame_times(), None
+        frames = draw_frames(self.renderer, self.edit.exposure, times, pixel_format)
         self._streams.enter_context(closing(frames))
-        for _ in times:
+        film, passed = self.edit.film, 0
+        for time_s in times:
             if (frame := next(frames, None)) is None:
                 raise DuofoldError("this Film was closed or restyled while its frames were being read")
+            # A shot is done with once the transition out of it has ended.
+            while (after := film.shots[passed + 1 : passed + 2]) and after[0].start_s + after[0].transition_s < time_s:
+                film.release(passed, keeping=passed + 1)
+                passed += 1
             if frame is not last:
                 last, given = frame, frame if mapped else frame.copy()
             yield given
@@ -130,5 +147,5 @@ class Film:
     def _stop_reading(self) -> None:
         """No thread may still be decoding when a source is closed or replaced."""
         self._streams.close()
-        for texture in self._prepared.pyramids if self._prepared else ():
+        for texture in self.prepared.pyramids if self._edit and self._renderer else ():
             texture.wait()

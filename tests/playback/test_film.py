@@ -51,7 +51,7 @@ def test_a_mapped_frame_lasts_while_it_is_held(text_picture, white_picture, pixe
 
 
 def test_a_film_reuses_its_buffers_and_releases_them(white_picture, monkeypatch):
-    list(duofold.frames(white_picture, size=(64, 48), fps=2))  # the meshes, which are kept
+    list(duofold.frames(white_picture, size=(64, 48)))  # the meshes, which are kept
     gl, made = driver().gl, []
 
     def buffer(*arguments, make=gl.buffer, **keywords):

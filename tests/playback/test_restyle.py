@@ -6,6 +6,7 @@ from PIL import Image
 
 from duofold import DuofoldError, Film, Scene
 from duofold.media.scene_file import save_scene
+from duofold.scene.fields import Stage
 from duofold.scene.options import OPTIONS
 
 # A value for each option that has no choices to try and is not a switch.
@@ -26,6 +27,15 @@ VALUES = {
     "blur_exponent": 1,
     "camera_keys": [{"time": 0, "eye": (90, 0, 200)}, {"time": 9, "eye": (0, 40, 400)}],
     "fov": 20,
+    "trim": (1, 2),
+    "cover_trim": (1, 2),
+    "inner_start": 1,
+    "font": "Inter",
+    "text_colour": "red",
+    "variant": None,
+    "length": 7,
+    "zoom": (10, 10, 40, 40),
+    "music": None,
     "eye": (30, 20, 200),
     "target": (10, 10, 0),
     "background": "#102030..#fff",
@@ -56,8 +66,10 @@ def looks(film):
 
 
 @pytest.mark.parametrize("option", OPTIONS, ids=lambda option: option.name)
+@pytest.mark.filterwarnings("ignore:.*trim is for a recording")
 def test_a_restyled_film_equals_a_fresh_one(pictures, option):
     scene = Scene.of(picture=pictures[0], size=(160, 120), lock_screen=option.name in ("clock", "date"))
+    scene = scene.but(title="Open") if option.invalidates & (Stage.TEXT | Stage.BACKGROUND) else scene
     other = scene.but(**{option.name: changed(option, pictures[1])})
     with Film(scene) as film, Film(other) as fresh:
         before = looks(film)

@@ -39,8 +39,7 @@ def render(
     lines = [f"{film.output}: {film.frames} frame{'s' * (film.frames != 1)} in {film.seconds:.1f} s" for film in films]
     report(result, "\n".join(lines), as_json=as_json)
     for failure in failures:
-        complain(
-            "error", failure.error if str(failure.picture) in failure.error else f"{failure.picture}: {failure.error}"
-        )
+        subject = f"variant {failure.variant}" if failure.variant else str(failure.picture)
+        complain("error", failure.error if subject in failure.error else f"{subject}: {failure.error}")
     if failures:
         raise typer.Exit(2)

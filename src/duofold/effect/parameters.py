@@ -1,6 +1,6 @@
 """The effect's terms that are the same for every pixel of a frame. `effect.glsl` does the rest."""
 
-from math import acos, copysign, cos, degrees, hypot, pi, sin
+from math import atan2, copysign, cos, degrees, hypot, pi, sin
 from typing import NamedTuple
 
 from duofold.model.curve import Floats, Vector, smoothstep
@@ -12,7 +12,7 @@ from duofold.scene.scene import Look, Scene
 PICTURE_WIDTH_PX = 1400  # σ is in pixels of a picture this wide
 BLUR_LEVELS = (0.0, 0.5, 1.0, 2.0, 3.5, 5.0, 8.0, 12.0, 18.0, 26.0, 38.0, 54.0, 74.0, 96.0)
 INNER_DIMS: dict[Look, tuple[float, float]] = {"app": (0.65, 0.0), "calibrated": (0.5, 0.2), "original": (0.65, 0.0)}
-SHARED_WITHIN_DEG = 20.0  # of +z, the eye sees the shared projection exactly
+SHARED_WITHIN_DEG = 20.0  # of +z, a view shows the shared projection exactly
 SURFACE_BEYOND_DEG = 45.0
 FOCUS_SLIDE = 80.0  # within this of the leaf's midplane, the focus plane slides onto the face that the eye sees
 SHARED_GLARE = 0.5  # the glass reflects less over the shared projection, which has a tone of its own
@@ -45,11 +45,10 @@ class Effect(NamedTuple):
     glare: float
 
 
-def effect_at(scene: Scene, pose: Pose, eye: Eye, *, own_cover: bool) -> Effect:
+def effect_at(scene: Scene, pose: Pose, eye: Eye, surface_mapping: float, *, own_cover: bool) -> Effect:
     """With `own_cover`, the cover's picture has the cover's shape and follows its hinge edge."""
     device, theta, look = pose.device, pose.theta, scene.chosen_look
-    surface_mapping, lift = _surface_mapping(scene, device, eye.still), round(sin(theta), 12)
-    shared = 1 - surface_mapping
+    shared, lift = 1 - surface_mapping, round(sin(theta), 12)
     tone = shared * scene.tone
     plane = cover_plane = picture_plane(device, look, theta, scene.picture_rise)
     if own_cover:
@@ -115,7 +114,13 @@ def _original_bounds(device: Device, theta: float) -> tuple[float, float]:
     return -device.half_width * max(0.0, cos(theta)), device.half_width
 
 
-def _surface_mapping(scene: Scene, device: Device, eye: Vector) -> float:
-    if scene.projection == "surface" or scene.pose or eye[2] <= device.closed_front_z:
+def off_axis_mapping(device: Device, eye: Vector, target: Vector) -> float:
+    """How far a view needs the pictures fixed to the displays. Both points are in the device's axes.
+
+    It goes by the direction in which the eye looks at the device: toward the point of it that is nearest the target.
+    """
+    if eye[2] <= device.closed_front_z:
         return 1.0
-    return smoothstep(SHARED_WITHIN_DEG, SURFACE_BEYOND_DEG, degrees(acos(eye[2] / hypot(*eye))))
+    limits = device.half_width, device.height / 2
+    x, y = (start - min(max(to, -limit), limit) for start, to, limit in zip(eye, target, limits, strict=False))
+    return smoothstep(SHARED_WITHIN_DEG, SURFACE_BEYOND_DEG, degrees(atan2(hypot(x, y), eye[2])))

@@ -27,11 +27,12 @@ class Rendered:
 class Failure:
     picture: Input | None
     error: str
+    variant: str | None = None
 
 
 @dataclass(frozen=True)
 class Batch:
-    """One film for each picture, in the folder `output`. A picture that failed did not stop the others."""
+    """One film for each picture or variant, in the folder `output`. One that failed did not stop the others."""
 
     output: Path
     frames: int

@@ -3,9 +3,10 @@
 import threading
 import time
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from contextlib import nullcontext
 from math import ceil
 
-from duofold.errors import DuofoldError
+from duofold.errors import DuofoldError, located
 from duofold.export.jobs import Job, Plan
 from duofold.export.results import Batch, Failure, Rendered
 from duofold.export.source import FilmSource, Progress, settings_of
@@ -19,7 +20,9 @@ _PROGRESS_INTERVAL_S = 0.05
 
 def run(plan: Plan, progress: Progress | None) -> Rendered | Batch:
     if plan.folder is None:
-        return _run_job(plan.jobs[0], CORES, progress)
+        (job,) = plan.jobs
+        with located(f"variant {job.variant}") if job.variant else nullcontext():
+            return _run_job(job, CORES, progress)
     started = time.perf_counter()
     results = _run_batch(plan.jobs, progress)
     films = [result for result in results if isinstance(result, Rendered)]
@@ -61,7 +64,7 @@ def _run_batch(jobs: list[Job], progress: Progress | None) -> list[Rendered | Fa
         try:
             return _run_job(jobs[index], ceil(CORES / workers), count)
         except DuofoldError as error:
-            return Failure(jobs[index].scene.picture, str(error))
+            return Failure(jobs[index].scene.picture, str(error), jobs[index].variant)
 
     if workers == 1:
         return list(map(attempt, range(len(jobs))))

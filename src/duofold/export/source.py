@@ -6,6 +6,7 @@ from duofold.film import Film
 from duofold.media.inputs.clips import SoundClip
 from duofold.media.outputs.source import Budget, Settings
 from duofold.pixels import PixelFormat, Pixels
+from duofold.playback.soundtrack import sound_clips
 from duofold.scene.scene import Scene
 
 Progress = Callable[[int, int], None]
@@ -23,16 +24,16 @@ class FilmSource:
 
     def __init__(self, film: Film, cores: int, progress: Progress | None = None) -> None:
         self.film, self._scene, self._cores, self._progress = film, film.scene, cores, progress
-        self.frame_count = len(film.timeline.frame_times())
+        self.frame_count = film.frame_count
 
     @property
     def sound(self) -> tuple[SoundClip, ...]:
-        return self.film.displays.sound(self.film.timeline)
+        return sound_clips(self.film.edit.film)
 
     @property
     def budget(self) -> Budget:
         """Half the cores, as more encoder threads would only wait for frames; all, where encoding sets the pace."""
-        scene, decoding = self._scene, self.film.displays.duration_s > 0
+        scene, decoding = self._scene, self.film.edit.film.has_recording
         slow_frames = self.film.renderer.is_software or decoding
         encoder_bound = not slow_frames or scene.loop or scene.hold > 1 or scene.transparent or scene.quality == "high"
         cores = min(self._cores if encoder_bound else (self._cores + 1) // 2, _MOST_THREADS)
@@ -44,7 +45,7 @@ class FilmSource:
         self._show(settings)
         if (settings.size, settings.fps) == (self._scene.size, self._scene.fps):  # a trial would read them again
             self.film.unload_pictures()
-        total = len(self.film.timeline.frame_times())
+        total = self.film.frame_count
         for done, frame in enumerate(self.film.frames(pixel_format, mapped=True), 1):
             if self._progress:
                 self._progress(done, total)

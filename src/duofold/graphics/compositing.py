@@ -8,6 +8,7 @@ import moderngl
 from duofold.graphics.context import driver
 from duofold.graphics.geometry import vertex_array
 from duofold.graphics.glsl import Program, compiled
+from duofold.graphics.overlays import Overlay
 from duofold.graphics.regions import Region
 from duofold.graphics.textures import Background
 from duofold.model.meshes import square_mesh
@@ -17,6 +18,7 @@ from duofold.pixels import PixelFormat
 BLOCK_BYTES = {"yuv420p": (4, 4, 2, 2), "yuva420p": (4, 4, 2, 2, 4, 4)}
 WEIGHTED = Program("canvas.vert", "copy.frag")
 UNDER = Program("canvas.vert", "copy.frag", ("CLAMPED",))
+LAYER = Program("layer.vert", "layer.frag")
 CONVERSIONS = {
     "rgba": Program("canvas.vert", "copy.frag", ("STRAIGHT",), blends=False),
     "yuv420p": Program("canvas.vert", "yuv.frag", blends=False),
@@ -37,6 +39,17 @@ class Compositor:
     @cached_property
     def mean(self) -> moderngl.Framebuffer:
         return self._driver.target(self._whole[2:], dtype="f4")
+
+    def put_over(self, canvas: moderngl.Framebuffer, size: tuple[int, int], overlays: Sequence[Overlay]) -> None:
+        canvas.viewport = (0, 0, *size)
+        canvas.use()
+        self._driver.gl.enable_only(moderngl.BLEND)
+        self._driver.gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        for layer, rect, opacity in overlays:
+            program = compiled(LAYER, None)
+            program["corners"], program["opacity"] = tuple(2 * side - 1 for side in rect), opacity
+            layer.texture.use()
+            viewport_square(LAYER).render()
 
     def add_to_mean(self, canvas: moderngl.Framebuffer, weight: float, regions: Sequence[Region]) -> None:
         compiled(WEIGHTED, None)["weight"] = weight

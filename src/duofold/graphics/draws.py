@@ -37,6 +37,8 @@ class Draw(NamedTuple):
 
 
 def draw_list(state: FrameState) -> tuple[Draw, ...]:
+    if not state.shows_device:
+        return ()
     parts, mapped = parts_of(state.pose.device), state.effect.surface_mapping > 0
     interreflects = mapped and state.effect.glare > 0 and 0 < state.pose.fold_deg < 180
 

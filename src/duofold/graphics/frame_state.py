@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from duofold.effect.parameters import Effect
+from duofold.graphics.overlays import Overlay
 from duofold.model.camera import Camera
 from duofold.model.device import Finish
 from duofold.model.poses import Pose
@@ -25,7 +26,9 @@ class FrameState:
     mirror_floor: bool = False
     sweep: float = -1.0  # the sweeping light crosses the device from −1 to 1
     aperture: float = 0.0  # the angle that the lens spans, seen from the camera's target
+    shows_device: bool = True
+    overlays: tuple[Overlay, ...] = ()
 
     @property
     def shows_reflection(self) -> bool:
-        return self.mirror_floor and self.camera.eye[1] > self.pose.bounds.shadow[0, 1]
+        return self.mirror_floor and self.shows_device and self.camera.eye[1] > self.pose.bounds.shadow[0, 1]

@@ -1,6 +1,8 @@
 """The parts of the canvas that a frame touches. Only these are converted and copied."""
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +48,7 @@ def whole_canvas(size: tuple[int, int]) -> Region:
 
 
 def dirty_regions(states: Sequence[FrameState], size: tuple[int, int]) -> tuple[Region, ...]:
-    """Regions outside which `states` leave the background as it is: the device's, then its shadow's."""
+    """Regions outside which `states` leave the background as it is: the device's, its shadow's and the text's."""
     whole = whole_canvas(size)
     if any(state.aperture for state in states):  # blur spreads past the bounds
         return (whole,)
@@ -54,15 +56,21 @@ def dirty_regions(states: Sequence[FrameState], size: tuple[int, int]) -> tuple[
     def around(clouds: list[tuple[Camera, Floats]]) -> Region:
         if any(camera.view(points)[:, 2].min() < 1 for camera, points in clouds):
             return whole
-        xs, ys = np.concatenate([camera.pixels(points, size) for camera, points in clouds]).T.tolist()
+        return holding(np.concatenate([camera.pixels(points, size) for camera, points in clouds]))
+
+    def holding(pixels: Floats) -> Region:
+        xs, ys = pixels.T.tolist()
         x = min(max(int(min(xs) - 2) // 4 * 4, 0), whole.width - 4)
         y = min(max(int(min(ys) - 2) // 2 * 2, 0), whole.height - 2)
         right, bottom = min(int(max(xs) + 6) // 4 * 4, whole.width), min(int(max(ys) + 4) // 2 * 2, whole.height)
         return Region(x, y, max(right - x, 4), max(bottom - y, 2))
 
+    rects = [overlay.rect for state in states for overlay in state.overlays]
+    text = (holding(np.reshape(rects, (-1, 2)) * size),) if rects else ()
+    states = [state for state in states if state.shows_device]
     bodies = [(state.camera, state.pose.bounds.corners) for state in states]
     shadows = [(state.camera, _on_floor(state)) for state in states if state.shadow or state.shows_reflection]
-    return tuple(around(clouds) for clouds in (bodies, shadows) if clouds) or (whole,)
+    return (*(around(clouds) for clouds in (bodies, shadows) if clouds), *text)
 
 
 def _on_floor(state: FrameState) -> Floats:
@@ -76,5 +84,8 @@ def _on_floor(state: FrameState) -> Floats:
 
 def covering(old: Sequence[Region], new: Sequence[Region]) -> list[Region]:
     """Regions that do not overlap, and cover two results of `dirty_regions`."""
-    body, shadow = old[0].union(new[0]), old[-1].union(new[-1])
-    return [*body.without(shadow), shadow]
+    regions: list[Region] = []
+    for pair in zip_longest(old, new):
+        union = reduce(Region.union, filter(None, pair))
+        regions = [*(rest for region in regions for rest in region.without(union)), union]
+    return regions or [Region(0, 0, 4, 2)]

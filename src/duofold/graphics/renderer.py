@@ -59,8 +59,9 @@ class Renderer:
         """Draw a frame and queue its copy. A GPU goes on to the next frame meanwhile."""
         self._driver.gl.gc()
         pool, background = self._pools[pixel_format], samples[0].textures.background
+        is_dissolving = any(sample.textures.background is not background for sample in samples)
         buffer = pool.pop() if pool else ReadbackBuffer(self.size, pixel_format)
-        dirty = dirty_regions([sample.state for sample in samples], self.size)
+        dirty = (self.whole,) if is_dissolving else dirty_regions([sample.state for sample in samples], self.size)
         regions = self._merged(covering(buffer.dirty, dirty)) if buffer.background is background else [self.whole]
         buffer.background, buffer.dirty = background, dirty
 
@@ -74,6 +75,8 @@ class Renderer:
             self._draw(sample)
             if erases and not behind.is_transparent:
                 self._compositor.put_under(self._canvas, behind, regions)
+            if sample.state.overlays:
+                self._compositor.put_over(self._canvas, self.size, sample.state.overlays)
             if source is not self._canvas:
                 self._compositor.add_to_mean(self._canvas, sample.weight, regions)
         if pixel_format != "rgba" or background.is_transparent or source is not self._canvas:

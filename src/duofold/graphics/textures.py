@@ -1,6 +1,6 @@
 """The textures that a frame reads. Each is allocated on first use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Protocol
 
@@ -21,13 +21,23 @@ UPLOAD_ROWS = 128  # a copy of so many rows stays in the processor's cache
 
 
 class Background:
-    """`fill` is premultiplied RGBA from 0 to 1, or a picture of the canvas's size."""
+    """`make` gives the fill: premultiplied RGBA from 0 to 1, or a picture of the canvas's size."""
 
-    def __init__(self, fill: Colour | Pixels) -> None:
-        self.fill = fill
+    def __init__(self, make: Callable[[], Colour | Pixels]) -> None:
+        self._make = make
+        fill = self.fill
         self.is_transparent = isinstance(fill, tuple) and fill[3] == 0
         rgb = fill[:3] if isinstance(fill, tuple) else fill[::16, ::16, :3] / 255
         self.light = 0.6 if self.is_transparent else float(np.mean(np.square(rgb)))
+
+    @cached_property
+    def fill(self) -> Colour | Pixels:
+        return self._make()
+
+    def release(self) -> None:
+        """It is made again if it is drawn after this."""
+        for name in ("fill", "framebuffer"):
+            vars(self).pop(name, None)
 
     @cached_property
     def framebuffer(self) -> moderngl.Framebuffer:
@@ -41,7 +51,7 @@ class Background:
         return driver().gl.framebuffer(texture)
 
 
-TRANSPARENT = Background((0.0, 0.0, 0.0, 0.0))
+TRANSPARENT = Background(lambda: (0.0, 0.0, 0.0, 0.0))
 
 
 class PyramidTexture:

@@ -28,6 +28,7 @@ def frame_block(state: FrameState) -> NDArray[np.float32]:
         forward=forward,
         frameWidth=state.camera.frame[0],
         frameHeight=state.camera.frame[1],
+        lensShift=state.camera.shift,
         pictureZ=effect.planes[0].z,
         pictureRect=[value for _, left, width, height in effect.planes for value in (left, height / 2, width, height)],
         pictureBounds=effect.picture_bounds,

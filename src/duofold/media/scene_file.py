@@ -6,20 +6,20 @@ import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from duofold.errors import DuofoldError
+from duofold.errors import DuofoldError, located
 from duofold.media.inputs.files import read_start
 from duofold.media.outputs.targets import NamedFile
 from duofold.scene.in_memory import InMemory
+from duofold.scene.overrides import key_name
 from duofold.scene.scene import Scene
+from duofold.scene.serialising import files_of, scene_table
 
 SceneLike = Scene | str | os.PathLike[str] | Mapping[str, Any]
 
 VERSION = 1
 LARGEST_FILE = 5_000_000
-_PATHS = ("picture", "cover", "background", "device")
-_TABLES = ("checkpoints", "camera_keys")
 
 
 def as_scene(scene: SceneLike | None) -> Scene:
@@ -49,15 +49,15 @@ def load_scene(path: Path | str) -> Scene:
 
 
 def save_scene(scene: Scene, path: Path | str) -> None:
-    target = NamedFile(path, [value for name in _PATHS if isinstance(value := getattr(scene, name), Path)])
+    target = NamedFile(path, [file for file in files_of(scene) if isinstance(file, Path)])
     with target.staged() as temporary:
         temporary.write_text(format_scene(scene, target.path.parent), encoding="utf-8")
 
 
 def check_savable(scene: Scene) -> None:
-    for name, value in scene:
-        if isinstance(value, InMemory):
-            raise DuofoldError(f"a scene file cannot hold {value}; save the {name} as a file, and give its path")
+    for file in files_of(scene):
+        if isinstance(file, InMemory):
+            raise DuofoldError(f"a scene file cannot hold {file}; save it as a file, and give its path")
 
 
 def parse_scene(text: str, folder: Path) -> Scene:
@@ -67,54 +67,42 @@ def parse_scene(text: str, folder: Path) -> Scene:
         table = tomllib.loads(text.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise DuofoldError(f"not valid TOML: {error}{_advice(str(error))}") from None
-    options: dict[str, Any] = {}
-    for key, value in table.items():
-        name = key.replace("-", "_")
-        if name in options:
-            raise DuofoldError(f"{name} is given twice; keep one")
-        if isinstance(value, dict) and name not in _TABLES:
-            raise DuofoldError(f"a scene file has no [{key}] section; write its keys at the top, one a line")
-        if isinstance(value, bool) and name in Scene.model_fields and Scene.model_fields[name].annotation is not bool:
-            raise DuofoldError(f"{name} cannot be {str(value).lower()}: it takes a value, and is not a switch")
-        if name != "version" and get_close_matches(name.lower(), ["version"], cutoff=0.8):
-            raise DuofoldError(f"unknown option {key!r}; did you mean 'version'?")
-        options[name] = value
+    options = _checked(table)
     version = options.pop("version", VERSION)
     if str(version) not in (f"{VERSION}", f"{VERSION}.0"):
         raise DuofoldError(f"this duofold reads scene files of version {VERSION}, not {version!r:.20}; upgrade duofold")
-    for name in _TABLES:
-        _check_rows(name, options.get(name, []))
-    scene = Scene.of(**options)
-    paths = {name: options[name] for name in _PATHS if isinstance(getattr(scene, name), Path)}
-    for name, text in paths.items():
-        if not text.strip() or any(
-            letter < " " for letter in text
-        ):  # TOML reads the \n in "shots\new.png" as a newline
-            raise DuofoldError(f"{name} cannot be {text!r:.60}; give a file's name, with / between folders")
-    return scene.but(**{name: folder / os.path.expanduser(text) for name, text in paths.items()})  # noqa: PTH111
+    for number, shot in enumerate(options.get("shots", []), 1):
+        with located(f"shot {number}"):
+            _checked(shot, "shots.")
+    return Scene.from_table(options, folder)
 
 
 def format_scene(scene: Scene, folder: Path) -> str:
     """The options that were set, with paths relative to `folder`."""
+    check_savable(scene)
+    return _toml({"version": VERSION} | scene_table(scene, lambda path: _relative(path, folder)))
+
+
+def _toml(table: dict[str, Any], prefix: str = "") -> str:
+    """A point stays on one line, where the library would give each number its own."""
     import tomli_w
 
-    check_savable(scene)
-    options = scene.model_dump(exclude_unset=True, exclude_none=True)
-    if "size" in options:
-        options["size"] = "{}x{}".format(*scene.size)
-    for name in _PATHS:
-        if isinstance(path := getattr(scene, name), Path):
-            options[name] = _relative(path, folder)
+    def name(key: str) -> str:
+        return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
 
-    def lines(table: dict[str, Any]) -> str:
-        """A point stays on one line, where the library would give each number its own."""
-        return "".join(
-            f"{key} = {list(value)}\n" if isinstance(value, tuple) else tomli_w.dumps({key: value})
-            for key, value in table.items()
-        )
-
-    rows = [f"\n[[{name}]]\n{lines(row)}" for name in _TABLES for row in options.pop(name, ())]
-    return lines({"version": VERSION} | options) + "".join(rows)
+    plain, sections = "", ""
+    for key, value in table.items():
+        if key == "variants" and not prefix:
+            sections += "".join(
+                f"\n[variants.{name(one)}]\n{_toml(own, f'variants.{name(one)}.')}" for one, own in value.items()
+            )
+        elif isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
+            sections += "".join(f"\n[[{prefix}{name(key)}]]\n{_toml(row, f'{prefix}{name(key)}.')}" for row in value)
+        elif isinstance(value, list) and all(type(one) in (int, float) for one in value):
+            plain += f"{name(key)} = {value}\n"
+        else:
+            plain += tomli_w.dumps({key: value})
+    return plain + sections
 
 
 def _relative(path: Path, folder: Path) -> str:
@@ -131,12 +119,32 @@ def _check_length(length: int) -> None:
         raise DuofoldError(f"a scene file may hold {LARGEST_FILE // 10**6} MB at most, and this is larger")
 
 
-def _check_rows(name: str, rows: object) -> None:
+def _checked(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """With the mistakes refused that only TOML's syntax makes possible."""
+    options: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key_name(key)
+        field = Scene.model_fields.get(name)
+        if name in options:
+            raise DuofoldError(f"{name} is given twice; keep one")
+        if field and field.default == () and name != "variants" and not isinstance(value, str):
+            _check_rows(prefix + name, value, get_args(field.annotation)[0])
+        elif isinstance(value, dict) and name != "variants":
+            raise DuofoldError(f"a scene file has no [{prefix}{key}] section; write its keys at the top, one a line")
+        if isinstance(value, bool) and field and field.annotation is not bool:
+            raise DuofoldError(f"{name} cannot be {str(value).lower()}: it takes a value, and is not a switch")
+        if name != "version" and not prefix and get_close_matches(name.lower(), ["version"], cutoff=0.8):
+            raise DuofoldError(f"unknown option {key!r}; did you mean 'version'?")
+        options[name] = value
+    return options
+
+
+def _check_rows(name: str, rows: object, row_type: type) -> None:
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise DuofoldError(f"write each of the {name} under its own [[{name}]] line, with double brackets")
-    for key in {key.replace("-", "_") for row in rows for key in row} & Scene.model_fields.keys():
-        if key not in ("time", "fold", "eye", "target", "fov"):
-            raise DuofoldError(f"{key} comes after a [[{name}]] line, so it counts as part of it; move it to the top")
+    own = getattr(row_type, "model_fields", Scene.model_fields)
+    for key in {key_name(key) for row in rows for key in row} & Scene.model_fields.keys() - own.keys():
+        raise DuofoldError(f"{key} comes after a [[{name}]] line, so it counts as part of it; move it to the top")
 
 
 def _advice(problem: str) -> str:

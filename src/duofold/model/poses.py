@@ -1,7 +1,7 @@
 """The device's pose in the world, whose y axis points up, and the named poses in which it rests on the floor."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from math import cos, radians, sin
 from typing import NamedTuple
 
@@ -49,6 +49,12 @@ class Pose:
         """The images in the floor of points (..., 3) in the world's axes."""
         return np.asarray(np.multiply(points, (1, -1, 1)) + self.bounds.shadow[0] * (0, 2, 0))
 
+    def toward(self, other: "Pose", share: float) -> "Pose":
+        """Part of the way to `other`, a pose of the same device."""
+        ends = zip((self.fold_deg, *self.orientation), (other.fold_deg, *other.orientation), strict=True)
+        fold_deg, *angles = (start + (end - start) * share for start, end in ends)
+        return Pose(self.device, fold_deg, Orientation(*angles))
+
 
 class NamedPose(NamedTuple):
     """A pose, and the `azimuth` and `elevation` from which it is filmed, in degrees.
@@ -76,7 +82,7 @@ NAMED_POSES = {
 }
 
 
-@cache
+@lru_cache(maxsize=64)
 def _rotation(orientation: Orientation) -> Floats:
     rotation = np.eye(3)
     for (i, j), degrees in zip(((2, 0), (0, 1), (1, 2)), orientation, strict=True):

@@ -2,48 +2,87 @@
 
 from dataclasses import replace
 from functools import cached_property
-from math import ceil
+from math import radians, sin
+from typing import NamedTuple
 
-import numpy as np
-
-from duofold.effect.parameters import effect_at
+from duofold.effect.parameters import effect_at, off_axis_mapping
 from duofold.graphics.frame_state import FrameState
+from duofold.graphics.overlays import Overlay
 from duofold.graphics.renderer import Sample
-from duofold.graphics.textures import TRANSPARENT, Background
+from duofold.graphics.textures import TRANSPARENT, Background, Colour
 from duofold.media.inputs.background import background_image
 from duofold.media.inputs.sources import Displays
+from duofold.model.camera import Camera
+from duofold.model.curve import smoothstep
+from duofold.model.poses import Pose
 from duofold.model.visibility import Eye
+from duofold.pixels import Pixels
+from duofold.playback.motion_blur import exposed
+from duofold.playback.play_range import PlayRanges, play_ranges
 from duofold.playback.textures import DisplayTexture
+from duofold.playback.titles import Cue, Titles
+from duofold.playback.zoom import close_up_of
 from duofold.scene.camera_path import CameraPath
 from duofold.scene.fields import Stage
 from duofold.scene.finishes import finish_of
+from duofold.scene.layout import layout_of
 from duofold.scene.lighting import WIDEST_APERTURE, sweep_at
 from duofold.scene.scene import Scene
-from duofold.scene.timeline import Moment, Timeline
+from duofold.scene.timeline import Moment, Rest, Timeline
 from duofold.scene.values import colours
 
-SHUTTER = 0.5  # of a frame's length, with motion blur
-BLUR_STEP_PX = 1.0  # the most that any part moves between two samples of an exposure
-MOST_BLUR_SAMPLES = 48
 _KEPT_STATES = 1024
+_LIFTED = 0.05  # sin θ; from here a close-up's pictures are fixed to the displays, so that it is never blurred
 
 Exposure = tuple[Sample["PreparedScene"], ...]
 
 
-class PreparedScene:
-    """Nothing here needs a driver until it is drawn, so the browser player starts here too.
+class View(NamedTuple):
+    """What a transition eases from one shot into the next. A view from off the axis may need more `surface_mapping`."""
 
-    Whatever `previous` has made is kept if it would be the same.
+    pose: Pose
+    camera: Camera
+    surface_mapping: float
+    sweep: float
+
+    def toward(self, other: "View", share: float, size: tuple[int, int]) -> "View":
+        mapping = self.surface_mapping + (other.surface_mapping - self.surface_mapping) * share
+        return View(
+            self.pose.toward(other.pose, share), self.camera.toward(other.camera, share, size), mapping, other.sweep
+        )
+
+
+class PreparedScene:
+    """One shot. Nothing here needs a driver until it is drawn, so the browser player starts here too.
+
+    Whatever `previous` has made is kept if it would be the same. The `carried` recordings play on from the last shot.
     """
 
-    def __init__(self, scene: Scene, displays: Displays, previous: "PreparedScene | None" = None) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        displays: Displays,
+        previous: "PreparedScene | None" = None,
+        *,
+        rest: Rest | None = None,
+        carried: PlayRanges = (None, None),
+    ) -> None:
         self.scene, self.displays, self.device = scene, displays, displays.device
-        self.timeline = Timeline(scene, displays.duration_s)
-        self.camera_path = CameraPath(scene, self.device, self.timeline)
-        self.own_cover = displays.cover is not None and not displays.cover_shares_plane
-        self._states: dict[Moment, FrameState] = {}
-        keeps_background = previous and previous.scene.only(Stage.BACKGROUND) == scene.only(Stage.BACKGROUND)
-        self.background: Background = previous.background if previous and keeps_background else _background(scene)
+        own = play_ranges(scene, displays, Timeline(scene, rest=rest))
+        self.play_ranges = carried[0] or own[0], carried[1] or own[1]
+        ends = [new.end_s for new, old in zip(own, carried, strict=True) if new and not old]
+        self.timeline = Timeline(scene, max(ends, default=0.0), rest)
+        close_up = close_up_of(scene, self.device, displays, self.timeline.end.fold_deg)
+        self.camera_path = CameraPath(scene, self.device, self.timeline, close_up)
+        self._states: dict[View, FrameState] = {}
+
+        def kept(stages: Stage) -> "PreparedScene | None":
+            return previous if previous and previous.scene.only(stages) == scene.only(stages) else None
+
+        self.background: Background = same.background if (same := kept(Stage.BACKGROUND)) else _background(scene)
+        layout = layout_of(scene) if scene.has_text else None
+        same = kept(Stage.BACKGROUND | Stage.TEXT)
+        self.titles: Titles | None = same.titles if same else layout and Titles(scene, layout, self.background)
         self.pixels_per_mm = self.camera_path.pixels_per_mm(scene.size)
         if previous and previous.displays is displays and previous.pixels_per_mm == self.pixels_per_mm:
             self.pyramids = previous.pyramids
@@ -56,63 +95,76 @@ class PreparedScene:
         """The inner display's and the cover's, which may be the same."""
         device, cover = self.device, self.displays.cover
         inner = DisplayTexture(self.displays.inner, device, device.inner, pixels_per_mm)
-        shape = device.cover if self.own_cover else device.inner
+        shape = device.cover if self.displays.has_own_cover else device.inner
         return inner, DisplayTexture(cover, device, shape, pixels_per_mm) if cover else inner
 
-    def state(self, moment: Moment, time_s: float = 0.0) -> FrameState:
-        """The device at `moment`, with the pictures as they are at `time_s`."""
-        state, played_s = self._at_moment(moment), min(time_s, self.displays.duration_s)
-        (*_, over_still), (*_, over_leaf) = state.eye
-        seen = over_still > 0 or over_leaf > 0, over_leaf < -self.device.thickness
-        moving = self.displays.inner.moving, (self.displays.cover or self.displays.inner).moving
-        times = tuple(played_s if all(both) else None for both in zip(seen, moving, strict=True))
-        return replace(state, time_s=time_s, picture_times=times)
+    def release(self, other: "PreparedScene") -> None:
+        """Free the memory of all that `other` does not share. It loads again if it is drawn."""
+        for mine, others in ((self.background, other.background), (self.titles, other.titles)):
+            if mine and mine is not others:
+                mine.release()
+        vars(self).pop("pyramids", None)
+        if self.displays is not other.displays:
+            for source in filter(None, (self.displays.inner, self.displays.cover)):
+                source.unload()
 
     def exposure(self, time_s: float) -> Exposure:
-        """One sample, or with motion blur enough of them that no steps show."""
-        count, shutter_s = 1, SHUTTER / self.scene.fps
-        if self.scene.motion_blur:
-            ends = [self._at_moment(self.timeline.at(time_s + side * shutter_s)) for side in (-0.5, 0, 0.5)]
-            places = [end.camera.pixels(np.concatenate(end.pose.bounds[:2]), self.scene.size) for end in ends]
-            travel = np.linalg.norm(np.diff(places, axis=0), axis=2).sum(axis=0).max()
-            count = max(ceil(min(MOST_BLUR_SAMPLES, travel / BLUR_STEP_PX)), 1)
-        # Sorted, an exposure is the same whichever way the motion runs.
-        moments = sorted(self.timeline.at(time_s + ((i + 0.5) / count - 0.5) * shutter_s) for i in range(count))
-        return tuple(Sample(self.state(moment, time_s), self, 1 / count) for moment in moments)
+        """The frame at `time_s`, where this scene is the whole film."""
+        return exposed(lambda at_s, _: (Sample(self.state(self.timeline.at(at_s), time_s), self),), time_s, self.scene)
 
-    def _at_moment(self, moment: Moment) -> FrameState:
-        """The scheduler asks for each state twice, and a hold asks for one many times."""
+    def state(self, moment: Moment, time_s: float = 0.0) -> FrameState:
+        """The device at `moment`, with the pictures as they are at `time_s`, and all of the text."""
+        return self.state_of(self.view(moment), time_s, self.titles.overlays(time_s, Cue()) if self.titles else ())
+
+    def view(self, moment: Moment) -> View:
+        scene, pose = self.scene, self.camera_path.pose(moment)
+        is_mapped = scene.projection == "surface" or scene.pose is not None
+        mapping = (
+            1.0 if is_mapped else moment.zoom * smoothstep(0, _LIFTED, sin(radians(self.timeline.end.fold_deg)) - 1e-9)
+        )
+        progress = 1 - moment.fold_deg / 180 if self.camera_path.follows_fold else moment.progress
+        return View(pose, self.camera_path.camera(moment), mapping, sweep_at(scene, progress))
+
+    def state_of(self, view: View, time_s: float, overlays: tuple[Overlay, ...]) -> FrameState:
         if len(self._states) > _KEPT_STATES:
             self._states.clear()
-        if moment not in self._states:
-            self._states[moment] = self._state_of(moment)
-        return self._states[moment]
+        if view not in self._states:  # the scheduler asks for each state twice, and a hold asks for one many times
+            self._states[view] = self._still_state(view)
+        state = self._states[view]
+        (*_, over_still), (*_, over_leaf) = state.eye
+        seen = over_still > 0 or over_leaf > 0, over_leaf < -self.device.thickness
+        times = tuple(
+            played.time_in_recording(time_s) if played and in_sight and state.shows_device else None
+            for played, in_sight in zip(self.play_ranges, seen, strict=True)
+        )
+        return replace(state, time_s=time_s, picture_times=times, overlays=overlays)
 
-    def _state_of(self, moment: Moment) -> FrameState:
-        scene, pose, camera = self.scene, self.camera_path.pose(moment), self.camera_path.camera(moment)
+    def _still_state(self, view: View) -> FrameState:
+        scene, (pose, camera, mapping, sweep) = self.scene, view
         eye = Eye.at(pose, camera.eye)
-        effect = effect_at(scene, pose, eye, own_cover=self.own_cover)
-        progress = 1 - moment.fold_deg / 180 if self.camera_path.follows_fold else moment.progress
+        mapping = max(mapping, off_axis_mapping(self.device, eye.still, Eye.at(pose, camera.target).still))
         return FrameState(
-            0,
-            pose,
-            camera,
-            eye,
-            effect,
-            finish_of(scene.finish),
-            scene.shadow,
-            self.background.light,
-            (),
+            time_s=0.0,
+            pose=pose,
+            camera=camera,
+            eye=eye,
+            effect=effect_at(scene, pose, eye, mapping, own_cover=self.displays.has_own_cover),
+            finish=finish_of(scene.finish),
+            shadow=scene.shadow,
+            background_light=self.background.light,
+            picture_times=(),
             mirror_floor=scene.floor == "mirror",
-            sweep=sweep_at(scene, progress),
+            sweep=sweep,
             aperture=WIDEST_APERTURE * scene.depth_of_field,
+            shows_device=scene.place != "none",
         )
 
 
 def _background(scene: Scene) -> Background:
-    if scene.transparent:
-        return TRANSPARENT
-    if (picture := background_image(scene)) is not None:
-        return Background(picture)
-    red, green, blue = colours(str(scene.background))[0]
-    return Background((red / 255, green / 255, blue / 255, 1.0))
+    def fill() -> Colour | Pixels:
+        if (picture := background_image(scene)) is not None:
+            return picture
+        red, green, blue = colours(str(scene.background))[0]
+        return red / 255, green / 255, blue / 255, 1.0
+
+    return TRANSPARENT if scene.transparent else Background(fill)

@@ -1,5 +1,6 @@
 """The camera and the device's pose through a scene: a named move or the scene's keys, with the device kept in frame."""
 
+from dataclasses import replace
 from math import radians, sin
 
 import numpy as np
@@ -9,77 +10,119 @@ from duofold.model.camera_moves import CAMERA_MOVES
 from duofold.model.curve import Floats, MonotoneCubic, smoothstep
 from duofold.model.device import Device
 from duofold.model.poses import NAMED_POSES, Pose
+from duofold.scene import framing
+from duofold.scene.close_up import CloseUp, close_up_camera
+from duofold.scene.layout import CANVAS, layout_of
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Moment, Timeline
 
 POSE_TURN_DEG = 24.0
-DEVICE_MARGINS = (1.1, 1.08)
 _UNBOUNDED = 1e-6  # a frame this narrow never decides the lens
+_SHARES = np.linspace(0, 1, 37)
 
 
 class CameraPath:
-    """With `follows_fold`, the fold angle alone says where the camera is."""
+    """With `follows_fold`, the fold angle alone says where the camera is, unless it moves in on a close-up."""
 
-    def __init__(self, scene: Scene, device: Device, timeline: Timeline) -> None:
-        self.scene, self.device = scene, device
-        self._move, self._named_pose = CAMERA_MOVES[scene.camera], NAMED_POSES[scene.pose]
-        self.follows_fold = not (scene.pose or scene.camera_keys or self._move.lead)
-        shares = np.linspace(0, 1, 37).tolist()
-        if self.follows_fold:
-            moments = [Moment(180 * share, share) for share in shares]
-        elif scene.pose and scene.fold is not None:
-            moments = [Moment(scene.fold, share) for share in shares]
+    def __init__(self, scene: Scene, device: Device, timeline: Timeline, close_up: CloseUp | None = None) -> None:
+        self.scene, self.device, self._timeline, self._close_up = scene, device, timeline, close_up
+        self._move, self._named_pose, self._layout = (
+            CAMERA_MOVES[scene.camera],
+            NAMED_POSES[scene.pose],
+            layout_of(scene),
+        )
+        self.follows_fold = not (scene.pose or scene.camera_keys or self._move.lead or timeline.rest)
+        moments = self._moments()
+        if self._layout:
+            self._keys = self._key_curve((_UNBOUNDED, half_tangent(self._move.fov)))
+            self._centre, frames = framing.tight_frames([(self.pose(one), self._aimed(one)) for one in moments])
         else:
-            moments = [timeline.at_progress(share) for share in shares]
-        self._frame = self._framing(moments) if scene.fov is None else (_UNBOUNDED, half_tangent(scene.fov))
-        self._keys = self._key_curve(timeline.key_span_s) if scene.camera_keys else None
-        self._cameras = [self.camera(moment) for moment in moments]
+            frames = self._named_frames(moments)
+            self._keys = self._key_curve(frames.max(axis=0))
+        # Where the canvas's width decides the lens, it starts close on the shut phone and widens as that opens.
+        widens = moments[0].fold_deg > moments[-1].fold_deg and not scene.camera_keys and scene.eye is None
+        widths = framing.widening(frames[:, 0]) if widens else np.full(len(frames), frames[:, 0].max())
+        self._half_width, self._half_height = MonotoneCubic(_SHARES, widths), float(frames[:, 1].max())
+        self._cameras = [self._wide(moment) for moment in moments]
 
     def pose(self, moment: Moment) -> Pose:
         return Pose(self.device, moment.fold_deg, self._named_pose.orientation)
 
     def camera(self, moment: Moment) -> Camera:
+        wide = self._wide(moment)
+        if not (self._close_up and moment.zoom):
+            return wide
+        pose, window = self.pose(moment._replace(fold_deg=self._timeline.end.fold_deg)), CANVAS
+        window = self._layout.window if self._layout else window
+        close = close_up_camera(self._close_up, pose, wide.distance, window, self.scene.size)
+        return wide.toward(close.magnified(self.scene.scale), moment.zoom, self.scene.size)
+
+    def pixels_per_mm(self, size: tuple[int, int]) -> float:
+        """The largest scale at which the camera shows the plane through its target, short of any close-up."""
+        return max(camera.focal_px(size) / camera.distance for camera in self._cameras)
+
+    def _moments(self) -> list[Moment]:
+        """What the lens must hold, in order of the shares at which `_wide` looks the widths up."""
+        scene, timeline = self.scene, self._timeline
+        if self._layout and scene.fold is not None:
+            return [timeline.at_fold(scene.fold)] * len(_SHARES)
+        if self.follows_fold:
+            folds = timeline.fold_range if self._layout else (0, 180)
+            return [Moment(float(np.clip(180 * (1 - share), *folds)), share) for share in _SHARES]
+        if scene.pose and scene.fold is not None:
+            return [Moment(scene.fold, share) for share in _SHARES]
+        return [timeline.at_progress(share) for share in _SHARES.tolist()]
+
+    def _wide(self, moment: Moment) -> Camera:
+        scene, camera = self.scene, self._aimed(moment)
+        share = 1 - moment.fold_deg / 180 if self.follows_fold else moment.progress
+        frame = float(self._half_width(share)), self._half_height
+        lens_is_given = scene.fov is not None or any(key.fov for key in scene.camera_keys)
+        if not self._layout:
+            return (camera if lens_is_given or self._keys else replace(camera, frame=frame)).magnified(scene.scale)
+        part, size = self._layout.device, scene.size
+        focal_px = camera.focal_px(size) if lens_is_given else framing.focal_to_fill(np.array(frame), part, size)
+        return framing.placed(camera, self._centre, scene.scale * focal_px, part, size)
+
+    def _aimed(self, moment: Moment) -> Camera:
+        """The camera in its place, with the lens of the scene or of its keys if it has one."""
+        scene, frame = self.scene, (1.0, 1.0)
         if self._keys is None:
-            (eye, target), frame = self._named(moment), self._frame
+            eye, target = self._named(moment)
         else:
             key = self._keys(moment.progress)
             eye, target, frame = orbit(key[:3], *key[3:6]), key[:3], (float(key[6]), float(key[7]))
-        return look_at(self.scene.eye or eye, self.scene.target or target, frame)
-
-    def pixels_per_mm(self, size: tuple[int, int]) -> float:
-        """The largest scale at which the camera shows the plane through its target."""
-        return max(camera.focal_px(size) / camera.distance for camera in self._cameras)
+        frame = frame if scene.fov is None else (_UNBOUNDED, half_tangent(scene.fov))
+        return look_at(scene.eye or eye, scene.target or target, frame)
 
     def _named(self, moment: Moment) -> tuple[Floats, Floats]:
-        """The named move's eye and target."""
+        """The named move's eye and target. Round a resting device it runs by the clock."""
+        eased = smoothstep(0, 1, moment.progress)
         if self.scene.pose:
-            eased = smoothstep(0, 1, moment.progress)
             distance, azimuth, elevation = self._move.position(eased, moment.progress)
             azimuth += self._named_pose.azimuth + POSE_TURN_DEG * (eased - 0.5)
             target = self.pose(moment).bounds.centre
             return orbit(target, distance, azimuth, elevation + self._named_pose.elevation), target
+        rest = self._timeline.rest
+        opened = eased if rest and rest.progress is None else 1 - moment.fold_deg / 180
         target = np.array([self.device.half_width / 2 * sin(radians(moment.fold_deg) / 2) ** 2, 0, 0])
-        return orbit(target, *self._move.position(1 - moment.fold_deg / 180, moment.progress)), target
+        return orbit(target, *self._move.position(opened, moment.progress)), target
 
-    def _framing(self, moments: list[Moment]) -> tuple[float, float]:
-        """The named lens, widened until the device and its shadow are in frame throughout the move."""
-        needed = np.array([0, half_tangent(self._move.fov)])
-        for moment in moments:
-            camera, bounds = look_at(*self._named(moment), (1, 1)), self.pose(moment).bounds
-            for points, margins in ((bounds.corners, DEVICE_MARGINS), (bounds.shadow, 1.0)):
-                seen = camera.view(points)
-                needed = np.maximum(needed, np.abs(seen[:, :2] / seen[:, 2:]).max(axis=0) * margins)
-        return float(needed[0]), float(needed[1])
+    def _named_frames(self, moments: list[Moment]) -> Floats:
+        """The named lens, widened wherever the device or its shadow would leave the frame."""
+        own_target = self.scene.target if self.scene.eye is None and not self.scene.camera_keys else None
+        cameras = (look_at(eye, own_target or target, (1, 1)) for eye, target in map(self._named, moments))
+        frames = framing.frames_that_hold(list(zip(map(self.pose, moments), cameras, strict=True)))
+        return np.maximum(frames, (0, half_tangent(self._move.fov)))
 
-    def _key_curve(self, span_s: float) -> MonotoneCubic:
+    def _key_curve(self, frame: Floats | tuple[float, float]) -> MonotoneCubic | None:
         """Keys are eased as an orbit about the target, so that the camera goes round the device and not through it."""
-        keys = self.scene.camera_keys
+        if not (keys := self.scene.camera_keys):
+            return None
         targets = np.array([key.target for key in keys])
         x, y, z = (np.array([key.eye for key in keys]) - targets).T
         level = np.hypot(x, z)
         angles = np.degrees([np.unwrap(np.arctan2(x, z)), np.arctan2(y, level)])
-        frames = [
-            (_UNBOUNDED, half_tangent(key.fov)) if key.fov and not self.scene.fov else self._frame for key in keys
-        ]
+        frames = np.array([(_UNBOUNDED, half_tangent(key.fov)) if key.fov else frame for key in keys])
         values = np.column_stack([targets, np.hypot(level, y), *angles, frames])
-        return MonotoneCubic([key.time / span_s for key in keys], values)
+        return MonotoneCubic([key.time / self._timeline.key_span_s for key in keys], values)

@@ -19,11 +19,18 @@ Size = Annotated[tuple[int, int], BeforeValidator(values.parse_size), AfterValid
 Degrees = Annotated[float, Field(ge=0, le=180)]
 Seconds = Annotated[float, Field(ge=0, le=LONGEST_FILM_S)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Pixel = Annotated[float, Field(ge=0, le=1e6)]
+Rectangle = Annotated[
+    tuple[Pixel, Pixel, Pixel, Pixel], BeforeValidator(values.parse_rectangle), AfterValidator(values.check_rectangle)
+]
+Instant = Annotated[float, Field(ge=0), BeforeValidator(values.parse_time)]
+Span = Annotated[tuple[Instant, Instant], BeforeValidator(values.parse_span), AfterValidator(values.check_span)]
+Text = Annotated[str, BeforeValidator(values.parse_text), Field(max_length=500)]
 FieldOfView = Annotated[float, Field(ge=1, le=120)]
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", arbitrary_types_allowed=True, allow_inf_nan=False)
 
 
 class Stage(Flag):
@@ -34,6 +41,7 @@ class Stage(Flag):
     TIMELINE = auto()
     CAMERA = auto()
     SHADING = auto()
+    TEXT = auto()
     ENCODING = auto()
 
 
@@ -42,6 +50,7 @@ class Group(NamedTuple):
 
     title: str
     invalidates: Stage
+    whole_film: bool = False
 
 
 def option(
@@ -52,15 +61,19 @@ def option(
     *,
     also: Stage | None = None,
     overrules: tuple[str, ...] = (),
+    whole_film: bool = False,
     **limits: Any,
 ) -> Any:
     """A field of `Scene`. It invalidates its group's stages, and `also` more.
 
-    Given over a scene file, or in the studio, it sets aside the options that it `overrules`.
+    Given over a scene file, or in the studio, it sets aside the options that it `overrules`. A shot cannot give
+    one that is for the `whole_film`.
     """
     stages = group.invalidates | (also or group.invalidates)
     extra: Any = {"group": group.title, "metavar": metavar, "invalidates": stages.value, "overrules": list(overrules)}
-    return Field(default, description=text, json_schema_extra=extra, **limits)
+    return Field(
+        default, description=text, json_schema_extra=extra | {"whole_film": whole_film or group.whole_film}, **limits
+    )
 
 
 def declared(model: type[BaseModel], name: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from duofold.scene.fields import Stage, declared
 from duofold.scene.scene import Scene
+from duofold.scene.tables import TABLES
 
 
 class Option(NamedTuple):
@@ -18,6 +19,7 @@ class Option(NamedTuple):
     default: Any
     invalidates: Stage
     overrules: tuple[str, ...]
+    whole_film: bool
 
     @property
     def shown_default(self) -> str:
@@ -44,7 +46,9 @@ def _option(name: str) -> Option:
     field, extra = Scene.model_fields[name], declared(Scene, name)
     flag = "" if name == "picture" or field.default == () else "--" + name.replace("_", "-")
     help_ = extra["group"], field.description or "", extra["metavar"], _choices(field.annotation)
-    return Option(name, flag, *help_, field.default, Stage(extra["invalidates"]), tuple(extra["overrules"]))
+    return Option(
+        name, flag, *help_, field.default, Stage(extra["invalidates"]), tuple(extra["overrules"]), extra["whole_film"]
+    )
 
 
-OPTIONS = tuple(map(_option, Scene.model_fields))
+OPTIONS = tuple(_option(name) for name in Scene.model_fields if name not in TABLES)

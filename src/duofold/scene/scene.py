@@ -1,10 +1,11 @@
 """Every option, declared once. Flags, scene files, the studio and the Python API all produce a `Scene`."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, SkipValidation, ValidationError, ValidationInfo, model_validator
 
 from duofold.errors import DuofoldError
 from duofold.model.device import DeviceName
@@ -17,23 +18,31 @@ from duofold.scene.fields import (
     Name,
     Picture,
     Point,
+    Rectangle,
     Seconds,
     Share,
     Size,
+    Span,
     Stage,
+    Text,
     declared,
     option,
 )
 from duofold.scene.finishes import parse_finish
 from duofold.scene.in_memory import Input
 from duofold.scene.mistakes import explain
+from duofold.scene.overrides import Overrides, Variant, from_folder
+from duofold.scene.tables import TABLES, parse_tables
 
 FASTEST_FPS = 240.0
 
 Look = Literal["app", "calibrated", "original"]
 
 PICTURES = Group("Pictures", Stage.PICTURES)
-OUTPUT = Group("Output", Stage.ENCODING)
+PLAYBACK = Group("Playback", Stage.TIMELINE)
+TEXT = Group("Text", Stage.TEXT | Stage.CAMERA)
+SHOT = Group("Shots", Stage.TIMELINE)
+OUTPUT = Group("Output", Stage.ENCODING, whole_film=True)
 MOTION = Group("Motion", Stage.TIMELINE)
 SCREEN = Group("Screen", Stage.SHADING)
 SCREEN_MODEL = Group("Screen model", Stage.SHADING)
@@ -73,8 +82,29 @@ class Scene(Frozen):
     date: str = option("Monday, September 21", PICTURES, "The lock screen's date.", "TEXT", max_length=60)
     mute: bool = option(False, PICTURES, "Drop the recordings' sound.")
 
+    trim: Span | None = option(None, PLAYBACK, "The part of the inner recording to play, in seconds.", "FROM,TO")
+    cover_trim: Span | None = option(None, PLAYBACK, "The part of the cover's recording to play.", "FROM,TO")
+    inner_start: Annotated[Seconds | Literal["open"], BeforeValidator(values.parse_start)] = option(
+        0.0, PLAYBACK, "When the inner recording starts. In a shot it is open, when the phone starts to.", "S|open"
+    )
+    music: Picture | None = option(None, PLAYBACK, "Mixed under any recording's sound, and faded out.", "FILE")
+
+    title: Text = option("", TEXT, "A headline, in any script.", "TEXT")
+    subtitle: Text = option("", TEXT, "A line under the title.", "TEXT")
+    logo: Picture | None = option(None, TEXT, "A picture or an SVG, above the title.", "FILE")
+    font: Annotated[str | Path, BeforeValidator(values.parse_font)] | None = option(
+        None, TEXT, "A font family or a font file. Default: Inter.", "NAME|FILE"
+    )
+    text_colour: Annotated[str, BeforeValidator(values.parse_colour)] | None = option(
+        None, TEXT, "Default: one that reads on the background.", "COLOUR"
+    )
+
     size: Size = option(
-        (1920, 1080), OUTPUT, f"The canvas, or one of {', '.join(values.CANVASES)}.", "WxH", also=Stage.BACKGROUND
+        (1920, 1080),
+        OUTPUT,
+        f"The canvas, or one of {', '.join(values.CANVASES)}.",
+        "WxH",
+        also=Stage.BACKGROUND | Stage.TEXT | Stage.CAMERA,
     )
     fps: float = option(30.0, OUTPUT, "Frames a second.", "N", ge=1, le=FASTEST_FPS, also=Stage.TIMELINE)
     quality: Annotated[Literal["draft", "standard", "high"], Name] = option(
@@ -83,6 +113,7 @@ class Scene(Frozen):
     max_size: Annotated[int, BeforeValidator(values.parse_bytes), Field(gt=0)] | None = option(
         None, OUTPUT, "Keep a GIF within this size, such as 10MB.", "SIZE"
     )
+    variant: str | None = option(None, OUTPUT, "Make only this variant of the scene file.", "NAME")
 
     motion: Annotated[Literal["slow", "natural"], Name] = option(
         "slow", MOTION, "Open in 9 s, or in 1.2 s.", overrules=("checkpoints", "duration")
@@ -97,7 +128,19 @@ class Scene(Frozen):
     fold: Degrees | None = option(
         None, MOTION, "One still at this angle: 0 is flat and 180 closed.", "DEG", overrules=("time",)
     )
-    time: Seconds | None = option(None, MOTION, "One still at this time in the film.", "S", overrules=("fold",))
+    time: Seconds | None = option(
+        None, MOTION, "One still at this time in the film.", "S", overrules=("fold",), whole_film=True
+    )
+
+    length: Annotated[Seconds, Field(ge=0.1)] | None = option(
+        None, SHOT, "How long a shot lasts. Default: as its motion or its recording does, else 3 s.", "S"
+    )
+    transition: Annotated[Literal["move", "cut", "fade"], Name] = option("move", SHOT, "How a shot follows the last.")
+    shots: SkipValidation[tuple[Overrides, ...]] = option((), SHOT, "Each shot's own options.", whole_film=True)
+    variants: SkipValidation[tuple[Variant, ...]] = option((), SHOT, "Versions of the film, by name.", whole_film=True)
+    templates: SkipValidation[Overrides] = option(
+        Overrides(), SHOT, "The scene's own options that wait for a variant's placeholders.", whole_film=True
+    )
 
     look: Annotated[Look, Name] | None = option(
         None,
@@ -139,6 +182,18 @@ class Scene(Frozen):
     fov: FieldOfView | None = option(None, CAMERA, "The vertical field of view, taken as given.", "DEG")
     eye: Point | None = option(None, CAMERA, "Where the camera stands, in millimetres.", "X,Y,Z")
     target: Point | None = option(None, CAMERA, "Where it looks.", "X,Y,Z")
+    place: (
+        Annotated[Literal["centre", "left", "right", "top", "bottom", "none"], BeforeValidator(values.parse_place)]
+        | None
+    ) = option(None, CAMERA, "Where the device stands. Default: with text, right or bottom.", also=Stage.TEXT)
+    scale: float = option(1.0, CAMERA, "Show the device this many times as large.", "X", ge=0.1, le=10)
+    zoom: Rectangle | None = option(
+        None,
+        CAMERA,
+        "End square on to this rectangle of the picture, in its own pixels.",
+        "X,Y,W,H",
+        also=Stage.TIMELINE | Stage.TEXT,
+    )
     depth_of_field: Share = option(
         0.0, CAMERA, "From 0 to 1: how much to blur what lies nearer or farther than the target.", "X"
     )
@@ -179,9 +234,16 @@ class Scene(Frozen):
         "auto", SETTING, "Sweep a light along the frame. Default: in the hero shot."
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_tables(cls, data: Any, info: ValidationInfo) -> Any:
+        """The context may give the folder of a scene file."""
+        is_film = isinstance(data, Mapping) and any(name in data for name in TABLES)
+        return parse_tables(cls, data, info.context) if is_film else data
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.fold is not None and self.time is not None:
+        if self.fold is not None and self.time is not None and not self.shots:
             raise ValueError("fold and time each choose the still; give only one")
         if len(self.checkpoints) == 1:
             raise ValueError("checkpoints: give at least two, or use fold for a still")
@@ -196,20 +258,42 @@ class Scene(Frozen):
     @classmethod
     def of(cls, /, **options: Any) -> Self:
         """Validate `options`, or raise a `DuofoldError` that names the first bad one."""
+        return cls.from_table(options)
+
+    @classmethod
+    def from_table(cls, options: Mapping[str, Any], folder: Path | None = None) -> Self:
+        """As `of`, with relative paths taken from `folder`."""
         try:
-            return cls.model_validate(options)
+            scene = cls.model_validate(options, context=folder)
         except ValidationError as error:
             raise DuofoldError(explain(cls, error)) from None
+        if folder is None:
+            return scene
+        return scene.but(
+            **{name: from_folder(name, options.get(name), one, folder) for name, one in scene.given.items()}
+        )
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The options that were set, as against left to their defaults."""
+        return {name: value for name, value in self if name in self.model_fields_set}
 
     def but(self, **changes: Any) -> Self:
         """A validated copy with `changes`."""
-        return self.of(**{name: getattr(self, name) for name in self.model_fields_set} | changes)
+        return self.of(**self.given | changes)
+
+    def with_defaults(self, **options: Any) -> Self:
+        """`options`, with this scene's for the rest, less whatever they overrule."""
+        overruled = _overruled_by(options) - ({"fold", "time"} if self.shots else set())
+        kept = {name: value for name, value in self.given.items() if name not in overruled}
+        return self.of(**kept | {"templates": self.templates.without(overruled)} | options)
 
     def overridden(self, **options: Any) -> Self:
-        """A copy with `options`, less whatever in this scene would overrule or contradict them."""
-        given = (name for name, value in options.items() if value is not None)
-        overruled = {other for name in given for other in declared(Scene, name).get("overrules", ())}
-        return self.of(**{name: getattr(self, name) for name in self.model_fields_set - overruled} | options)
+        """As flags override a scene file: `options` replace the variants' too, and the first shot's pictures."""
+        beaten = options.keys() | _overruled_by(options)
+        variants = tuple(variant._replace(options=variant.options.without(beaten)) for variant in self.variants)
+        shots = (*(shot.without(beaten & {"picture", "cover"}) for shot in self.shots[:1]), *self.shots[1:])
+        return self.with_defaults(**{"variants": variants, "shots": shots} | options)
 
     def only(self, stages: Stage) -> "Scene":
         """With defaults for the options that `stages` do not depend on. Equal results can share those stages' work."""
@@ -226,8 +310,19 @@ class Scene(Frozen):
 
     @property
     def is_still(self) -> bool:
-        return self.fold is not None or self.time is not None
+        """In a film of shots, `fold` is the angle at which they rest."""
+        return self.time is not None or (self.fold is not None and not self.shots)
 
     @property
     def transparent(self) -> bool:
-        return self.background == values.TRANSPARENT
+        """Whether any of it is."""
+        return values.TRANSPARENT in [shot.get("background", self.background) for shot in self.shots or [Overrides()]]
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.title.strip() or self.subtitle.strip() or self.logo)
+
+
+def _overruled_by(options: Mapping[str, Any]) -> set[str]:
+    given = (name for name, value in options.items() if value is not None)
+    return {other for name in given for other in declared(Scene, name).get("overrules", ())}

@@ -60,9 +60,77 @@ def parse_turn(value: Any) -> Any:
 
 
 def parse_point(value: Any) -> Any:
+    return _numbers(value, 3, "give three numbers, X,Y,Z, in millimetres")
+
+
+def parse_rectangle(value: Any) -> Any:
+    return _numbers(value, 4, "give four numbers, X,Y,W,H, in the picture's own pixels")
+
+
+def check_rectangle(rectangle: tuple[float, ...]) -> tuple[float, ...]:
+    if min(rectangle[2:]) < 1:
+        raise ValueError("its width and height must each be a pixel or more")
+    return rectangle
+
+
+def parse_span(value: Any) -> Any:
+    return _numbers(value, 2, "give two times, FROM,TO, in seconds")
+
+
+def check_span(span: tuple[float, float]) -> tuple[float, float]:
+    if span[1] <= span[0]:
+        raise ValueError("it must end after it starts")
+    return span
+
+
+def parse_time(value: Any) -> Any:
+    """Seconds, or minutes and seconds as a player shows them: 1:05.5."""
+    clock = re.fullmatch(r"(\d{1,3}):([0-5]\d(?:\.\d+)?)", value) if isinstance(value, str) else None
+    return 60 * int(clock[1]) + float(clock[2]) if clock else value
+
+
+def parse_start(value: Any) -> Any:
+    if (name := parse_name(value)) == "open":
+        return name
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError("give a time in seconds, or 'open'") from None
+
+
+def parse_text(value: Any) -> Any:
+    """A title such as 2027 may be typed without quotes."""
+    return str(value) if type(value) in (int, float) else value
+
+
+def parse_font(value: Any) -> Any:
+    is_file = isinstance(value, str) and Path(value).suffix.lower() in (
+        ".ttf",
+        ".otf",
+        ".ttc",
+        ".otc",
+        ".woff",
+        ".woff2",
+    )
+    return Path(value) if is_file else value
+
+
+def parse_colour(value: Any) -> Any:
+    try:
+        (colour,) = colours(value)
+    except (ValueError, AttributeError):
+        raise ValueError("give one opaque colour, such as #1d1d1f or white") from None
+    return "#{:02x}{:02x}{:02x}".format(*colour)
+
+
+def parse_place(value: Any) -> Any:
+    return "centre" if (name := parse_name(value)) == "center" else name
+
+
+def _numbers(value: Any, count: int, remedy: str) -> Any:
     parts = re.split(r"[,\s]+", value.strip("()[] ")) if isinstance(value, str) else value
-    if isinstance(parts, list | tuple) and len(parts) != 3:
-        raise ValueError("give three numbers, X,Y,Z, in millimetres")
+    if isinstance(parts, list | tuple) and len(parts) != count:
+        raise ValueError(remedy)
     return parts
 
 

@@ -12,6 +12,7 @@ from duofold.media.inputs.mixer import CEILING, Mixer
 from duofold.media.inputs.recording import Playhead, Recording
 from duofold.media.inputs.sound import RATE, check_music
 from duofold.media.inputs.sources import open_displays
+from duofold.playback.soundtrack import sound_clips
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")
 HALF_POWER = 0.5**0.5
@@ -119,7 +120,7 @@ def test_the_cover_is_heard_while_it_is_in_use(tmp_path):
     inner, cover = (with_sound(tmp_path / f"{hz}.mov", Tone(hz, (0.4, 0.4), to_s=4), video=video) for hz in (500, 1000))
     checkpoints = [{"time": time, "fold": fold} for time, fold in enumerate([180, 180, 0, 180])]
     with Film(Scene.of(picture=inner, cover=cover, checkpoints=checkpoints, hold=0, fit="crop")) as film:
-        samples = mix(*film.displays.sound(film.timeline), seconds=4)
+        samples = mix(*sound_clips(film.edit.film), seconds=4)
     spans = (0.1, 1.3), (1.6, 2.4), (2.7, 3.9)
     assert [level(samples, 1000, *span)[0] for span in spans] == pytest.approx([0.4, 0, 0.4], abs=0.005)
     assert [level(samples, 500, *span)[0] for span in spans] == pytest.approx([0.4] * 3, abs=0.005)

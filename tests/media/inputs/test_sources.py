@@ -12,7 +12,6 @@ from duofold.media.inputs.fitting import WHOLE, compose, lay_out
 from duofold.media.inputs.scaler import Scaler
 from duofold.media.inputs.screenshots import pair_up
 from duofold.media.inputs.sources import open_displays
-from duofold.scene.timeline import Timeline
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")
 INNER_SIZE, COVER_SIZE = (284, 200), (138, 200)
@@ -125,9 +124,8 @@ def test_two_recordings_play_together(tmp_path):
         assert number_of(displays.cover.picture(1.0, COVER_SIZE)) == 10
         assert (displays.inner.native_width, displays.cover.native_width) == (91, 64)
     with open_displays(scene.but(mute=True)) as displays:
-        assert displays.sound(Timeline(scene)) == ()
-    with pytest.raises(DuofoldError, match="both shaped like the inner"):
-        pair_up([wide, wide])
+        assert displays.inner_sound is displays.cover_sound is None
+    assert pair_up([wide, wide]) is None
 
 
 def test_a_lock_screen_shares_its_wallpaper_but_not_its_clock(write):

@@ -114,4 +114,4 @@ def _open_scene(
         for role in ("picture", "cover", "background", "device")
         if isinstance(path := getattr(scene, role), Path)
     }
-    return Candidate(name, frame, files | shown, scene, None if scene.is_still else film.timeline.length_s)
+    return Candidate(name, frame, files | shown, scene, None if scene.is_still else film.duration)

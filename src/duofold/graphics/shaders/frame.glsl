@@ -30,6 +30,7 @@ layout(std140) uniform Frame {
     float sweep;              // where the sweeping light is, from left to right; at −1 and 1 it is off the device
     float aperture;           // the angle that the lens spans, seen from what is in focus
     float focusDepth;
+    vec2 lensShift;           // how far the picture moves right and up, at unit depth
 };
 
 // Half the canvas in pixels, the focal length in pixels, and 1 where the first row is the bottom one (else −1).
@@ -38,7 +39,7 @@ uniform vec4 view;
 // From (x, y, 1) in pixels to the ray at unit depth. It depends on no surface, so overlapping displays agree exactly.
 mat3 rayFromPixel() {
     vec3 x = right / view.z, y = up * view.w / view.z;
-    return mat3(x, y, forward - view.x * x - view.y * y);
+    return mat3(x, y, forward - lensShift.x * right - lensShift.y * up - view.x * x - view.y * y);
 }
 
 vec3 toLocal(mat4 outerFromLocal, vec3 point) {
@@ -65,7 +66,8 @@ vec4 clipPosition(vec3 point) {
     const float NEAR = 1.0;
     vec3 v = reflected(point) - eye;
     float depth = dot(v, forward);
-    return vec4(vec2(dot(v, right), dot(v, up) * view.w) * view.z / view.xy, depth - 2.0 * NEAR, depth);
+    vec2 across = vec2(dot(v, right), dot(v, up)) + lensShift * depth;
+    return vec4(vec2(across.x, across.y * view.w) * view.z / view.xy, depth - 2.0 * NEAR, depth);
 }
 
 // The size of a pixel at a point.

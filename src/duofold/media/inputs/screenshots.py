@@ -5,7 +5,6 @@ from contextlib import closing
 from pathlib import Path
 
 from duofold.devices import NAMES, load_device
-from duofold.errors import DuofoldError
 from duofold.media.inputs.footage import Size, open_footage
 from duofold.model.device import Device
 from duofold.scene.in_memory import Input
@@ -30,18 +29,11 @@ def is_cover_shaped(size: Size, device: Device) -> bool:
     return (size[0] / size[1]) ** 2 < device.inner.aspect * device.cover.aspect
 
 
-def pair_up(paths: Sequence[Input], named: str | Path | None = None) -> tuple[Input, Input]:
-    """The inner display's file and the cover's, from one of each shape in either order."""
-    remedy = "name the cover's with --cover, or give -o a folder for one film each"
-    if len(paths) != 2:
-        raise DuofoldError(f"one film takes one picture for each display, not {len(paths)}; {remedy}")
+def pair_up(paths: Sequence[Input], named: str | Path | None = None) -> tuple[Input, Input] | None:
+    """The inner display's file and the cover's, if the two `paths` are one of each shape, in either order."""
     sizes = [size_of(path) for path in paths]
-    device = device_for(named, sizes)
-    first, second = (is_cover_shaped(size, device) for size in sizes)
-    if first == second:
-        shape = f"shaped like the {'cover' if first else 'inner'} display of the {device.name}"
-        raise DuofoldError(f"{paths[0]} and {paths[1]} are both {shape}, so either could be the cover's; {remedy}")
-    return (paths[1], paths[0]) if first else (paths[0], paths[1])
+    first, second = (is_cover_shaped(size, device_for(named, sizes)) for size in sizes)
+    return None if first == second else (paths[1], paths[0]) if first else (paths[0], paths[1])
 
 
 def size_of(path: Input) -> Size:

@@ -13,7 +13,7 @@ from PIL import Image
 from duofold.effect.parameters import closed_picture_height, cover_window
 from duofold.errors import DuofoldWarning
 from duofold.media.inputs import fitting
-from duofold.media.inputs.clips import SoundClip, gated
+from duofold.media.inputs.clips import SoundClip
 from duofold.media.inputs.footage import Footage, Procedural, Size, is_black, open_footage
 from duofold.media.inputs.screenshots import device_for, is_cover_shaped
 from duofold.model.device import Device, Display
@@ -21,9 +21,7 @@ from duofold.model.poses import NAMED_POSES
 from duofold.pixels import Pixels
 from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
-from duofold.scene.timeline import Timeline
 
-COVER_IN_USE_DEG = 90  # the cover is in use while the phone is more closed than open
 _FULL_WIDTH = (0.0, 1.0)
 
 
@@ -41,13 +39,15 @@ class Source:
         pose: str | None = None,
         overlay: Callable[..., Image.Image] | None = None,
     ) -> None:
-        self._footage, self._turns = footage, turns
+        self._footage, self.turns = footage, turns
         aspect = 1 / display.aspect if turns % 2 else display.aspect
         self._lay_out = partial(
             fitting.lay_out, display_aspect=aspect, fit=fit, window=window, pose=pose, matte=footage.matte
         )
         self._shown: tuple[object, Size, Pixels] | None = None
-        self.moving = footage.duration_s > 0
+        self.duration_s, self.moving = footage.duration_s, footage.duration_s > 0
+        self._first_size, (left, top, right, bottom) = footage.at(0.0)[1], footage.trim
+        self.file_size = round(self._first_size[0] / (right - left)), round(self._first_size[1] / (bottom - top))
 
         upright_width = 0.0  # of the display, in the pixels of the frame that has the most detail
         for size in footage.sizes:
@@ -68,16 +68,24 @@ class Source:
         frame, frame_size = self._footage.at(time_s)
         if self._shown and self._shown[0] is frame and self._shown[1] == size:
             return self._shown[2]
-        upright = (size[1], size[0]) if self._turns % 2 else size
+        upright = (size[1], size[0]) if self.turns % 2 else size
         layout = self._lay_out(frame_size).snapped(upright)
         pixels = self._footage.scale(frame, layout.crop, layout.pixels(upright)[2:])
         pixels = fitting.compose(pixels, layout, upright)
         if self._overlay:
             pixels = np.asarray(Image.alpha_composite(Image.fromarray(pixels), self._overlay(upright)))
-        if self._turns:  # whole pixels move four times as fast as their bytes
-            pixels = np.ascontiguousarray(np.rot90(pixels.view(np.uint32), self._turns)).view(np.uint8)
+        if self.turns:  # whole pixels move four times as fast as their bytes
+            pixels = np.ascontiguousarray(np.rot90(pixels.view(np.uint32), self.turns)).view(np.uint8)
         self._shown = frame, size, pixels
         return self._shown[2]
+
+    def locate(self, rect: fitting.UnitRect) -> fitting.UnitRect:
+        """Where a part of the whole upright picture lies on the upright display. It may lie off it."""
+        crop, place, *_ = self._lay_out(self._first_size)
+        left, top, right, bottom = fitting.within(self._footage.trim, crop)
+        x0, x1 = ((side - left) / (right - left) for side in rect[::2])
+        y0, y1 = ((side - top) / (bottom - top) for side in rect[1::2])
+        return fitting.within(place, (x0, y0, x1, y1))
 
     def unload(self) -> None:
         """Free a still's pixels, which are read again if they are wanted."""
@@ -99,7 +107,6 @@ class Displays:
     inner: Source
     cover: Source | None
     cover_shares_plane: bool
-    duration_s: float
     inner_sound: SoundClip | None
     cover_sound: SoundClip | None
     _open: ExitStack = field(repr=False)
@@ -113,11 +120,14 @@ class Displays:
     def close(self) -> None:
         self._open.close()
 
-    def sound(self, timeline: Timeline) -> tuple[SoundClip, ...]:
-        """The inner recording's sound throughout, and the cover's while the cover is in use."""
-        in_use = ((time_s, timeline.at(time_s).fold_deg > COVER_IN_USE_DEG) for time_s in timeline.frame_times())
-        cover = tuple(gated(self.cover_sound, in_use)) if self.cover_sound else ()
-        return (self.inner_sound, *cover) if self.inner_sound else cover
+    @property
+    def duration_s(self) -> float:
+        return max(self.inner.duration_s, self.cover.duration_s if self.cover else 0.0)
+
+    @property
+    def has_own_cover(self) -> bool:
+        """Whether the cover's picture has the cover's shape."""
+        return self.cover is not None and not self.cover_shares_plane
 
 
 def open_displays(scene: Scene) -> Displays:
@@ -191,7 +201,6 @@ def open_displays(scene: Scene) -> Displays:
             inner,
             cover,
             shares_plane,
-            duration_s=max(main.duration_s, own.duration_s if own else 0.0),
             inner_sound=sound(scene.picture, main),
             cover_sound=sound(scene.cover, own) if own and scene.cover != scene.picture else None,
             _open=stack.pop_all(),

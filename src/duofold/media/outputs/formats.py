@@ -15,7 +15,7 @@ from duofold.model.poses import NAMED_POSES
 from duofold.scene.fields import declared
 from duofold.scene.options import OPTIONS
 from duofold.scene.scene import SCREEN, SCREEN_MODEL, Scene
-from duofold.scene.timeline import Timeline
+from duofold.scene.timeline import Timeline, checkpoints_of
 
 STILL_POSE = "book"
 STILL_FOLD_DEG = 50.0  # open enough to read, folded enough to show the transition
@@ -29,6 +29,8 @@ _WEB_FILES = r"duo-fold\.(js|css)|film\.bin|poster\.webp|snippet\.html"
 
 def as_still(scene: Scene) -> Scene:
     """A still that names no moment and no pose is of `STILL_POSE`, unless that would set one of its options aside."""
+    if scene.zoom and not (scene.is_still or scene.pose):
+        return scene.but(fold=checkpoints_of(scene)[-1][1])
     is_plain = all(getattr(scene, name) == Scene.model_fields[name].default for name in _OF_THE_OPENING)
     return still_from_film(scene.but(pose=STILL_POSE) if is_plain and not (scene.is_still or scene.pose) else scene)
 

@@ -1,0 +1,63 @@
+"""A film's shots, each as a whole scene: the film's defaults, what carries on from the last shot, and its own keys."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from duofold.errors import located
+from duofold.scene.fields import declared
+from duofold.scene.scene import PICTURES, Scene
+
+_MOVES = {"motion", "checkpoints"}
+_RESTS = {"pose", "fold"}
+_VIEWPOINT = {"camera", "camera_keys", "eye", "target", "fov"}
+
+
+class Shot(NamedTuple):
+    """`number` counts from 1, and is 0 for a scene that has no shots. `keys` are those that the shot gives itself.
+
+    A shot that `rests` does so at `fold`, or else where the last one ended. One that `keeps_view` keeps its camera too.
+    """
+
+    scene: Scene
+    number: int = 0
+    keys: frozenset[str] = frozenset()
+    rests: bool = False
+    fold: float | None = None
+    keeps_view: bool = False
+
+
+def shots_of(scene: Scene) -> list[Shot]:
+    """`scene` has no variants."""
+    if not scene.shots:
+        return [Shot(scene)]
+    # A loop and a still's time are the whole film's.
+    given = {name: value for name, value in scene.given.items() if name not in ("shots", "loop", "time")}
+    defaults = Scene.of(**{"inner_start": "open"} | given)
+    shots: list[Shot] = []
+    for number, own in enumerate(scene.shots, 1):
+        with located(f"shot {number}"):
+            shots.append(_shot(defaults, own, shots[-1] if shots else None))
+    return shots
+
+
+def _shot(defaults: Scene, own: Mapping[str, Any], last: Shot | None) -> Shot:
+    keys = frozenset(own)
+    moves, stays = bool(keys & _MOVES), last is not None and not keys & (_MOVES | _RESTS)
+    inherited = defaults.given | (_carried_pictures(last.scene, keys) if last else {})
+    # A default fold or pose gives way to the shot's own motion, and a default motion to its rest.
+    dropped = {"fold", "pose"} if moves else {"fold"} if "pose" in keys or stays else set()
+    dropped |= {"checkpoints"} if last or keys & _RESTS else set()
+    inherited = {name: value for name, value in inherited.items() if name not in dropped}
+    if last and stays:
+        carried = {"pose"} if keys & _VIEWPOINT else {"pose", *_VIEWPOINT}
+        inherited |= {name: getattr(last.scene, name) for name in carried}
+    scene = Scene.of(**inherited).with_defaults(**own)
+    rests = stays or scene.fold is not None or (scene.pose is not None and not moves)
+    number = last.number + 1 if last else 1
+    return Shot(scene.but(fold=None), number, keys, rests, scene.fold, stays and not keys & _VIEWPOINT)
+
+
+def _carried_pictures(last: Scene, keys: frozenset[str]) -> dict[str, Any]:
+    """The pictures carry on, and so does the way in which they are shown, until a shot brings its own."""
+    names = {name for name in Scene.model_fields if declared(Scene, name)["group"] == PICTURES.title}
+    return {name: value for name, value in last.given.items() if name in ({"cover"} if "picture" in keys else names)}

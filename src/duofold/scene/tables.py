@@ -1,0 +1,130 @@
+"""Parsing a scene's `shots` and `variants`. Their keys are `Scene`'s own, so `model` is that class."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from duofold.errors import DuofoldError, located
+from duofold.scene.fields import declared
+from duofold.scene.mistakes import explain, suggestion
+from duofold.scene.overrides import (
+    LONGEST_TEMPLATE,
+    Overrides,
+    Variant,
+    as_template,
+    fill_in,
+    from_folder,
+    frozen,
+    key_name,
+    placeholders_in,
+)
+
+MOST_SHOTS = 100
+MOST_VARIANTS = 200
+TABLES = ("shots", "variants", "templates")
+_FILE_NAME = re.compile(r"\w([\w .+-]{0,62}\w)?")
+
+
+def parse_options(model: type[BaseModel], table: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
+    """Some options, validated apart from the rest, with their paths taken from `folder`."""
+    try:
+        parsed = model.model_validate(dict(table))
+    except ValidationError as error:
+        raise DuofoldError(explain(model, error)) from None
+    return {name: from_folder(name, typed, getattr(parsed, name), folder) for name, typed in table.items()}
+
+
+def parse_tables(model: type[BaseModel], data: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
+    """`data` with its tables parsed. Its own values that hold placeholders move into `templates`."""
+    shots, variants = _shots(data.get("shots") or ()), _variants(data.get("variants") or {})
+    names = {"variant", *(key for table in variants.values() for key in table)} if variants else set()
+
+    def parsed(table: Mapping[str, Any]) -> Overrides:
+        templates = {key: found for key, value in table.items() if (found := as_template(value, names, folder))}
+        for key in templates.keys() - model.model_fields.keys():
+            raise DuofoldError(f"unknown option {key!r}{suggestion(key, model)}")
+        plain = {key: value for key, value in table.items() if key not in templates}
+        return Overrides({**table, **parse_options(model, plain, folder), **templates})
+
+    top = {key: value for key, value in data.items() if key not in TABLES}
+    waiting = {key: value for key, value in top.items() if as_template(value, names, folder)}
+    if not isinstance(templates := data.get("templates", Overrides()), Overrides):
+        raise DuofoldError("unknown option 'templates'; write a {placeholder} in the option that it is for")
+    kept = {key: value for key, value in templates.items() if key not in top}
+    result: dict[str, Any] = {key: value for key, value in top.items() if key not in waiting}
+    result["templates"], result["shots"] = parsed(kept | waiting), ()
+    for number, shot in enumerate(shots, 1):
+        with located(f"shot {number}"):
+            _refuse_film_options(model, shot)
+            result["shots"] += (parsed(shot),)
+
+    used = placeholders_in([result["templates"], result["shots"], list(variants.values())])
+    known = {variant.name: variant for variant in data.get("variants") or () if isinstance(variant, Variant)}
+    for name, table in variants.items():
+        with located(f"variant {name}"):
+            if name not in known:
+                values = {key: _value(key, table[key], names, folder) for key in table if key in used}
+                options = {key: value for key, value in table.items() if key not in used}
+                for key in options.keys() - (model.model_fields.keys() - {"variant", *TABLES}):
+                    remedy = suggestion(key, model) or f"; use it as {{{key}}}, or take it out"
+                    raise DuofoldError(f"{key!r} is neither an option nor a placeholder in use{remedy}")
+                known[name] = Variant(name, parsed(options), Overrides(values))
+            _check_placeholders(known[name], result["templates"], result["shots"])
+    result["variants"] = tuple(known.values())
+    return {key: value for key, value in result.items() if key not in TABLES or value}
+
+
+def _table(table: object, what: str) -> dict[str, Any]:
+    if not isinstance(table, Mapping):
+        raise DuofoldError(f"{what} must be a table of options, not {table!r:.40}")
+    keys = [key_name(key) for key in table]
+    if twice := {key for key in keys if keys.count(key) > 1} if len(set(keys)) < len(keys) else None:
+        raise DuofoldError(f"{what} gives {min(twice)} twice; keep one")
+    return dict(zip(keys, table.values(), strict=True))
+
+
+def _shots(shots: object) -> list[dict[str, Any]]:
+    if not isinstance(shots, list | tuple):
+        raise DuofoldError("shots must be a list; in a scene file, start each with a [[shots]] line")
+    if len(shots) > MOST_SHOTS:
+        raise DuofoldError(f"a film may have {MOST_SHOTS} shots at most, and this has {len(shots)}")
+    return [_table(shot, f"shot {number}") for number, shot in enumerate(shots, 1)]
+
+
+def _variants(variants: object) -> dict[str, dict[str, Any]]:
+    if isinstance(variants, tuple) and all(isinstance(variant, Variant) for variant in variants):
+        return {variant.name: {**variant.options, **variant.values} for variant in variants}
+    if not isinstance(variants, Mapping):
+        raise DuofoldError("variants must be tables by name; in a scene file, start each with a [variants.NAME] line")
+    if len(variants) > MOST_VARIANTS:
+        raise DuofoldError(f"a film may have {MOST_VARIANTS} variants at most, and this has {len(variants)}")
+    seen: dict[str, str] = {}
+    for name in map(str, variants):
+        if not _FILE_NAME.fullmatch(name):
+            raise DuofoldError(f"a variant's name becomes a file's, so it cannot be {name!r:.40}; use letters and -")
+        if seen.setdefault(name.casefold(), name) != name:
+            raise DuofoldError(f"the variants {seen[name.casefold()]} and {name} would share a file; rename one")
+    return {str(name): _table(table, f"variant {name}") for name, table in variants.items()}
+
+
+def _refuse_film_options(model: type[BaseModel], shot: Mapping[str, Any]) -> None:
+    for key in shot:
+        if declared(model, key).get("whole_film"):
+            raise DuofoldError(f"{key} is for the whole film; move it to the top, before the first shot")
+
+
+def _value(key: str, value: Any, names: set[str], folder: Path | None) -> Any:
+    if len(str(value)) > LONGEST_TEMPLATE:
+        raise DuofoldError(f"{key} may have {LONGEST_TEMPLATE} characters at most")
+    return as_template(value, names, folder) or frozen(value)
+
+
+def _check_placeholders(variant: Variant, templates: Overrides, shots: tuple[Overrides, ...]) -> None:
+    values = variant.placeholders
+    fill_in({**templates, **variant.options}, values)
+    for number, shot in enumerate(shots, 1):
+        with located(f"shot {number}"):
+            fill_in(shot, values)
