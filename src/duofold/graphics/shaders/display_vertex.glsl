@@ -51,7 +51,8 @@ void placeVertex(vec3 local) {
     unmirrored = inverse(rayFromPixel()) * (point - eye);
 #endif
     panelShape = vec4(halfSize, gain[display] * lit, border);
-    vec2 outer = 0.5 + 0.5 * border / reach;
+    // At the hinge a half is almost square, so there the glass runs out past a cover's corner that is well rounded.
+    vec2 outer = 0.5 + 0.5 * (border + vec2(0.0, isCover * max(reach.y - 2.0, 0.0))) / reach;
     panelCorners = vec4(0.5 / reach, outer * outer * outer - 0.125);
 
     vec4 rect = pictureRect[display];
