@@ -38,20 +38,22 @@ def test_a_new_option_needs_only_its_declaration(annotation, metavar, expected):
 
 
 def test_the_tables_that_polish_controls_name_only_options():
-    named = {*controls.LABELS, *controls.SLIDERS, *controls.FOLDED, *controls.SECTIONS}
+    named = {*controls.LABELS, *controls.SLIDERS, *controls.FOLDED, *controls.SECTIONS, *controls.SHARED}
     for script, table in (("panels.js", "SHOWN_IF"), ("pickers.js", "PICKERS"), ("titles.js", "FIRST_WORDS")):
         source = (files("duofold.web.studio") / "static" / script).read_text(encoding="utf-8")
         keys = re.findall(r"(?:^\s*|, )(\w+)(?=[:,])", re.search(rf"(?s){table} = {{(.*?)}};", source)[1], re.MULTILINE)
         assert keys
         named.update(keys)
-    assert named - {"title", "subtitle", "trim", "cover_trim", "inner_start"} <= CONTROLS.keys()
-    assert set(controls.SHOT_SECTIONS) - {"Text"} <= {control.section for control in CONTROLS.values()}
+    assert named <= CONTROLS.keys()
+    assert set(controls.SHOT_SECTIONS) <= {control.section for control in CONTROLS.values()}
 
 
 def test_every_number_of_a_tuple_has_a_name_and_every_label_is_its_own():
     for name, control in CONTROLS.items():
         if control.kind == "numbers":
-            assert len(control.parts) == len(controls.forms_of(controls.SCHEMAS[name])[0]["prefixItems"]), name
+            assert len(control.parts) == len(
+                controls.forms_of(controls.adapter_for(name).json_schema())[0]["prefixItems"]
+            ), name
     assert len({control.label for control in CONTROLS.values()}) == len(CONTROLS)
 
 

@@ -23,11 +23,13 @@ def test_an_export_is_what_its_command_writes(client, white_picture, tmp_path, n
     (tmp_path / "white.png").write_bytes(white_picture.read_bytes())
     client.drop(("white.png", white_picture.read_bytes()))
     client.set(**TINY, max_size="1MB")
+    if OFFERED[name].each_shot:
+        client.shots("add", 0)
     _, data = client.export(format=name)
     command, written = client.run_command(tmp_path, format=name)
     assert ("--max-size" in command) == (name == "gif")
     if written.is_dir():
-        assert members(data) == {one.name: one.read_bytes() for one in written.glob("[!.]*")} != {}
+        assert list(members(data).values()) == [one.read_bytes() for one in sorted(written.glob("[!.]*"))] != []
     elif name == "webm":  # its header holds a random id
         assert np.array_equal(video_frames(data), video_frames(written.read_bytes()))
     else:
@@ -76,26 +78,20 @@ def test_each_commands_scene_file_has_a_name_of_its_own(client):
     assert len(names) == 2
 
 
-@pytest.mark.parametrize(
-    ("playhead", "still"),
-    [
-        ({"time": 1.5, "fold": 20}, {"fold": 20}),  # typed, and never reached
-        ({"time": 7, "fold": 90}, {"time": 7}),  # on the recording's second picture
-    ],
-)
-def test_a_still_is_the_frame_on_show(client, tmp_path, playhead, still):
+@pytest.mark.parametrize("still", [{"fold": 20}, {"time": 7}])
+def test_a_still_is_the_frame_on_show(client, tmp_path, still):
     (tmp_path / "two.gif").write_bytes(recording := image((142, 100), "lime", "blue"))
     client.drop(("two.gif", recording))
     options = {"size": "96x54", "checkpoints": [{"time": 0, "fold": 180}, {"time": 1, "fold": 90}]}
     client.set(**options)
     (expected,) = duofold.frames(tmp_path / "two.gif", **options, **still)
-    assert np.array_equal(pixels(client.export(format="png", playhead=playhead)[1]), expected[..., :3])
+    assert np.array_equal(pixels(client.export(format="png", still=still)[1]), expected[..., :3])
 
 
 def test_a_command_for_windows_reads_alike_in_cmd_and_powershell():
     def command(**table):
         document = Document(table=table, files={"my app.png": Link(upload="a", path="C:\\shots\\my app.png")})
-        return command_for(document, ExportRequest(), uploads=None, windows=True)
+        return command_for(document, ExportRequest(), windows=True)
 
     assert command(picture="my app.png", background="#ffffff", eye=[-1.0, 2.0, 300.0], date="It's").line == (
         'duofold render "C:\\shots\\my app.png" --background "#ffffff" "--eye=-1,2,300" '

@@ -16,7 +16,7 @@ LONG = {"size": "128x64", "duration": 500}
 def shown_colours(client):
     """Of the inner display when open, and of the cover when closed."""
     client.set(**TINY, shadow=False)
-    stills = [client.export(format="png", playhead={"time": 1, "fold": fold})[1] for fold in (0, 180)]
+    stills = [client.export(format="png", still={"fold": fold})[1] for fold in (0, 180)]
     return ["RGB"[pixels(still)[32, 69].argmax()] for still in stills]
 
 

@@ -62,6 +62,11 @@ def check_savable(scene: Scene) -> None:
 
 def parse_scene(text: str, folder: Path) -> Scene:
     """Relative paths in `text` start from `folder`."""
+    return Scene.from_table(parse_table(text), folder)
+
+
+def parse_table(text: str) -> dict[str, Any]:
+    """A scene file's options as they are written, less its version."""
     _check_length(len(text))
     try:
         table = tomllib.loads(text.removeprefix("\ufeff"))
@@ -73,14 +78,18 @@ def parse_scene(text: str, folder: Path) -> Scene:
         raise DuofoldError(f"this duofold reads scene files of version {VERSION}, not {version!r:.20}; upgrade duofold")
     for number, shot in enumerate(options.get("shots", []), 1):
         with located(f"shot {number}"):
-            _checked(shot, "shots.")
-    return Scene.from_table(options, folder)
+            options["shots"][number - 1] = _checked(shot, "shots.")
+    return options
 
 
 def format_scene(scene: Scene, folder: Path) -> str:
     """The options that were set, with paths relative to `folder`."""
     check_savable(scene)
-    return _toml({"version": VERSION} | scene_table(scene, lambda path: _relative(path, folder)))
+    return format_table(scene_table(scene, lambda path: _relative(path, folder)))
+
+
+def format_table(table: dict[str, Any]) -> str:
+    return _toml({"version": VERSION} | table)
 
 
 def _toml(table: dict[str, Any], prefix: str = "") -> str:

@@ -9,7 +9,7 @@ from duofold.scene.close_up import CloseUp
 from duofold.scene.layout import Rect
 from duofold.scene.scene import Scene
 
-_COVER_SHOWS_FROM_DEG = 90
+COVER_SHOWS_FROM_DEG = 90
 _SLACK_PX = 1.5  # the size of a trimmed picture is known only so well
 
 
@@ -17,7 +17,7 @@ def close_up_of(scene: Scene, device: Device, displays: Displays, fold_deg: floa
     """On the cover if the phone ends more shut than open, at `fold_deg`."""
     if scene.zoom is None:
         return None
-    on_cover = fold_deg > _COVER_SHOWS_FROM_DEG
+    on_cover = fold_deg > COVER_SHOWS_FROM_DEG
     source = (displays.cover if on_cover else None) or displays.inner
     clockwise_turns = 0 if on_cover and scene.cover else scene.rotate // 90
     width, height = source.file_size[:: -1 if clockwise_turns % 2 else 1]

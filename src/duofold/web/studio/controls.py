@@ -1,7 +1,10 @@
 """How the page shows each option. A control follows from the option's declaration; the tables here only polish it."""
 
 import re
-from typing import Any, Literal, NamedTuple
+from functools import cache
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import TypeAdapter
 
 from duofold.scene.options import OPTIONS, Option
 from duofold.scene.scene import Scene
@@ -13,19 +16,30 @@ LABELS = {
     "blur_exponent": "Falloff",
     "blur_strength": "Strength",
     "camera": "Move",
+    "depth_of_field": "Defocus",
     "fade": "Edge fade",
     "fov": "Lens",
     "fps": "Frame rate",
+    "inner_start": "Plays from",
     "max_size": "Size limit",
     "motion": "Preset",
     "mute": "Mute the recording",
     "start": "Start at",
+    "text_colour": "Colour",
 }
-SLIDERS = {"speed": (0.25, 4, 0.05), "hold": (0, 3, 0.05)}  # whose limits are too wide to drag through
+SLIDERS = {
+    "speed": (0.25, 4, 0.05),
+    "hold": (0, 3, 0.05),
+    "scale": (0.5, 2, 0.01),
+    "length": (0.5, 12, 0.1),
+}  # whose limits are too wide to drag through
 # Behind a section's More, as is a group whose name extends its section's, such as Screen model.
-FOLDED = {"duration", "start", "motion_blur", "eye", "target", "edges", "fade"}
-SECTIONS = {"size": "Canvas"}  # where that is not the group
-SHOT_SECTIONS = ("Pictures", "Text", "Motion", "Camera")  # differ from shot to shot; the others start out shared
+FOLDED = {"duration", "start", "motion_blur", "eye", "target", "zoom", "edges", "fade", "font", "text_colour"}
+FOLDED |= {"scale", "depth_of_field", "gradient", "glare", "sweep"}
+SECTIONS = {"size": "Canvas", "music": "Music", "place": "Text", "scale": "Text"}  # where that is not the group
+SECTIONS |= dict.fromkeys(("trim", "cover_trim", "inner_start"), "Pictures")
+SHOT_SECTIONS = ("Shots", "Pictures", "Text", "Motion", "Camera")  # differ from shot to shot; the rest start out shared
+SHARED = {"loop", "music", "device"}  # a shot may give these, but seldom should
 _UNITS = {"S": "s", "DEG": "°"}
 _PART_NAMES = {"W": "Width", "H": "Height"}
 _WIDEST_SLIDER = 180
@@ -85,11 +99,19 @@ def control_for(option: Option, schema: dict[str, Any]) -> Control:
         takes=takes,
         parts=[_PART_NAMES.get(name, name.capitalize()) for name in names],
         range=SLIDERS.get(option.name) or (_range(free[0]) if kind == "number" else None),
-        unit=_UNITS.get(option.metavar.partition("|")[0], "×" if option.name == "speed" else ""),
+        unit=_UNITS.get(option.metavar.partition("|")[0], "×" if option.name in ("speed", "scale") else ""),
         longest=free[0].get("maxLength") if free else None,
         overrules=option.overrules,
-        shared=option.group == "Output",
+        shared=option.name in SHARED or option.whole_film,
     )
+
+
+@cache
+def adapter_for(option: str) -> TypeAdapter[Any]:
+    """Validates one option apart from the rest."""
+    field = Scene.model_fields[option]
+    annotation: Any = Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
+    return TypeAdapter(annotation)
 
 
 def name_controls(message: str) -> str:
@@ -133,5 +155,5 @@ def _range(form: dict[str, Any]) -> tuple[float, float, float] | None:
     return least, most, 1 if most - least > 8 or form["type"] == "integer" else 0.01
 
 
-SCHEMAS = Scene.model_json_schema()["properties"]
-CONTROLS = {option.name: control_for(option, SCHEMAS[option.name]) for option in OPTIONS}
+# The page chooses the variant apart from the document.
+CONTROLS = {one.name: control_for(one, adapter_for(one.name).json_schema()) for one in OPTIONS if one.name != "variant"}

@@ -3,20 +3,30 @@
 A name in the table is only ever compared with other names. No path that comes from the page or a scene file is opened.
 """
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Any
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from duofold.errors import DuofoldError
 from duofold.scene.scene import Scene
-from duofold.web.studio.controls import CONTROLS
+from duofold.scene.variants import chosen_variant
+from duofold.web.studio.tables import (
+    FILE_OPTIONS,
+    Table,
+    carried_pictures,
+    escaped,
+    fill,
+    filled,
+    layers,
+    named_files,
+    overriding,
+    without_unused_keys,
+)
 from duofold.web.studio.uploads import Uploads, last_part
-
-Table = dict[str, Any]
-CARRIED = ("picture", "cover")  # from each shot to the next
 
 
 class Link(BaseModel):
@@ -31,106 +41,101 @@ class Link(BaseModel):
 
 
 class Document(BaseModel):
-    """A name in `table` that `files` lacks is a file that the user has yet to drop in."""
+    """A name in `table` that `files` lacks is a file that the user has yet to drop in. Neither is ever changed."""
+
+    model_config = ConfigDict(frozen=True)
 
     table: Table = {}
     files: dict[str, Link] = {}
+
+    def but(self, table: Table | None = None, links: Mapping[str, Link] | None = None) -> "Document":
+        """With another `table`, and with more `links`."""
+        return Document(table=self.table if table is None else table, files={**self.files, **(links or {})})
 
     @property
     def variants(self) -> list[str]:
         return list(self.table.get("variants", ()))
 
-    def filled(self, variant: str | None) -> Table:
-        """The table of one variant, or else of the first."""
-        return self.table
+    def variant_or_first(self, variant: str | None) -> str | None:
+        return variant if variant in self.variants else next(iter(self.variants), None)
 
+    @cached_property
     def names(self) -> list[str]:
         """Of every variant's files."""
-        tables = [table for variant in self.variants or [None] for table in layers(self.filled(variant))]  # type: ignore[list-item]
-        return list(dict.fromkeys(name for table in tables for _, name in named_files(table)))
+        variants: list[str | None] = [*self.variants] or [None]
+        return list(dict.fromkeys(name for variant in variants for name in self.names_in(variant)))
+
+    def names_in(self, variant: str | None) -> Iterator[str]:
+        return (name for table in layers(self._filled(variant)) for _, name in named_files(table))
 
     def missing(self, uploads: Uploads) -> list[str]:
-        return [name for name in self.names() if name not in self.files or self.files[name].upload not in uploads]
+        return [name for name in self.names if name not in self.files or self.files[name].upload not in uploads]
 
-    def pruned(self) -> Self:
+    def pruned(self) -> "Document":
         """Without the uploads that the table no longer names."""
-        names = self.names()
-        return self.model_copy(update={"files": {name: self.files[name] for name in names if name in self.files}})
+        return Document(table=self.table, files={name: self.files[name] for name in self.names if name in self.files})
 
     def scene(self, uploads: Uploads, variant: str | None = None, *, without_missing: bool = False) -> Scene:
         """One variant, reading the uploads."""
-        missing = self.missing(uploads)
+        variant = self.variant_or_first(variant)
+        named = chosen_variant(Scene.of(**self.table | ({"variant": variant} if variant else {})))
+        missing = set(self.missing(uploads)).intersection(self.names_in(variant))
+        if missing and not without_missing:
+            raise DuofoldError(f"the film still needs {min(missing)}; drop it in")
 
-        def resolved(table: Table) -> Table:
-            table = dict(table)
-            for option, name in list(named_files(table)):
-                if name not in missing:
-                    table[option] = uploads.path(self.files[name].upload)
-                elif without_missing:
-                    del table[option]
-                else:
-                    raise DuofoldError(f"the film still needs {name}; drop it in")
-            return table
+        def resolved(options: Mapping[str, Any]) -> Table:
+            names = {option: value.as_posix() for option, value in options.items() if isinstance(value, Path)}
+            paths = {
+                option: uploads.path(self.files[name].upload) for option, name in names.items() if name not in missing
+            }
+            unusable = {*names, *("zoom", "trim", "cover_trim") * bool(missing)}  # those are parts of a picture
+            return {option: value for option, value in options.items() if option not in unusable} | paths
 
-        top, *shots = map(resolved, layers(self.filled(variant)))
-        return Scene.of(**top | ({"shots": shots} if shots else {}))
+        return Scene.of(**resolved(named.given) | ({"shots": list(map(resolved, named.shots))} if named.shots else {}))
+
+    def scene_with_variants(self, uploads: Uploads) -> Scene:
+        """Every variant, reading the uploads. Each option that may name a file gets a placeholder to say which."""
+        table = deepcopy(self.table)
+        slots = [
+            (index, option) for index, layer in enumerate(layers(table)) for option in FILE_OPTIONS if option in layer
+        ]
+        if missing := self.missing(uploads):
+            raise DuofoldError(f"the film still needs {missing[0]}; drop it in")
+
+        def resolved(option: str, value: Any, variant: str) -> Any:
+            value = fill(value, self.table, variant)
+            names = [name for _, name in named_files({option: value})]
+            return escaped(str(uploads.path(self.files[names[0]].upload)) if names else value)
+
+        for variant, own in table["variants"].items():
+            own |= {
+                key: resolved(key, own[key], variant) for key in overriding(self.table, variant) if key in FILE_OPTIONS
+            }
+            for index, option in slots:
+                # A default that the variant overrides names no file of the film's.
+                value = own[option] if not index and option in overriding(self.table, variant) else None
+                own[f"_{option}_{index}"] = value or resolved(option, layers(self.table)[index][option], variant)
+        for index, option in slots:
+            layers(table)[index][option] = f"{{_{option}_{index}}}"
+        return Scene.of(**without_unused_keys(table))
 
     def shown_files(self, variant: str | None) -> list[dict[str, str]]:
         """For each shot, the name of the file that each option has there."""
-        top, *shots = layers(self.filled(variant))
-        tables, carried = [], top
-        for shot in shots or [{}]:
-            tables.append(carried := top | {name: carried[name] for name in CARRIED if name in carried} | shot)
-        return [dict(named_files(table)) for table in tables]
+        top, *shots = layers(table := self._filled(variant))
+        pairs = zip(carried_pictures(table), shots or [{}], strict=True)
+        return [dict(named_files(top | pictures | shot)) for pictures, shot in pairs]
+
+    def first(self, option: str) -> Any:
+        """The first value that the film gives `option`, in its first variant."""
+        return next((table[option] for table in layers(self._filled(None)) if table.get(option)), None)
 
     def first_picture(self) -> str | None:
-        tables = layers(self.filled(None))
-        return next((name for table in tables for option, name in named_files(table) if option == "picture"), None)
+        return next((files["picture"] for files in self.shown_files(None) if "picture" in files), None)
 
     def stem(self) -> str:
         """What the files that are made from this document are called."""
         picture = self.first_picture()
         return f"{Path(last_part(picture)).stem}-fold" if picture else "duofold"
 
-
-def layers(table: Table) -> list[Table]:
-    """The film's own options, then each shot's."""
-    return [table, *table.get("shots", ())]
-
-
-def named_files(table: Table) -> Iterator[tuple[str, str]]:
-    """Each option of `table` that names a file, and that name."""
-    for option, value in table.items():
-        if option in CONTROLS and "file" in CONTROLS[option].takes and isinstance(path := parsed(option, value), Path):
-            yield option, path.as_posix()
-
-
-def parsed(option: str, value: Any) -> Any:
-    """`value` as a `Scene` would hold it. One that a `Scene` would refuse is left as it is."""
-    try:
-        return _adapter(option).validate_python(value)
-    except ValidationError:
-        return value
-
-
-def plain(option: str, value: Any) -> Any:
-    """`value` as a scene file would hold it: a number that was typed is no longer text."""
-    held = parsed(option, value)
-    return (
-        value
-        if held is value or isinstance(held, Path)
-        else _adapter(option).dump_python(held, mode="json", exclude_unset=True)
-    )
-
-
-def as_path(name: str) -> str:
-    """So that it is read as neither a flag, a colour nor a preset."""
-    ambiguous = name.startswith(("-", "#", "~")) or ("/" not in name and ("." not in name or ".." in name))
-    return f"./{name}" if ambiguous else name
-
-
-@cache
-def _adapter(option: str) -> TypeAdapter[Any]:
-    field = Scene.model_fields[option]
-    annotation: Any = Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
-    return TypeAdapter(annotation)
+    def _filled(self, variant: str | None) -> Table:
+        return filled(self.table, self.variant_or_first(variant))

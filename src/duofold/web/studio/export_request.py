@@ -1,15 +1,14 @@
 """What the Export dialog asks for, as calls of `duofold.render` and as the flags that say the same."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, field_validator
 
 from duofold.media.outputs.formats import FORMATS, Format
-from duofold.scene.timeline import Timeline
-from duofold.web.studio.document import Document, as_path
+from duofold.scene.scene import Scene
+from duofold.web.studio.document import Document
+from duofold.web.studio.tables import as_path
 from duofold.web.studio.uploads import Uploads
-
-SAME_FOLD_DEG = 0.05  # the player's tables are this near to the timeline
 
 
 class Offer(NamedTuple):
@@ -18,13 +17,14 @@ class Offer(NamedTuple):
     format: str
     label: str
     use: str
+    each_shot: bool = False
 
     def description(self) -> dict[str, Any]:
         """`ignores` are the options that it has no use for."""
         format = FORMATS[self.format]
         still = format.holds == "still"
         ignores = ["max_size"] * (not format.takes_max_size) + ["fps"] * (still or format.drawn_by_browser)
-        return {"label": self.label, "use": self.use, "alpha": format.alpha, "still": still, "ignores": ignores}
+        return self._asdict() | {"alpha": format.alpha, "still": still, "ignores": ignores}
 
 
 OFFERED = {
@@ -38,22 +38,17 @@ OFFERED = {
     "png": Offer("png", "PNG", "The frame on show"),
     "jpg": Offer("jpg", "JPEG", "The frame on show"),
     "frames": Offer("frames", "PNG frames", "All of them, zipped"),
+    "stills": Offer("png", "Store stills", "A PNG of each shot", each_shot=True),
 }
 
 
-class Playhead(BaseModel):
-    """The frame on show. Its fold may be one that the film does not have at that time, if the user set it."""
-
-    model_config = ConfigDict(allow_inf_nan=False)
-
-    time: float
-    fold: float
-
-
 class ExportRequest(BaseModel):
+    """`still` gives the `time` or the `fold` of the frame on show, and `variant` is the one on show."""
+
     format: str = "mp4"
-    playhead: Playhead | None = None
+    still: dict[Literal["time", "fold"], float] = {}
     variant: str | None = None
+    all_variants: bool = False
 
     @field_validator("format")
     @classmethod
@@ -66,22 +61,33 @@ class ExportRequest(BaseModel):
     def kind(self) -> Format:
         return FORMATS[OFFERED[self.format].format]
 
-    def changes(self, document: Document, uploads: Uploads) -> dict[str, Any]:
+    @property
+    def fills_folder(self) -> bool:
+        return self.all_variants or OFFERED[self.format].each_shot or not self.kind.suffix
+
+    def changes(self, document: Document) -> dict[str, Any]:
         """To the document's options. It keeps a size limit for the next GIF, whatever is exported meanwhile."""
         changes: dict[str, Any] = {} if self.kind.takes_max_size else {"max_size": None}
-        if self.kind.holds != "still" or self.playhead is None:
-            return changes
-        time_s, fold = self.playhead.time, self.playhead.fold
-        scene = document.scene(uploads, self.variant, without_missing=True)
-        recording_s = max((uploads[link.upload].seconds for link in document.files.values()), default=0.0)
-        timeline = Timeline(scene, recording_s)
-        set_by_hand = abs(timeline.at(time_s).fold_deg - fold) > SAME_FOLD_DEG
-        same_frame = not recording_s and abs(timeline.at_fold(fold).progress - timeline.at(time_s).progress) < 1e-4
-        if set_by_hand or same_frame:
-            return changes | {"fold": round(fold, 2)}
-        return changes | {"time": min(round(time_s, 4), timeline.length_s)}
+        if document.variants and not self.all_variants:
+            changes["variant"] = document.variant_or_first(self.variant)
+        is_frame_on_show = self.kind.holds == "still" and not OFFERED[self.format].each_shot
+        return changes | ({**self.still} if is_frame_on_show else {})
 
-    def output_flags(self, document: Document, stem: str) -> list[str]:
-        if self.kind.suffix:
-            return ["-o", as_path(stem + self.kind.suffix)]
-        return ["--format", self.kind.name, "-o", as_path(f"{stem}/")]
+    def scene(self, document: Document, uploads: Uploads) -> Scene:
+        if not document.variants:
+            return document.scene(uploads).but(**self.changes(document))
+        if self.all_variants:
+            return document.scene_with_variants(uploads).but(**self.changes(document))
+        # As a variant still, since that names the files in a folder.
+        alone = document.variant_or_first(self.variant)
+        table = document.table | {"variants": {alone: document.table["variants"][alone]}}
+        return document.but(table).scene_with_variants(uploads).but(**self.changes(document))
+
+    def stem(self, document: Document) -> str:
+        variant = None if self.all_variants else document.variant_or_first(self.variant)
+        return f"{document.stem()}-{variant}" if variant else document.stem()
+
+    def output_flags(self, stem: str) -> list[str]:
+        if self.fills_folder:
+            return ["--format", self.kind.name, "-o", as_path(f"{stem}/")]
+        return ["-o", as_path(stem + self.kind.suffix)]

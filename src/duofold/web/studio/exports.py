@@ -19,6 +19,7 @@ from pydantic import BaseModel, ValidationError
 
 from duofold.api import render
 from duofold.errors import DuofoldError
+from duofold.export.results import Batch
 from duofold.export.source import Progress
 from duofold.web.studio import notices
 from duofold.web.studio.document import Document
@@ -91,11 +92,11 @@ class Exports:
         return {link.upload for export in running for link in export.document.files.values()}
 
     def start(self, document: Document, request: ExportRequest) -> Export:
-        document.scene(self._uploads, request.variant)  # refuses at once if a file is missing
+        request.scene(document, self._uploads)  # refuses at once if a file is missing
         ended = [old for old in self.all() if old.downloaded or old.state in ("failed", "cancelled")]
         for old in ended[: -KEPT + 1]:
             self.remove(old)
-        name = document.stem() + (request.kind.suffix or ".zip")
+        name = request.stem(document) + (".zip" if request.fills_folder else request.kind.suffix)
         export = Export(id=secrets.token_hex(8), name=name, document=document, request=request, asked=time.time())
         try:
             (self._folder / export.id).mkdir()
@@ -167,11 +168,16 @@ class Exports:
 
     def _render(self, export: Export, work: Path, report: Progress) -> Path:
         document, request = export.document, export.request
-        scene = document.scene(self._uploads, request.variant).but(**request.changes(document, self._uploads))
-        path = work / self.path(export).name
-        if request.kind.suffix:
-            return render(output=path, scene=scene, progress=report).output
-        folder = render(output=work / document.stem(), scene=scene, format=request.kind.name, progress=report).output
+        scene, path = request.scene(document, self._uploads), work / self.path(export).name
+        if not request.fills_folder:
+            render(output=path, scene=scene, progress=report)
+            return path
+        folder = work / request.stem(document)
+        result = render(output=f"{folder}/", scene=scene, format=request.kind.name, progress=report)
+        if isinstance(result, Batch) and result.failures:
+            if not result.films:
+                raise DuofoldError(result.failures[0].error)
+            export.notices += [failure.error for failure in result.failures]
         with zipfile.ZipFile(path, "w") as archive:
             for file in sorted(folder.rglob("[!.]*")):
                 archive.write(file, file.relative_to(folder))

@@ -1,10 +1,9 @@
 """The studio's preview: the player bundle for one configuration, without the parts that the page has cached."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
 from typing import Any
 
-from duofold.media.inputs.sources import Displays, open_displays
+from duofold.playback.prepared_film import PreparedFilm
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.scene.fields import Stage
 from duofold.scene.scene import Scene
@@ -20,16 +19,16 @@ class Preview:
     """Keeps the last pictures open, so that a change of camera or motion costs only its tables. Use one thread."""
 
     def __init__(self) -> None:
-        self._open = ExitStack()
-        self._displays: tuple[str, Displays] | None = None
-        self._prepared: PreparedScene | None = None
+        self._film: PreparedFilm | None = None
 
     def close(self) -> None:
-        self._open.close()
+        if self._film:
+            self._film.close()
 
     def of(self, scene: Scene, have: dict[str, str], time_s: float) -> dict[str, Any]:
         """`have` holds the key of each part that the page has. A recording shows its frame at `time_s`."""
-        prepared = self.prepare(scene)
+        film = self.prepare(scene)
+        prepared = film.shots[0].prepared
         frame_s = min(time_s, prepared.displays.duration_s)
 
         def atlases() -> dict[str, Any]:
@@ -38,26 +37,21 @@ class Preview:
             return {"atlases": collected.entries}
 
         makers: dict[str, tuple[object, Callable[[], dict[str, Any]]]] = {
-            "resources": (scene.finish, lambda: {"resources": resources_of(prepared)}),
-            "pictures": ((scene.only(Stage.PICTURES), frame_s), atlases),
-            "background": (scene.only(Stage.BACKGROUND), lambda: {"background": background_of(prepared)}),
+            "resources": ((prepared.scene.finish, prepared.device), lambda: {"resources": resources_of(prepared)}),
+            "pictures": ((prepared.scene.only(Stage.PICTURES), frame_s), atlases),
+            "background": (prepared.scene.only(Stage.BACKGROUND), lambda: {"background": background_of(prepared)}),
         }
         keys = {name: str(hash(source)) for name, (source, _) in makers.items()}
         configurations = Configurations(prepared)
         configuration = configurations.add(prepared.scene) | {"atlases": [0, int(bool(prepared.displays.cover))]}
-        return summary_of(scene, prepared) | {
+        return summary_of(scene, film) | {
             "keys": keys,
             "parts": [make() for name, (_, make) in makers.items() if have.get(name) != keys[name]],
             "bundle": {"switches": {}, "configurations": {"": configuration}, "tables": configurations.tables},
         }
 
-    def prepare(self, scene: Scene) -> PreparedScene:
-        key = repr(scene.only(Stage.PICTURES))
-        if self._displays is None or self._displays[0] != key:
-            displays = open_displays(scene)
-            self._open.close()
-            self._displays = key, self._open.enter_context(displays)
+    def prepare(self, scene: Scene) -> PreparedFilm:
         shrink = min(max(PREVIEW_SIZE) / max(scene.size), 1)
         size = tuple(max(round(side * shrink), SMALLEST_SIDE) for side in scene.size)
-        self._prepared = PreparedScene(scene.but(size=size), self._displays[1], self._prepared)
-        return self._prepared
+        self._film = PreparedFilm(scene.but(size=size), self._film)
+        return self._film

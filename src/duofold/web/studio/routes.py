@@ -25,14 +25,20 @@ from duofold.web.studio import editor, uploads
 from duofold.web.studio.bodies import chunks, parsed, validated
 from duofold.web.studio.controls import CONTROLS, SHOT_SECTIONS, name_controls
 from duofold.web.studio.document import Document
-from duofold.web.studio.drops import MOST_FILES
 from duofold.web.studio.export_request import OFFERED, ExportRequest
 from duofold.web.studio.exports import Export
+from duofold.web.studio.opening import MOST_FILES
 from duofold.web.studio.saving import command_for, needs_archive, write_scene
 from duofold.web.studio.workspace import Workspace
 
 LARGE_PICTURE_SIDE = 2048
-_MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    "html": "text/html",
+    "css": "text/css",
+    "js": "text/javascript",
+    "svg": "image/svg+xml",
+    "otf": "font/otf",
+}
 
 
 class NewDocument(BaseModel):
@@ -49,7 +55,8 @@ class Routes:
     def __init__(self, workspace: Workspace, editing: editor.Editor, previewer: Executor) -> None:
         self._workspace, self._editor, self._previewer = workspace, editing, previewer
         self._history, self._uploads, self._exports = workspace.history, workspace.uploads, workspace.exports
-        self._assets = {file.name: file.read_bytes() for file in (files("duofold.web.studio") / "static").iterdir()}
+        folders = files("duofold.web.studio") / "static", files("duofold.media.text") / "fonts"
+        self._assets = {file.name: file.read_bytes() for folder in folders for file in folder.iterdir()}
         self._assets["duo-fold.js"] = player_script().encode()
 
     def app(self) -> Starlette:
@@ -121,7 +128,7 @@ class Routes:
         document = self._document(request)
         stem = document.stem()
         if wanted := request.query_params.get("command"):
-            command = command_for(document, validated(ExportRequest, wanted), self._uploads)
+            command = command_for(document, validated(ExportRequest, wanted))
             document, stem = command.scene or document, command.stem or stem
         folder = Path(tempfile.mkdtemp(prefix="duofold-"))
         path = write_scene(document, stem, self._uploads, folder)
@@ -129,7 +136,7 @@ class Routes:
 
     async def command(self, request: Request) -> Response:
         wanted = await parsed(request, ExportRequest)
-        line, scene, stem = await run_in_threadpool(command_for, self._document(request), wanted, self._uploads)
+        line, scene, stem = command_for(self._document(request), wanted)
         name = scene and stem + (".zip" if needs_archive(scene) else ".toml")
         return JSONResponse({"command": line, "scene": name})
 

@@ -5,15 +5,15 @@ import os
 import re
 import shlex
 import zipfile
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import tomli_w
-
-from duofold.media.scene_file import VERSION
+from duofold.media.scene_file import format_table
 from duofold.scene.options import OPTIONS
-from duofold.web.studio.document import Document, Table, as_path, layers, named_files
+from duofold.web.studio.document import Document, Link
 from duofold.web.studio.export_request import ExportRequest
+from duofold.web.studio.tables import Table, as_path, layers, named_files
 from duofold.web.studio.uploads import Uploads, last_part
 
 WINDOWS = os.name == "nt"
@@ -48,15 +48,17 @@ def write_scene(document: Document, stem: str, uploads: Uploads, folder: Path) -
     return path
 
 
-def command_for(document: Document, request: ExportRequest, uploads: Uploads, *, windows: bool = WINDOWS) -> Command:
+def command_for(document: Document, request: ExportRequest, *, windows: bool = WINDOWS) -> Command:
     """Everything is said by flags or else everything by a scene file: a flag sets aside the keys that overrule it."""
+    if document.variants and any(link.path != name for name, link in document.files.items()):
+        document = document.but(links={name: Link(upload=link.upload) for name, link in document.files.items()})
     table = _with_users_paths(document)
-    changes = request.changes(document, uploads)
+    changes = request.changes(document)
     table = {name: value for name, value in table.items() if name not in changes}
     flags = [word for name, value in table.items() if name in _FLAGS for word in _flag(_FLAGS[name], value)]
     picture = [table["picture"]] if "picture" in table else []
     unquotable = windows and (re.search(_UNQUOTABLE, " ".join(picture + flags)) or "" in table.values())
-    stem = re.sub(_UNQUOTABLE, "_", document.stem()) if windows else document.stem()
+    stem = re.sub(_UNQUOTABLE, "_", request.stem(document)) if windows else request.stem(document)
     scene, scene_stem = None, ""
     if table.keys() - _FLAGS.keys() - {"picture"} or needs_archive(document) or unquotable:
         scene = Document(table=table, files=document.files)
@@ -64,18 +66,13 @@ def command_for(document: Document, request: ExportRequest, uploads: Uploads, *,
         scene_stem = f"{stem}-{hashlib.sha256(scene.model_dump_json().encode()).hexdigest()[:6]}"
         picture, flags = [], ["--scene", as_path(f"{scene_stem}.toml")]
     flags += [word for name, value in changes.items() if value is not None for word in _flag(_FLAGS[name], value)]
-    words = ["duofold", "render", *picture, *flags, *request.output_flags(document, stem)]
+    words = ["duofold", "render", *picture, *flags, *request.output_flags(stem)]
     return Command(" ".join(map(_for_windows, words)) if windows else shlex.join(words), scene, scene_stem)
-
-
-def format_table(table: Table) -> str:
-    size = {"size": "{}x{}".format(*table["size"])} if isinstance(table.get("size"), list) else {}
-    return tomli_w.dumps({"version": VERSION} | table | size)
 
 
 def _with_users_paths(document: Document) -> Table:
     """The picture that was named on the command line may be in another folder."""
-    table = document.model_copy(deep=True).table
+    table = deepcopy(document.table)
     for layer in layers(table):
         for option, name in list(named_files(layer)):
             path = document.files[name].path if name in document.files and not needs_archive(document) else name

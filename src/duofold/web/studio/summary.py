@@ -7,55 +7,110 @@ from typing import Any
 import numpy as np
 
 from duofold.effect.parameters import INNER_DIMS
+from duofold.playback.prepared_film import TRANSITIONS_S, PreparedFilm, PreparedShot
 from duofold.playback.prepared_scene import PreparedScene
+from duofold.playback.zoom import COVER_SHOWS_FROM_DEG
+from duofold.scene.layout import layout_of
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Moment, checkpoints_of
 from duofold.web.studio.controls import CONTROLS
 
-CURVE_POINTS = 400
+CURVE_POINTS = 600
+_BEFORE_END_S = TRANSITIONS_S["fade"]  # by when neither a shot's text nor a loop has begun to fade
 
 
-def summary_of(scene: Scene, prepared: PreparedScene) -> dict[str, Any]:
-    timeline = prepared.timeline
-    times = np.linspace(0, timeline.length_s, CURVE_POINTS).tolist()
+def summary_of(scene: Scene, film: PreparedFilm) -> dict[str, Any]:
+    """`film` is `scene` prepared at the preview's size."""
+    times = np.linspace(0, film.length_s, CURVE_POINTS).tolist()
+    shared = {name: getattr(scene, name) for name, control in CONTROLS.items() if control.shared}
+    first = film.shots[0].prepared
     return {
-        "shots": [_shot(scene, prepared)],
-        "length": timeline.length_s,
-        "curve": [(round(time_s, 3), round(timeline.at(time_s).fold_deg, 1)) for time_s in times],
-        "followsFold": prepared.camera_path.follows_fold,
+        "shots": [_shot(film, shot, shared) for shot in film.shots],
+        "length": film.length_s,
+        "curve": [(round(time_s, 3), round(film.fold_at(time_s), 1)) for time_s in times],
+        "followsFold": not (scene.shots or scene.zoom) and first.camera_path.follows_fold,
     }
 
 
-def _shot(scene: Scene, prepared: PreparedScene) -> dict[str, Any]:
-    timeline, checkpoints = prepared.timeline, checkpoints_of(scene)
-    flattest_s, _ = min(reversed(checkpoints), key=lambda point: point[1])
-    values = scene.model_dump(mode="json", include=set(CONTROLS))
+def _shot(film: PreparedFilm, shot: PreparedShot, shared: dict[str, Any]) -> dict[str, Any]:
+    scene, timeline = shot.shot.scene, shot.prepared.timeline
+    values = scene.model_copy(update=shared | {"fold": shot.shot.fold})
+    files = {name for name, value in values if isinstance(value, Path)}
+    start_s = shot.start_s + timeline.start_s
     return {
-        "start": 0.0,
+        "start": shot.start_s,
         "length": timeline.length_s,
-        "rest": timeline.start_s + timeline.motion_s * flattest_s / timeline.key_span_s,
-        "values": values | {name: None for name in values if isinstance(getattr(scene, name), Path)},
-        "automatic": _automatic(scene, prepared),
+        "rest": _rest_s(film, shot),
+        "values": values.model_dump(mode="json", include=CONTROLS.keys() - files) | dict.fromkeys(files),
+        "automatic": _automatic(shot.prepared),
         "motion": {
-            "start": timeline.start_s,
-            "end": timeline.start_s + timeline.motion_s,
+            "start": start_s,
+            "end": start_s + timeline.motion_s,
             "mirror": timeline.length_s + timeline.start_s if scene.loop else None,
             "span": timeline.key_span_s,
-            "checkpoints": [{"time": time_s, "fold": fold} for time_s, fold in checkpoints],
+            "checkpoints": []
+            if shot.shot.rests
+            else [{"time": at, "fold": fold} for at, fold in checkpoints_of(scene)],
         },
-        "text": {},
+        "zoomsOn": _zoomed_display(shot.prepared),
+        "text": _text(shot.prepared),
     }
 
 
-def _automatic(scene: Scene, prepared: PreparedScene) -> dict[str, Any]:
+def _rest_s(film: PreparedFilm, shot: PreparedShot) -> float:
+    """When a shot is best seen: with its text in and its camera arrived, or a plain film at its flattest."""
+    scene, timeline = shot.shot.scene, shot.prepared.timeline
+    if film.scene.shots:
+        return max(shot.end_s - _BEFORE_END_S, (shot.start_s + shot.end_s) / 2)
+    if scene.zoom:
+        return (timeline.length_s + timeline.start_s) / 2 if scene.loop else timeline.length_s
+    flattest_s, _ = min(reversed(checkpoints_of(scene)), key=lambda point: point[1])
+    return min(timeline.start_s + timeline.motion_s * flattest_s / timeline.key_span_s, timeline.length_s)
+
+
+def _automatic(prepared: PreparedScene) -> dict[str, Any]:
     """What the options that are left out come to."""
+    scene, camera = prepared.scene, prepared.camera_path.camera(Moment(0.0, 1.0))
     opening, closing = INNER_DIMS[scene.chosen_look]
-    camera = prepared.camera_path.camera(Moment(0.0, 1.0))
     return {
+        "device": prepared.device.name,
         "look": scene.chosen_look,
         "inner_dim": opening,
         "closing_dim": closing,
         "fov": 2 * degrees(atan2(scene.size[1] / 2, camera.focal_px(scene.size))),
         "eye": np.round(camera.eye, 1).tolist(),
-        "target": (camera.eye + camera.distance * camera.axes[2]).round(1).tolist(),
+        "target": np.round(camera.target, 1).tolist(),
+        "length": prepared.timeline.length_s,
+        "fold": prepared.timeline.end.fold_deg,
+        "trim": [0, round(prepared.displays.inner.duration_s, 2)],
+        "cover_trim": [0, round((prepared.displays.cover or prepared.displays.inner).duration_s, 2)],
     }
+
+
+def _zoomed_display(prepared: PreparedScene) -> dict[str, Any]:
+    """The option whose picture a zoom is a part of, and the time in it at the end of the shot."""
+    on_cover = prepared.timeline.end.fold_deg > COVER_SHOWS_FROM_DEG and prepared.scene.cover is not None
+    played = prepared.play_ranges[on_cover]
+    time_s = played.time_in_recording(prepared.timeline.length_s) if played else 0.0
+    return {"option": "cover" if on_cover else "picture", "time": round(time_s, 2)}
+
+
+def _text(prepared: PreparedScene) -> dict[str, Any]:
+    """Each line's box and the `column` that it may grow in, as shares of the canvas, and the colour behind it."""
+    layout, fill = layout_of(prepared.scene), prepared.background.fill
+    if not (prepared.titles and layout):
+        return {}
+    lines: dict[str, Any] = {}
+    for name, overlay in prepared.titles.layers.items():
+        left, top, right, bottom = overlay.rect
+        if isinstance(fill, tuple):
+            behind = [255 * share for share in fill[:3]] if fill[3] else [255] * 3
+        else:
+            behind = fill[int(len(fill) * (top + bottom) / 2), int(fill.shape[1] * (left + right) / 2), :3].tolist()
+        lines[name] = {
+            "box": [left, top, right - left, bottom - top],
+            "column": [layout.text.left, layout.text.right - layout.text.left],
+            "centred": layout.align == "centre",
+            "behind": behind,
+        }
+    return lines

@@ -36,13 +36,21 @@ _RECORD, _THUMBNAIL, _CONTENT = "upload.json", "thumbnail.jpg", "content"
 
 
 class Upload(BaseModel):
-    """`id` is a digest of the file. `name` is what the user calls it: text, and never a place on this disk."""
+    """`id` is a digest of the file. `name` is what the user calls it: text, and never a place on this disk.
+
+    `size` is the whole file's. `shown` is the part of it inside any clear margins: x, y, width and height, as shares.
+    """
 
     id: str
     name: str
     kind: Kind
     size: tuple[int, int] | None = None
+    shown: tuple[float, float, float, float] = (0, 0, 1, 1)
     seconds: float = 0.0
+
+    @property
+    def narrowness(self) -> float:
+        return self.size[1] / self.size[0] if self.size else 0.0
 
 
 class Uploads:
@@ -148,7 +156,10 @@ def _examine(path: Path, id: str, name: str) -> Upload:
         return Upload(id=id, name=name, kind="sound", seconds=seconds)
     with closing(open_footage(path)) as footage:
         kind = "recording" if footage.duration_s else "picture"
-        return Upload(id=id, name=name, kind=kind, size=footage.at(0.0)[1], seconds=footage.duration_s)
+        (width, height), (left, top, right, bottom) = footage.at(0.0)[1], footage.trim
+        shown = left, top, right - left, bottom - top
+        size = round(width / shown[2]), round(height / shown[3])
+        return Upload(id=id, name=name, kind=kind, size=size, shown=shown, seconds=footage.duration_s)
 
 
 def _length_of_sound(path: Path) -> float:

@@ -9,10 +9,12 @@ from platformdirs import user_data_path
 from duofold.errors import DuofoldError
 from duofold.media.inputs.files import read_start
 from duofold.web.studio import drops
-from duofold.web.studio.document import Document, Link, layers, parsed
+from duofold.web.studio.document import Document, Link
 from duofold.web.studio.edits import Target, with_options
+from duofold.web.studio.example import example_document
 from duofold.web.studio.exports import Exports
 from duofold.web.studio.history import History
+from duofold.web.studio.tables import parsed
 from duofold.web.studio.uploads import Upload, Uploads, last_part
 
 MARKER = "studio.sqlite"
@@ -55,14 +57,14 @@ class Workspace:
             if isinstance(parsed(name, value), Path):
                 document = drops.with_file(document, name, self._copy(value), Target(), value)
             else:
-                document = Document(table=with_options(document.table, {name: value}, Target()), files=document.files)
+                document = document.but(with_options(document.table, {name: value}, Target()))
         if document != before:
             document.scene(self.uploads, without_missing=True)
             self.history.record(id, document.pruned())
         self.history.touch(id)
 
     def create(self, *, example: bool) -> str:
-        return self.history.create(Document())
+        return self.history.create(example_document(self.uploads) if example else Document())
 
     def remove(self, id: str) -> None:
         self.history.remove(id)
@@ -74,11 +76,10 @@ class Workspace:
         for id, document, revision, used, *_ in self.history.recent():
             if not (revision or document.table):
                 continue
-            picture, tables = document.first_picture(), layers(document.filled(None))
-            title = next((table["title"] for table in tables if table.get("title")), None)
+            picture, shots = document.first_picture(), len(document.table.get("shots", ()))
             upload = document.files[picture].upload if picture in document.files else None
-            name = title or (last_part(picture) if picture else "Lock screen")
-            summaries.append({"id": id, "name": name, "picture": upload, "shots": len(tables) - 1, "used": used})
+            name = document.first("title") or (last_part(picture) if picture else "Lock screen")
+            summaries.append({"id": id, "name": name, "picture": upload, "shots": shots, "used": used})
         return summaries
 
     def _begun_with(self, path: str) -> str:
@@ -88,12 +89,12 @@ class Workspace:
         if stored := self.history.begun_with(origin):
             files = {name: fresh if link.origin == origin else link for name, link in stored.document.files.items()}
             if files != stored.document.files:
-                self.history.record(stored.id, Document(table=stored.document.table, files=files))
+                self.history.record(stored.id, stored.document.but(links=files))
             return stored.id
         if not upload.size:
             raise DuofoldError(f"{path} is not a picture or a recording; open a scene file from the studio's page")
         document = drops.with_file(Document(), "picture", upload, Target())
-        return self.history.create(Document(table=document.table, files=dict.fromkeys(document.files, fresh)), origin)
+        return self.history.create(document.but(links=dict.fromkeys(document.files, fresh)), origin)
 
     def _copy(self, path: str) -> Upload:
         read_start(Path(path), 1)  # which says why a file cannot be read

@@ -127,7 +127,7 @@ export const buildCheckpoints = (session, graph) => {
   ];
 
   function show() {
-    const editable = !session.value("pose") && list().length <= MOST_HANDLES;
+    const editable = !session.value("pose") && list().length && list().length <= MOST_HANDLES;
     const points = editable ? list() : [];
     keepChildren($("points"), points.length, handle).forEach((place, index) => {
       const [{ time, fold }, button] = [points[index], place.firstChild];

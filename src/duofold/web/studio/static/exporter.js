@@ -13,9 +13,20 @@ export const buildExporter = (session, status) => {
   let format = "mp4";
   let described = 0;
 
+  /** By its angle where that says it all, or where the user has set one that the film does not have at that time. */
+  function frameOnShow() {
+    const { time, fold } = player;
+    const plays = session.file("picture")?.seconds || session.file("cover")?.seconds;
+    player.time = time;
+    const setByHand = Math.abs(player.fold - fold) > 0.01;
+    if (setByHand) player.fold = fold;
+    const byAngle = !session.hasShots && (setByHand || (session.state.followsFold && !plays));
+    return byAngle ? { fold: round(fold, 2) } : { time: Math.floor(time * 1e4) / 1e4 };
+  }
+
   const request = () => ({
     format,
-    playhead: { time: player.time, fold: player.fold },
+    still: frameOnShow(),
     variant: session.state.variant,
     all_variants: !$("all-variants-field").hidden && $("all-variants").checked,
   });
@@ -38,13 +49,15 @@ export const buildExporter = (session, status) => {
   function showSettings() {
     const clear = session.state.shots.some(({ values }) => values.background === "transparent");
     if (clear && !formats[format].alpha) format = formats[format].still ? "png" : "mov";
+    if (formats[format].each_shot && !session.hasShots) format = "png";
     for (const [input, , note] of cards.map((card) => card.children)) {
       input.disabled = clear && !formats[input.value].alpha;
       input.checked = input.value === format;
+      input.parentElement.hidden = formats[input.value].each_shot && !session.hasShots;
       note.textContent = input.disabled ? "Has no transparency" : formats[input.value].use;
     }
     for (const element of fields) element.hidden = formats[format].ignores.includes(element.dataset.control);
-    const variants = Object.keys(session.state.table.variants ?? {});
+    const { variants } = session.state;
     $("all-variants-field").hidden = variants.length < 2;
     $("all-variants-field").firstChild.textContent = `All ${variants.length} variants, zipped`;
     $("start-export").textContent =
@@ -55,8 +68,13 @@ export const buildExporter = (session, status) => {
     showSettings();
     if (!dialog.open || status.running) return;
     const turn = ++described;
-    const { length, variant } = session.state;
-    const extent = formats[format].still ? `${round(player.fold, 1)}° fold` : `${length.toFixed(1)} s`;
+    const { length, variant, shots } = session.state;
+    const moment = session.hasShots ? `at ${player.time.toFixed(2)} s` : `${round(player.fold, 1)}° fold`;
+    const extent = formats[format].each_shot
+      ? `${shots.length} stills`
+      : formats[format].still
+        ? moment
+        : `${length.toFixed(1)} s`;
     const what = request().all_variants ? [] : [variant, session.shot.values.size.join(" × ")];
     say(sentence(refusal()) || [...what, extent].filter(Boolean).join("  ·  "), !!refusal());
     const { command } = await commandFor(session, request).catch((error) => ({ command: sentence(error.message) }));

@@ -8,7 +8,7 @@ const MOST_SEGMENT_LETTERS = 21; // in one row; longer names go under their labe
 const MOST_WRAPPED_LETTERS = 11;
 
 /** @typedef {(session: Session, control: Control) => HTMLElement} Maker */
-/** @typedef {{ value: any, label?: string, content?: any[], className?: string, style?: object }} Choice */
+/** @typedef {{ value: any, label?: string, content?: any[], className?: string, style?: object, options?: Values }} Choice */
 
 /** @type {(control: Control, classes: string, ...controls: any[]) => HTMLElement} */
 export const row = (control, classes, ...controls) =>
@@ -22,10 +22,10 @@ export const current = (session, { name, overrules }) => {
     : (session.value(name) ?? session.shot.automatic[name] ?? null);
 };
 
-/** Radio buttons. @type {(session: Session, control: Control, selector: string, list: Choice[]) => HTMLElement} */
-export const choices = (session, control, selector, list) => {
-  const labels = list.map(({ value, content = [], className, style, label }) => {
-    const onclick = () => session.change({ [control.name]: value });
+/** Radio buttons. @type {(session: Session, control: Control, selector: string, list: Choice[], chosen?: () => any) => HTMLElement} */
+export const choices = (session, control, selector, list, chosen = () => current(session, control)) => {
+  const labels = list.map(({ value, content = [], className, style, label, options }) => {
+    const onclick = () => session.change({ [control.name]: value, ...options });
     const input = h("input", {
       type: "radio",
       name: control.name,
@@ -33,7 +33,7 @@ export const choices = (session, control, selector, list) => {
       onclick,
       "aria-label": label,
     });
-    session.watch(() => (input.checked = String(value) === String(current(session, control))));
+    session.watch(() => (input.checked = String(value) === String(chosen())));
     return h("label", { className, style, title: label }, input, ...content);
   });
   return h(selector, { role: "radiogroup", "aria-label": control.label }, ...labels);
@@ -247,11 +247,11 @@ export const partBoxes = (session, control) =>
     const label = control.name === "size" ? part : `${control.label} ${part}`;
     const others = () => current(session, control) ?? control.parts.map(() => 0);
     const shown = () => session.value(control.name)?.[index] ?? "";
-    const properties = { inputMode: "decimal", "aria-label": label, title: part, unit: part.length > 4 ? part[0] : "" };
+    const properties = { inputMode: "decimal", "aria-label": label, title: part, unit: part[0] };
     const element = entry(session, properties, shown, (text) => ({
       [control.name]: text.trim() ? others().with(index, typed(text)) : null,
     }));
-    session.watch(() => (element.firstChild.placeholder = part));
+    session.watch(() => (element.firstChild.placeholder = session.shot.automatic[control.name]?.[index] ?? part));
     return element;
   });
 

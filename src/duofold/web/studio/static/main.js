@@ -55,11 +55,17 @@ guarded(async () => {
     () => location.hash === `#${session.state.id}` || history.replaceState(null, "", `#${session.state.id}`),
   );
 
-  for (const build of [buildViewer, buildOrbit, buildPanels, buildLibrary, acceptDrops, bindKeys]) build(session);
-  if (session.controls.zoom) buildZoom(session);
-  else $("tools").lastElementChild.hidden = true;
-  if (session.controls.title) buildTitles(session);
-  else $("add-title").hidden = $("add-shot").hidden = true;
+  for (const build of [
+    buildViewer,
+    buildOrbit,
+    buildZoom,
+    buildTitles,
+    buildPanels,
+    buildLibrary,
+    acceptDrops,
+    bindKeys,
+  ])
+    build(session);
   const graph = new Graph(session);
   for (const build of [buildTransport, buildCheckpoints, buildStrip]) build(session, graph);
   buildExporter(session, new Status(session));

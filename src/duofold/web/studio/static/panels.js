@@ -8,13 +8,24 @@ import { editShots } from "./strip.js";
 import { variantList } from "./variants.js";
 
 // The order of the sections. A new group goes last.
-const SIDES = { left: ["Pictures", "Text", "Stage", "Canvas"], right: ["Shot", "Motion", "Camera", "Screen"] };
+const SIDES = {
+  left: ["Pictures", "Text", "Stage", "Canvas"],
+  right: ["Shots", "Motion", "Camera", "Screen", "Music"],
+};
+
+/** Whether the selected shot has a motion of its own. @param {Session} session */
+const moves = (session) => session.shot.motion.checkpoints.length;
 
 /** Options that have no use in some films. @type {Record<string, ((session: Session) => unknown) | undefined>} */
 const SHOWN_IF = {
   checkpoints: () => false, // they are on the graph
   time: () => false, // it is the playhead
-  fold: (session) => session.hasShots,
+  fold: (session) => session.hasShots && !moves(session),
+  speed: moves,
+  hold: moves,
+  duration: moves,
+  start: moves,
+  transition: (session) => session.selected,
   fit: (session) => session.file("picture") || session.file("cover"),
   rotate: (session) => session.file("picture"),
   lock_screen: (session) => session.file("picture"),
@@ -74,15 +85,15 @@ const section = (session, title) => {
   const element = h(
     "section",
     { "aria-label": title },
-    h("header", {}, heading, title === "Shot" ? shotButtons(session) : hasScope && scopeButton(session, title)),
+    h("header", {}, heading, title === "Shots" ? shotButtons(session) : hasScope && scopeButton(session, title)),
     wells.length && h("div.wells", {}, ...wells),
     ...shown.filter((one) => !wells.includes(one)),
-    title === "Canvas" && session.controls.title && variantList(session),
+    title === "Canvas" && variantList(session),
     folded.length && h("details", {}, h("summary", {}, icon("chevron"), "More"), ...folded),
   );
-  if (title === "Shot")
+  if (title === "Shots")
     session.watch(() => {
-      element.hidden = !session.hasShots;
+      element.hidden = !session.hasShots && !session.value("length");
       heading.textContent = `Shot ${session.selected + 1} of ${session.state.shots.length}`;
     });
   return element;
@@ -95,7 +106,10 @@ export function buildPanels(session) {
     .filter((title) => all.includes(title))
     .map((title) => {
       const page = $(SIDES.left.includes(title) ? "left" : "right").appendChild(section(session, title));
-      return { page, tab: $("tabs").appendChild(h("button", { onclick: () => turnTo(page) }, title)) };
+      return {
+        page,
+        tab: $("tabs").appendChild(h("button", { onclick: () => turnTo(page) }, title.replace("Shots", "Shot"))),
+      };
     });
 
   /** @param {HTMLElement} wanted */

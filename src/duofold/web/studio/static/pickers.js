@@ -14,6 +14,15 @@ const BACKGROUNDS = {
   Sky: "#eaf4ff..#b4cdf2",
   Midnight: "#2b3358..#0b0d18",
 };
+/** @type {Record<string, string>} */
+const PLACES = {
+  centre: "M6.5 7h3v2h-3zM7 8h2",
+  left: "M4 7h3v2H4zM4.5 8h2",
+  right: "M9 7h3v2H9zM9.5 8h2",
+  top: "M6.5 5.25h3v1.5h-3z",
+  bottom: "M6.5 9.25h3v1.5h-3z",
+  none: "M5.5 8h5",
+};
 const DISPLAYS = {
   picture: { invitation: "Drop a screenshot or a recording", empty: "Built-in lock screen" },
   cover: { invitation: "Add", empty: "Optional" },
@@ -52,6 +61,29 @@ const size = (session, control) => {
   return h("div.field.stacked", {}, choices(session, control, "div.canvases", list), sides);
 };
 
+/** Where the device stands, drawn as a block on the canvas. @type {import("./fields.js").Maker} */
+const place = (session, control) => {
+  const list = control.choices.map((value) => {
+    const sign = outline(`M1.5 3h13v10h-13z${PLACES[value] ?? ""}`);
+    return { value, label: words(String(value)), content: [value in PLACES ? sign : words(String(value))] };
+  });
+  return row(
+    control,
+    ".stacked",
+    choices(session, control, "div.segments", [{ value: null, content: ["Auto"] }, ...list]),
+  );
+};
+
+/** A shot after the first rests unless it is given a motion. @type {import("./fields.js").Maker} */
+const motion = (session, control) => {
+  const list = control.choices.map((value) => ({ value, content: [words(String(value))], options: { fold: null } }));
+  const rest = { value: null, content: ["Rest"], options: { checkpoints: null } };
+  const chosen = () => (session.shot.motion.checkpoints.length ? current(session, control) : null);
+  const segments = choices(session, control, "div.segments", [rest, ...list], chosen);
+  session.watch(() => segments.children[0].toggleAttribute("hidden", !session.selected && chosen() !== null));
+  return row(control, "", segments);
+};
+
 /** A display's picture, in the display's shape. @type {import("./fields.js").Maker} */
 const display = (session, control) => {
   const name = /** @type {keyof typeof DISPLAYS} */ (control.name);
@@ -79,4 +111,4 @@ const display = (session, control) => {
 };
 
 /** @type {Record<string, import("./fields.js").Maker | undefined>} */
-export const PICKERS = { background, size, picture: display, cover: display };
+export const PICKERS = { background, size, place, motion, picture: display, cover: display };

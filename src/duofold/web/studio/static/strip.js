@@ -126,7 +126,7 @@ export const buildStrip = (session, graph) => {
       trim.hidden = !recordingOf(shot);
       thumbnail.hidden = !picture;
       if (picture?.size)
-        Object.assign(thumbnail.style, cropped(picture.id, picture.size, shot.automatic.zoomed === "picture" && zoom));
+        Object.assign(thumbnail.style, cropped(picture.id, picture.size, shot.zoomsOn.option === "picture" && zoom));
       Object.assign(card.style, { left: graph.offset(shot.start), width: graph.offset(shot.length) });
       card.ariaLabel = `Shot ${index + 1}: ${name.textContent}, ${length.textContent}`;
       card.ariaSelected = index === session.selected;

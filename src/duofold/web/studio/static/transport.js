@@ -40,7 +40,7 @@ export const buildTransport = (session, graph) => {
     playhead.style.left = graph.offset(Math.min(player.time, graph.span));
     Object.assign(playhead, { ariaValueNow: time, ariaValueMax: length });
     $("clock").replaceChildren(h("b", {}, time), h("span", {}, ` / ${length.toFixed(2)}`), " s");
-    $("fold-field").hidden = session.hasShots; // where each shot has its own angle, under Motion
+    $("fold-field").hidden = session.hasShots || !!session.value("zoom"); // then only the time says what is on show
     showFold();
   }
   graph.addEventListener("change", show);

@@ -30,7 +30,10 @@ interface Start {
   shotSections: string[];
   canvases: Record<string, [number, number]>;
   swatches: Record<string, Record<string, string>>;
-  formats: Record<string, { label: string; use: string; alpha: boolean; still: boolean; ignores: string[] }>;
+  formats: Record<
+    string,
+    { label: string; use: string; alpha: boolean; still: boolean; each_shot: boolean; ignores: string[] }
+  >;
   largestUpload: number;
   mostFiles: number;
 }
@@ -41,6 +44,7 @@ interface Upload {
   name: string;
   kind: string;
   size: [number, number] | null;
+  shown: number[];
   seconds: number;
 }
 
@@ -49,17 +53,17 @@ interface Checkpoint {
   fold: number;
 }
 
-/** outline.py. Times are the film's, in seconds. */
+/** summary.py. Times are the film's, in seconds. */
 interface Shot {
   start: number;
   length: number;
-  transition: number;
   rest: number;
   values: Values;
   automatic: Values;
   files: Record<string, string>;
   motion: { start: number; end: number; mirror: number | null; span: number; checkpoints: Checkpoint[] };
-  text: Record<string, { box: number[]; size: number; ink: string; behind: string; centred: boolean }>;
+  zoomsOn: { option: string; time: number };
+  text: Record<string, { box: number[]; column: number[]; centred: boolean; behind: number[] } | undefined>;
 }
 
 /** editor.py */
@@ -69,6 +73,7 @@ interface State {
   canUndo: boolean;
   canRedo: boolean;
   table: Values;
+  variants: string[];
   variant: string | null;
   files: Record<string, Upload>;
   missing: string[];

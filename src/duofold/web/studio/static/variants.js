@@ -7,7 +7,7 @@ const HELP = "A version for another language or canvas. Text, files and the canv
 
 /** @param {Session} session */
 export function variantList(session) {
-  const names = () => Object.keys(session.state.table.variants ?? {});
+  const names = () => session.state.variants;
   /** @type {(action: "add" | "rename" | "remove", name?: string) => unknown} */
   const edit = (action, name) => session.send({ variants: { action, name } });
 

@@ -10,7 +10,7 @@ const KEY_SHARE = 0.02; // of the picture, for each press
 export function buildZoom(session) {
   const [screen, image, box] = [$("zoom-screen"), $("zoom-picture"), $("zoom-box")];
   const choice = $("tools").querySelector("[value=zoom]");
-  const picture = () => session.file(session.shot.automatic.zoomed);
+  const picture = () => session.file(session.shot.zoomsOn.option);
   const size = () => picture()?.size ?? [1, 1];
   /** @type {number[] | null} x, y, width and height, until it is sent */
   let drawn = null;
@@ -25,8 +25,9 @@ export function buildZoom(session) {
     $("zoomer").hidden = tool() !== "zoom";
     if (tool() !== "zoom") return;
     if (!file) return chooseTool("fold");
-    const source = `/api/uploads/${file.id}/picture?time=${session.shot.automatic.zoomed_time}`;
+    const source = `/api/uploads/${file.id}/picture?time=${session.shot.zoomsOn.time}`;
     if (image.getAttribute("src") !== source) image.src = source;
+    placeAt(image, file.shown);
     screen.style.setProperty("--shape", size()[0] / size()[1]);
     box.classList.toggle("unset", !drawn && !session.value("zoom"));
     placeAt(
