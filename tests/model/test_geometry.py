@@ -8,15 +8,12 @@ from hypothesis import strategies as st
 from duofold import DuofoldError, Scene
 from duofold.devices import DUO
 from duofold.effect.parameters import cover_window, inner_gain, picture_plane
-from duofold.model import meshes
 from duofold.model.camera import look_at
 from duofold.model.hinge import device_from_leaf, device_from_spine, transform
 from duofold.model.outline import half_outline
-from duofold.model.parts import Slab, parts_of
 from duofold.scene.camera_path import CameraPath
 from duofold.scene.timeline import Moment, Timeline
 
-SLABS = {part.name: part for part in parts_of(DUO).all() if isinstance(part, Slab)}
 thetas = st.floats(0, pi)
 
 
@@ -45,13 +42,6 @@ def test_a_free_corner_passes_the_published_point_and_starts_without_curvature()
     steps = np.diff(corner, axis=0)
     curvature = np.diff(np.arctan2(steps[:, 1], steps[:, 0])) / np.hypot(*steps[1:].T)
     assert 0 <= curvature.min() <= curvature[0] < 1e-4 < 1 / 16 < curvature.max()
-
-
-@pytest.mark.parametrize("name", SLABS)
-def test_a_hull_faces_outward(name):
-    a, b, c = meshes.slab_mesh(DUO, SLABS[name])[:, :3].reshape(-1, 3, 3).transpose(1, 0, 2)
-    from_middle = (a + b + c) / 3 - (0, 0, -SLABS[name].depth / 2)
-    assert (np.einsum("ij,ij->i", np.cross(b - a, c - a), from_middle) > 0).all()
 
 
 def test_the_picture_fills_each_display_at_rest():

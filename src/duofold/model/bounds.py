@@ -39,6 +39,8 @@ def _corners(device: Device) -> tuple[Floats, Floats]:
     half = list(product((0, right), (-top, top), (back, 0)))
     cameras = product(*zip(*device.plateau_corners, strict=True), [back - device.plateau_height - device.lens_height])
     spine = product([-device.spine_proud], (-top, top), (back, max(-back, device.pivot_z + device.spine_width / 2)))
-    lowest = min((centre - length / 2 for centre, length in device.side_buttons), default=top)
-    buttons = product([right + device.button_proud], (lowest, top + device.button_proud), (back + 1.2, -1.0))
+    proud_right, proud_top = right + device.button_proud, top + device.button_proud
+    ends = [(proud_right, proud_top), *((proud_right, y - length / 2) for y, length in device.side_buttons)]
+    ends += [(x - length / 2, proud_top) for x, length in device.top_buttons]
+    buttons = [(x, y, z) for x, y in ends for z in (back + 1.2, -1.0)]
     return np.array(half), np.array([*half, *cameras, *spine, *buttons])
