@@ -121,11 +121,6 @@ class Renderer:
         for call in self._recorded[1]:
             call()
 
-    def _set_mode(self, erases: bool, mirrors: bool) -> None:
-        gl = self._driver.gl
-        gl.blend_func = moderngl.ZERO if erases else moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        gl.front_face = "ccw" if mirrors else "cw"  # the canvas is upside down
-
     def _record(self, draws: tuple[Draw, ...], sample: Sample[Textures]) -> list[Callable[[], None]]:
         """The calls that make `draws`, without those that would change nothing. Many frames in a row share them."""
         state, device = sample.state, sample.state.pose.device
@@ -137,10 +132,15 @@ class Renderer:
             if flags != (flags := moderngl.CULL_FACE | moderngl.BLEND * draw.program.blends):
                 calls.append(partial(self._driver.gl.enable_only, flags))
             if mode != (mode := (draw.program.erases, draw.program.mirrors)):
-                calls.append(partial(self._set_mode, *mode))
+                calls.append(partial(_set_mode, self._driver.gl, *mode))
             if part != (part := draw.part):
                 calls.append(partial(part_buffer(part, state.finish).bind_to_uniform_block, BINDINGS["Part"]))
             if display != (display := draw.display):
                 calls.append(sample.textures.pyramids[display].bind)
             calls.append(partial(draw_array(draw, device).render, instances=draw.instances))
         return calls
+
+
+def _set_mode(gl: moderngl.Context, erases: bool, mirrors: bool) -> None:
+    gl.blend_func = moderngl.ZERO if erases else moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+    gl.front_face = "ccw" if mirrors else "cw"  # the canvas is upside down
