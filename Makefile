@@ -2,8 +2,8 @@ BIN := .venv/bin
 
 .PHONY: demo test test-quick lint bench gallery driver fonts browsers
 
-demo: driver fonts  ## Write demo.mp4
-	$(BIN)/duofold render -o demo.mp4
+demo: examples/ridgeline/icon.svg  ## Write demo.mp4, the example's launch film
+	$(BIN)/duofold render --scene examples/launch.toml --variant en -o demo.mp4
 
 test: lint driver fonts browsers  ## Lint, type-check and test
 	$(BIN)/pytest
@@ -15,6 +15,7 @@ lint: .venv/tools node_modules/.package-lock.json  ## Lint and type-check the Py
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	npm run --silent check
 
 bench: .venv/tools node_modules/.package-lock.json driver fonts browsers  ## Time every feature beside its floor

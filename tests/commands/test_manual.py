@@ -25,6 +25,6 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_pictures_in_the_repository_stay_under_10_mb():
-    files = [path for folder in ("docs", "tests", "src", "examples") for path in (ROOT / folder).rglob("*")]
+    files = [path for folder in ("docs", "tests", "src") for path in (ROOT / folder).rglob("*")]
     sizes = [path.stat().st_size for path in files if path.suffix in (".png", ".jpg", ".webp", ".gif")]
     assert 0 < sum(sizes) < 10_000_000

@@ -29,6 +29,7 @@ def test_values_as_people_type_them(name, typed, value):
         ({"backgrond": "red"}, "did you mean 'background'"),
         ({"size": "9000x100"}, "8192"),
         ({"fps": 241}, "240"),
+        ({"title": "a" * 501}, "500 characters"),
         ({"fps": "nan"}, "fps"),
         ({"fold": 10, "time": 1}, "only one"),
         ({"checkpoints": [{"time": 1, "fold": 0}, {"time": 1, "fold": 9}]}, "must increase"),

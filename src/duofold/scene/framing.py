@@ -12,7 +12,7 @@ from duofold.scene.layout import Rect
 
 DEVICE_MARGINS = (1.1, 1.08)
 _SHADOW_SEEN = 0.35  # of its reach; a placed device's shadow is too faint beyond that to need room
-_LOOK_AHEAD = np.hanning(12)[1:-1] / np.hanning(12).sum()
+_LOOK_AHEAD = np.hanning(10)[1:-1] / np.hanning(10).sum()
 
 
 def projected(camera: Camera, points: Floats) -> Floats:
@@ -23,8 +23,14 @@ def projected(camera: Camera, points: Floats) -> Floats:
 
 def frames_that_hold(views: Sequence[tuple[Pose, Camera]]) -> Floats:
     """For each view, the least `Camera.frame` that holds the device and its shadow."""
-    bodies = [np.abs(projected(camera, pose.bounds.corners)).max(axis=0) * DEVICE_MARGINS for pose, camera in views]
-    return np.maximum(bodies, [np.abs(projected(camera, pose.bounds.shadow)).max(axis=0) for pose, camera in views])
+    frames = []
+    for pose, camera in views:
+        corners, shadow, _ = pose.bounds
+        # The patch of shadow has round corners, so it is widest beside the device.
+        beside = np.clip(shadow, (-np.inf, -np.inf, corners[:, 2].min()), (np.inf, np.inf, corners[:, 2].max()))
+        body, across, down = (np.abs(projected(camera, one)).max(axis=0) for one in (corners, beside, shadow))
+        frames.append(np.maximum(body * DEVICE_MARGINS, (across[0], down[1])))
+    return np.array(frames)
 
 
 def tight_frames(views: Sequence[tuple[Pose, Camera]]) -> tuple[Floats, Floats]:

@@ -72,8 +72,10 @@ class Timeline:
         self.start_s = scene.hold if scene.start is None else scene.start
         self.motion_s = (scene.duration or self.key_span_s) / scene.speed
         if scene.length and not (scene.duration or scene.checkpoints or scene.camera_keys or scene.speed != 1):
-            # A named motion is quickened to fit.
-            room_s = (scene.length - self.start_s - scene.hold) / (1 + scene.loop) - LEAST_ZOOM_S / 2 * zooms
+            # A named motion is quickened to fit, and its holds shortened.
+            hold_s = min(scene.hold, scene.length / 4)
+            self.start_s = hold_s if scene.start is None else scene.start
+            room_s = (scene.length - self.start_s - hold_s) / (1 + scene.loop) - LEAST_ZOOM_S / 2 * zooms
             self.motion_s = min(self.motion_s, max(room_s, scene.length / 4))
         self._moving_s = max(self.motion_s, (ZOOM_FROM * self.motion_s + LEAST_ZOOM_S) * zooms)
 

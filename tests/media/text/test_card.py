@@ -11,9 +11,10 @@ from PIL import Image
 from scipy import ndimage
 
 from duofold import DuofoldError
-from duofold.media.text import Card, check_card, set_card
+from duofold.media.text import Card, set_card
 from duofold.media.text.typefaces import INTER, MEDIUM
 
+SOMEWHERE = "canvas=(99, 99), box=(0, 0, 99, 99)"
 CANVAS, BOX, BLACK = (960, 540), (60, 40, 400, 460), (0, 0, 0)
 
 
@@ -192,18 +193,16 @@ def test_a_font_is_a_family_or_a_file():
         (Card("a\U0010fffd"), "title has U\\+10FFFD"),
         (Card("a", "b\0"), "subtitle has U\\+0000"),
         (Card("a\udcff"), "title has U\\+DCFF"),
-        (Card("a" * 501), "501 characters"),
     ],
 )
-def test_the_check_raises_what_setting_would(card, message):
-    for call in (check_card, layers):
-        with pytest.raises(DuofoldError, match=message):
-            call(card)
+def test_a_card_that_cannot_be_set_is_refused(card, message):
+    with pytest.raises(DuofoldError, match=message):
+        layers(card)
 
 
 def test_a_file_that_is_no_font_is_refused(logo):
     with pytest.raises(DuofoldError, match="not a font"):
-        check_card(Card("a", font=logo))
+        layers(Card("a", font=logo))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="hides the system's fonts through fontconfig")
@@ -212,13 +211,14 @@ def test_a_file_that_is_no_font_is_refused(logo):
 )
 def test_with_no_fonts_installed_latin_works_and_other_scripts_name_their_package(tmp_path, text, message):
     (tmp_path / "fonts.conf").write_text("<fontconfig/>")
-    code = f"from duofold.media.text import *; check_card(Card('Open', {text!a}))"
+    code = f"from duofold.media.text import *; set_card(Card('Open', {text!a}), {SOMEWHERE})"
     environment = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, env=environment)
     assert re.search(f"the subtitle has .*{message}".encode(), result.stderr)
 
 
 def test_skia_loads_on_first_use_and_says_nothing():
-    code = "import sys; from duofold.media.text import *; assert 'skia' not in sys.modules; check_card(Card('\\u5c71'))"
+    code = "import sys; from duofold.media.text import *; assert 'skia' not in sys.modules; "
+    code += f"set_card(Card('\\u5c71'), {SOMEWHERE})"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
