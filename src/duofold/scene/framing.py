@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from duofold.model.camera import Camera
-from duofold.model.curve import Floats
+from duofold.model.curve import Floats, smoothstep
 from duofold.model.poses import Pose
 from duofold.scene.layout import Rect
 
 DEVICE_MARGINS = (1.1, 1.08)
 _SHADOW_SEEN = 0.35  # of its reach; a placed device's shadow is too faint beyond that to need room
-_LOOK_AHEAD = np.hanning(10)[1:-1] / np.hanning(10).sum()
+_NEARLY = 0.98  # a lens has widened fully when the need comes this near its peak
 
 
 def projected(camera: Camera, points: Floats) -> Floats:
@@ -47,10 +47,12 @@ def tight_frames(views: Sequence[tuple[Pose, Camera]]) -> tuple[Floats, Floats]:
 
 
 def widening(needed: Floats) -> Floats:
-    """A smooth series that never falls, and is nowhere under `needed`: it widens a little ahead of the need."""
-    so_far = np.maximum.accumulate(needed)
-    ahead = np.correlate(np.pad(so_far, (0, len(_LOOK_AHEAD) - 1), "edge"), _LOOK_AHEAD)
-    return np.asarray(np.clip(ahead, so_far, so_far[-1]))
+    """One smooth step up to the most that is `needed`, from as low a start as keeps it nowhere under that."""
+    most = needed.max()
+    end = max(int(np.argmax(needed >= _NEARLY * most)), 1)
+    shares = np.array([smoothstep(0, end, index) for index in range(len(needed))])
+    start = ((needed - most * shares)[:end] / (1 - shares[:end])).max()
+    return np.asarray(start + (most - start) * shares)
 
 
 def placed(camera: Camera, centre: Floats, focal_px: float, part: Rect, size: tuple[int, int]) -> Camera:
