@@ -42,5 +42,5 @@ def _corners(device: Device) -> tuple[Floats, Floats]:
     proud_right, proud_top = right + device.button_proud, top + device.button_proud
     ends = [(proud_right, proud_top), *((proud_right, y - length / 2) for y, length in device.side_buttons)]
     ends += [(x - length / 2, proud_top) for x, length in device.top_buttons]
-    buttons = [(x, y, z) for x, y in ends for z in (back + 1.2, -1.0)]
+    buttons = [(x, y, z) for x, y in ends for z in (back + np.array([-1, 1]) * device.button_width) / 2]
     return np.array(half), np.array([*half, *cameras, *spine, *buttons])
