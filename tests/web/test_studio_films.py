@@ -179,6 +179,19 @@ def test_a_zoom_keeps_its_part_of_a_picture_of_another_size(film):
     assert [shown(film, "zoom", variant)[1] for variant in ("en", "de")] == [[5, 5, 30, 20], [10, 10, 60, 40]]
 
 
+def test_a_variant_that_cannot_be_drawn_can_be_opened_and_put_right(client):
+    client.drop(("film.toml", FILM), ("en/home.png", RED), ("sky.png", BLUE))
+    assert client.drop(("de/home.png", image((43, 30), "lime")))["trouble"] == ""
+    state = client.send(variant="de")
+    assert state["trouble"].startswith("shot 2: Zoom: the rectangle 10, 10, 60, 40 runs outside")
+    assert state["shots"][1]["values"]["zoom"] == [10, 10, 60, 40]
+    client.set(finish="night")
+    client.set(shot=1, zoom=[0, 0, 20, 20])
+    assert client.state["trouble"] == ""
+    with pytest.raises(Refused, match="runs outside"):
+        client.set(shot=1, zoom=[0, 0, 200, 20])
+
+
 def test_three_pictures_make_three_shots(client):
     client.drop(("10.png", BLUE), ("2.png", GREEN), ("1.png", RED))
     assert client.state["table"] == {"shots": [{"picture": f"{number}.png"} for number in (1, 2, 10)]}

@@ -35,6 +35,7 @@ SLIDERS = {
 }  # whose limits are too wide to drag through
 # Behind a section's More, as is a group whose name extends its section's, such as Screen model.
 FOLDED = {"duration", "start", "motion_blur", "eye", "target", "zoom", "edges", "fade", "font", "text_colour"}
+FOLDED |= {"fit", "rotate", "lock_screen", "clock", "date", "cover_trim", "inner_start", "floor", "shadow"}
 FOLDED |= {"scale", "depth_of_field", "gradient", "glare", "sweep"}
 SECTIONS = {"size": "Canvas", "music": "Music", "place": "Text", "scale": "Text"}  # where that is not the group
 SECTIONS |= dict.fromkeys(("trim", "cover_trim", "inner_start"), "Pictures")

@@ -88,8 +88,7 @@ class Document(BaseModel):
             paths = {
                 option: uploads.path(self.files[name].upload) for option, name in names.items() if name not in missing
             }
-            unusable = {*names, *("zoom", "trim", "cover_trim") * bool(missing)}  # those are parts of a picture
-            return {option: value for option, value in options.items() if option not in unusable} | paths
+            return {option: value for option, value in options.items() if option not in names} | paths
 
         return Scene.of(**resolved(named.given) | ({"shots": list(map(resolved, named.shots))} if named.shots else {}))
 

@@ -1,12 +1,17 @@
 """One exchange with the page: do what its user did, and answer with the document and its preview.
 
-A change is recorded only once it has a preview, so one that is refused leaves nothing behind.
+A change is recorded only once it has a preview, so one that is refused leaves nothing behind. A film
+that was wrong already, or is only being opened, is previewed without what is wrong, and the page says why.
 """
 
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from duofold.errors import DuofoldError
+from duofold.playback.prepared_film import PreparedFilm
+from duofold.scene.scene import Scene
 from duofold.web.player.pack import pack
 from duofold.web.studio import notices
 from duofold.web.studio.controls import name_controls
@@ -19,6 +24,8 @@ from duofold.web.studio.orbit import Turn, turned_eye
 from duofold.web.studio.preview import Preview
 from duofold.web.studio.saving import needs_archive
 from duofold.web.studio.shot_edits import ShotEdit, with_shot_edit
+from duofold.web.studio.stand_in import stand_ins
+from duofold.web.studio.summary import summary_of
 from duofold.web.studio.uploads import Uploads
 from duofold.web.studio.variant_edits import VariantEdit, with_variant_edit
 
@@ -68,8 +75,15 @@ class Editor:
         document, variant, playhead = self._change(before, request)
         variant, found = document.variant_or_first(variant), list[str]()
         with notices.collecting(found):
-            scene = document.scene(self._uploads, variant, without_missing=True)
-            preview = self._preview.of(scene, request.have, request.time)
+            scene, trouble = self._scene(document, variant), ""
+            try:
+                film = self._preview.prepare(scene)
+            except DuofoldError as error:
+                is_innocent = document.table == before.table or playhead is not None or self._fails(before, variant)
+                if not (is_innocent and (stand_in := self._stand_in(scene))):
+                    raise
+                film, trouble = stand_in, "" if document.missing(self._uploads) else self._worded(error)
+            preview = summary_of(scene, film) | self._preview.bundle(film, request.have, request.time)
         document = document.pruned()
         if playhead is not None:  # an opened scene is a film of its own, from which Undo leads back
             id = self._history.create(before)
@@ -78,8 +92,27 @@ class Editor:
         self._history.touch(id)
         for shot, files in zip(preview["shots"], document.shown_files(variant), strict=True):
             shot["files"] = files
-        worded = [self._uploads.in_users_words(name_controls(notice)) for notice in found]
-        return pack(preview | self._state(id, variant) | {"playhead": playhead or {}, "notices": worded})
+        messages = {"notices": list(map(self._worded, found)), "trouble": trouble}
+        return pack(preview | self._state(id, variant) | messages | {"playhead": playhead or {}})
+
+    def _scene(self, document: Document, variant: str | None) -> Scene:
+        return document.scene(self._uploads, variant, without_missing=True)
+
+    def _fails(self, document: Document, variant: str | None) -> bool:
+        try:
+            self._preview.prepare(self._scene(document, variant))
+        except DuofoldError:
+            return True
+        return False
+
+    def _stand_in(self, scene: Scene) -> PreparedFilm | None:
+        for lesser in stand_ins(scene):
+            with suppress(DuofoldError):
+                return self._preview.prepare(lesser)
+        return None
+
+    def _worded(self, message: object) -> str:
+        return self._uploads.in_users_words(name_controls(str(message)))
 
     def _state(self, id: str, variant: str | None) -> dict[str, Any]:
         stored = self._history[id]
@@ -107,7 +140,7 @@ class Editor:
             return Change(document.but(with_shot_edit(document.table, request.shots)), request.variant)
         options = request.options or {}
         if request.turn:
-            film = self._preview.prepare(document.scene(self._uploads, request.variant, without_missing=True))
+            film = self._preview.prepare(self._scene(document, request.variant))
             options = {"eye": turned_eye(film, request.time, request.turn)}
         return Change(document.but(with_options(document.table, options, request)), request.variant)
 

@@ -10,7 +10,6 @@ from duofold.scene.scene import Scene
 from duofold.scene.values import SMALLEST_SIDE
 from duofold.web.player.atlases import Atlases
 from duofold.web.player.bundle import Configurations, background_of, dense_pyramids, resources_of
-from duofold.web.studio.summary import summary_of
 
 PREVIEW_SIZE = (1600, 900)
 
@@ -25,9 +24,8 @@ class Preview:
         if self._film:
             self._film.close()
 
-    def of(self, scene: Scene, have: dict[str, str], time_s: float) -> dict[str, Any]:
+    def bundle(self, film: PreparedFilm, have: dict[str, str], time_s: float) -> dict[str, Any]:
         """`have` holds the key of each part that the page has. A recording shows its frame at `time_s`."""
-        film = self.prepare(scene)
         prepared = film.shots[0].prepared
         frame_s = min(time_s, prepared.displays.duration_s)
 
@@ -44,7 +42,7 @@ class Preview:
         keys = {name: str(hash(source)) for name, (source, _) in makers.items()}
         configurations = Configurations(prepared)
         configuration = configurations.add(prepared.scene) | {"atlases": [0, int(bool(prepared.displays.cover))]}
-        return summary_of(scene, film) | {
+        return {
             "keys": keys,
             "parts": [make() for name, (_, make) in makers.items() if have.get(name) != keys[name]],
             "bundle": {"switches": {}, "configurations": {"": configuration}, "tables": configurations.tables},

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from duofold.effect.parameters import INNER_DIMS
+from duofold.playback.editing import Edit
 from duofold.playback.prepared_film import TRANSITIONS_S, PreparedFilm, PreparedShot
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.playback.zoom import COVER_SHOWS_FROM_DEG
 from duofold.scene.layout import layout_of
 from duofold.scene.scene import Scene
+from duofold.scene.shots import Shot, shots_of
 from duofold.scene.timeline import Moment, checkpoints_of
 from duofold.web.studio.controls import CONTROLS
 
@@ -20,28 +22,43 @@ _BEFORE_END_S = TRANSITIONS_S["fade"]  # by when neither a shot's text nor a loo
 
 
 def summary_of(scene: Scene, film: PreparedFilm) -> dict[str, Any]:
-    """`film` is `scene` prepared at the preview's size."""
+    """`film` is `scene` prepared at the preview's size, or a stand-in for it."""
     times = np.linspace(0, film.length_s, CURVE_POINTS).tolist()
     shared = {name: getattr(scene, name) for name, control in CONTROLS.items() if control.shared}
-    first = film.shots[0].prepared
+    first, edit = film.shots[0].prepared, Edit(film)
     return {
-        "shots": [_shot(film, shot, shared) for shot in film.shots],
+        "shots": [
+            _shot(film, shot) | {"values": _values(given, shared)}
+            for shot, given in zip(film.shots, shots_of(scene), strict=True)
+        ],
         "length": film.length_s,
-        "curve": [(round(time_s, 3), round(film.fold_at(time_s), 1)) for time_s in times],
+        "curve": [(round(time_s, 3), round(_fold_at(film, edit, time_s), 1)) for time_s in times],
         "followsFold": not (scene.shots or scene.zoom) and first.camera_path.follows_fold,
     }
 
 
-def _shot(film: PreparedFilm, shot: PreparedShot, shared: dict[str, Any]) -> dict[str, Any]:
+def _fold_at(film: PreparedFilm, edit: Edit, time_s: float) -> float:
+    """A move eases from one shot's fold to the next one's."""
+    shot = film.shots[film.index_at(time_s)]
+    if shot.transition == "move" and time_s < shot.start_s + shot.transition_s:
+        return edit.instant(time_s, time_s)[0].state.pose.fold_deg
+    return film.fold_at(time_s)
+
+
+def _values(shot: Shot, shared: dict[str, Any]) -> dict[str, Any]:
+    """Of each control. A file is None here, since the page knows it by its name."""
+    scene = shot.scene.model_copy(update=shared | {"fold": shot.fold})
+    files = {name for name, value in scene if isinstance(value, Path)}
+    return scene.model_dump(mode="json", include=CONTROLS.keys() - files) | dict.fromkeys(files)
+
+
+def _shot(film: PreparedFilm, shot: PreparedShot) -> dict[str, Any]:
     scene, timeline = shot.shot.scene, shot.prepared.timeline
-    values = scene.model_copy(update=shared | {"fold": shot.shot.fold})
-    files = {name for name, value in values if isinstance(value, Path)}
     start_s = shot.start_s + timeline.start_s
     return {
         "start": shot.start_s,
         "length": timeline.length_s,
         "rest": _rest_s(film, shot),
-        "values": values.model_dump(mode="json", include=CONTROLS.keys() - files) | dict.fromkeys(files),
         "automatic": _automatic(shot.prepared),
         "motion": {
             "start": start_s,

@@ -140,16 +140,21 @@ const removeButton = (session, { name, label }) =>
     icon("close"),
   );
 
-/** @type {(session: Session, control: Control, list: Choice[]) => HTMLElement} */
-const menu = (session, control, list) => {
-  const other = h("option", { disabled: true, hidden: true });
-  const options = list.map(({ content }) => h("option", {}, content?.at(-1)));
-  const onchange = () => session.change({ [control.name]: list[select.selectedIndex].value });
-  const select = h("select", { name: control.name, "aria-label": control.label, onchange }, ...options, other);
+/** For long names, such as galaxy-z-fold7. @type {Maker} */
+const menu = (session, control) => {
+  const { name, label } = control;
+  const values = [...(control.default === null ? [null] : []), ...control.choices];
+  const title = (/** @type {unknown} */ value) => String(value).split("-").map(words).join(" ");
+  const [options, other] = [values.map((value) => h("option", {}, title(value))), h("option", { disabled: true })];
+  const onchange = () => session.change({ [name]: values[select.selectedIndex] });
+  const select = h("select", { name, "aria-label": label, onchange }, ...options, other);
   session.watch(() => {
-    const value = current(session, control);
-    other.textContent = lastPart(session.shot.files[control.name] ?? "") || (value ?? "From the scene file");
-    (options[list.findIndex((choice) => choice.value === value)] ?? other).selected = true;
+    const [file, value, automatic] = [session.shot.files[name], session.value(name), session.shot.automatic[name]];
+    const chosen = (!file && options[values.indexOf(value)]) || other;
+    if (values[0] === null)
+      options[0].textContent = automatic && chosen === options[0] ? `Auto: ${title(automatic)}` : "Auto";
+    Object.assign(other, { textContent: file ? lastPart(file) : value, hidden: chosen !== other });
+    chosen.selected = true;
   });
   return h("span.entry.menu", {}, select, icon("chevron"));
 };
@@ -181,7 +186,7 @@ const MAKERS = {
     if (lengths.reduce((sum, length) => sum + length) <= MOST_SEGMENT_LETTERS && list.length <= 4)
       return row(control, "", h("div.beside", {}, choices(session, control, "div.segments", list), ...others));
     if (Math.max(...lengths) > MOST_WRAPPED_LETTERS || list.length > 8 || control.takes.length)
-      return row(control, "", h("div.beside", {}, menu(session, control, list), ...others));
+      return row(control, "", h("div.beside", {}, menu(session, control), ...others));
     return row(
       control,
       ".stacked",

@@ -3,7 +3,7 @@
 import { $, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { ask, thumbnailOf } from "./server.js";
-import { guarded } from "./toasts.js";
+import { guarded, toast } from "./toasts.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -14,6 +14,7 @@ export function buildLibrary(session) {
   const create = guarded(async (/** @type {boolean} */ example) => {
     menu.togglePopover(false);
     $("viewer").classList.add("loading");
+    if (example) toast("Drawing the example app's screens…");
     try {
       await session.open((await ask("documents", { example })).id);
     } finally {

@@ -9,8 +9,8 @@ import { variantList } from "./variants.js";
 
 // The order of the sections. A new group goes last.
 const SIDES = {
-  left: ["Pictures", "Text", "Stage", "Canvas"],
-  right: ["Shots", "Motion", "Camera", "Screen", "Music"],
+  left: ["Pictures", "Text", "Stage", "Music"],
+  right: ["Shots", "Motion", "Camera", "Canvas", "Screen"],
 };
 
 /** Whether the selected shot has a motion of its own. @param {Session} session */
@@ -62,8 +62,8 @@ const scopeButton = (session, title) => {
 function shotButtons(session) {
   /** @type {(label: string, sign: Parameters<typeof icon>[0], onclick: () => unknown) => any} */
   const button = (label, sign, onclick) => h("button.icon", { "aria-label": label, title: label, onclick }, icon(sign));
-  const earlier = button("Move earlier", "back", () => editShots(session, "move", session.selected - 1));
-  const later = button("Move later", "chevron", () => editShots(session, "move", session.selected + 1));
+  const earlier = button("Move earlier", "earlier", () => editShots(session, "move", session.selected - 1));
+  const later = button("Move later", "later", () => editShots(session, "move", session.selected + 1));
   const duplicate = button("Duplicate shot", "copy", () => editShots(session, "duplicate"));
   const remove = button("Remove shot", "bin", () => editShots(session, "remove"));
   session.watch(() => {

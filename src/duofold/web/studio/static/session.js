@@ -171,6 +171,7 @@ export class Session extends EventTarget {
         this.#accept(await player.unpack(new Uint8Array(await response.arrayBuffer())), body.variant);
       } catch (error) {
         refusal = /** @type {Error} */ (error).message;
+        this.#variant = this.state?.variant ?? null;
         if (!quiet) toast(refusal, "error");
       }
       this.#queue.shift();

@@ -35,10 +35,10 @@ export class Status extends EventTarget {
       if (turn !== this.#turn) return;
       if (!session.busy && id === session.state.id && revision > session.state.revision) session.send({});
       this.exports = exports;
-      $("trouble").textContent = "";
+      $("connection").textContent = "";
       this.dispatchEvent(new Event("change"));
     } catch (error) {
-      if (id === session.state.id) $("trouble").textContent = sentence(/** @type {Error} */ (error).message);
+      if (id === session.state.id) $("connection").textContent = sentence(/** @type {Error} */ (error).message);
     }
     if (turn !== this.#turn || (document.hidden && !this.running)) return;
     this.#timer = setTimeout(() => this.refresh(), this.running ? POLL_MS.exporting : POLL_MS.idle);

@@ -120,13 +120,12 @@ export const buildStrip = (session, graph) => {
     keepChildren($("strip"), session.hasShots ? shots().length : 0, makeCard).forEach((card, index) => {
       const [shot, [thumbnail, name, length, trim]] = [shots()[index], card.children];
       const { title, zoom, pose, place } = shot.values;
-      const picture = place === "none" ? undefined : session.file("picture", shot);
+      const picture = place === "none" ? undefined : session.file(shot.zoomsOn.option, shot);
       name.textContent = title || (zoom && "Zoom") || lastPart(picture?.name ?? "") || pose || `Shot ${index + 1}`;
       length.textContent = `${round(shot.length, 1)} s`;
       trim.hidden = !recordingOf(shot);
       thumbnail.hidden = !picture;
-      if (picture?.size)
-        Object.assign(thumbnail.style, cropped(picture.id, picture.size, shot.zoomsOn.option === "picture" && zoom));
+      if (picture?.size) Object.assign(thumbnail.style, cropped(picture.id, picture.size, zoom));
       Object.assign(card.style, { left: graph.offset(shot.start), width: graph.offset(shot.length) });
       card.ariaLabel = `Shot ${index + 1}: ${name.textContent}, ${length.textContent}`;
       card.ariaSelected = index === session.selected;

@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
 const TOAST_MS = { tick: 3500, alert: 12000 };
 
 /** Python's messages start in lower case, and some with a file's name, which keeps its own. @param {string} text */
-export const sentence = (text) => text.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase());
+export const sentence = (text) => text.replace(/^[a-z](?=[a-z']*:? )/, (letter) => letter.toUpperCase());
 
 /** @type {(text: string, kind?: "done" | "warning" | "error") => void} */
 export const toast = (text, kind = "done") => {

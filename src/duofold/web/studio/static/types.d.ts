@@ -80,6 +80,7 @@ interface State {
   savesAsArchive: boolean;
   playhead: { fold?: number; time?: number };
   notices: string[];
+  trouble: string;
   keys: Record<string, string>;
   parts: object[];
   bundle: object;

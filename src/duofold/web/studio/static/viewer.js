@@ -1,6 +1,7 @@
 // The preview: the player in the canvas's shape. Its playhead and the selected shot follow each other.
 
 import { $ } from "./dom.js";
+import { sentence } from "./toasts.js";
 
 /** @type {Record<string, string>} */
 const HINTS = {
@@ -40,12 +41,12 @@ export function buildViewer(session) {
   let updating = false;
 
   function showPreview() {
-    const { shots, followsFold, variant } = session.state;
+    const { shots, followsFold, trouble } = session.state;
     const [width, height] = session.shot.values.size;
     const { time, paused } = player;
     updating = true;
     frame.style.setProperty("--aspect", width / height);
-    frame.dataset.variant = variant ?? "";
+    $("trouble").textContent = trouble && `${sentence(trouble)}. The preview leaves that out.`;
     player.bundle = session.bundle;
     player.toggleAttribute("loop", shots.length === 1 && !!shots[0].motion.mirror);
     if (paused && (resting || shotAt(time) !== session.selected)) seek(session.shot.rest);
