@@ -103,7 +103,7 @@ def test_a_white_picture_fills_a_display_at_rest(white_picture, fold, corners, l
         first, column = pixel_of(film, (20, half_height, corners[0][2]))
     assert frame[top + 20 : bottom - 20, left:right].min() >= 253
     assert frame[first + 1 : len(frame) - first - 1, column].min() == 255  # right up to the border
-    assert frame[first - 2, column].max() < 10
+    assert frame[first - 2, column].max() < 40  # black, under the sheen of its glass
 
 
 @pytest.mark.parametrize(
@@ -139,10 +139,10 @@ def test_a_cover_picture_starts_at_the_covers_hinge_edge(tmp_path, white_picture
     assert fold < 180 or red[-1] >= 253
 
 
-def test_glare_shows_only_in_motion(text_picture):
+def test_glare_shows_on_the_picture_only_in_motion(text_picture):
     def glare(fold):
         a, b = (still(text_picture, fold=fold, size=(320, 240), glare=on).astype(int) for on in (True, False))
-        return np.abs(a - b).max()
+        return np.abs(a - b)[62:178, 122:198].max()  # clear of the border, which has a sheen at rest too
 
     assert glare(0) == glare(180) == 0
     assert 5 < max(glare(25), glare(155)) < 30

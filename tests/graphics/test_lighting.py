@@ -9,6 +9,7 @@ from scipy.ndimage import binary_erosion, maximum_filter
 from duofold import DuofoldError, Film, Scene
 
 BLACK, WHITE = (Image.new("RGB", (570, 401), colour) for colour in ("black", "white"))
+pytestmark = pytest.mark.filterwarnings("ignore:.*is all black")
 NINE_VIEWS = [
     *({"fold": fold} for fold in (0, 50, 120, 180)),
     *({"pose": pose, "time": 5} for pose in ("book", "laptop", "tent")),

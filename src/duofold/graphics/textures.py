@@ -28,7 +28,7 @@ class Background:
         fill = self.fill
         self.is_transparent = isinstance(fill, tuple) and fill[3] == 0
         rgb = fill[:3] if isinstance(fill, tuple) else fill[::16, ::16, :3] / 255
-        self.light = 0.6 if self.is_transparent else float(np.mean(np.square(rgb)))
+        self.light = 0.6 if self.is_transparent else float(np.mean(np.square(rgb) @ (0.21, 0.72, 0.07)))
 
     @cached_property
     def fill(self) -> Colour | Pixels:

@@ -19,7 +19,7 @@ float sheen(float more) {
     return softBox(vec2(onPanel.z, onPanel.w + more), 0.016) * (1.0 - shaded);
 }
 
-// `picture` inside the display's outline and black outside it, both under glass, and how much of the pixel the panel covers.
+// `picture` inside the display's outline and black outside it, under glass; and how much of the pixel the panel covers.
 vec4 withBorder(vec3 picture) {
     // The outline is x³ + y³ = ½³ in each corner: no curvature where it meets an edge, and no roots to take.
     vec2 corner = onPanel.x > 0.0 ? panelCorners.xz : panelCorners.yw;
@@ -31,13 +31,15 @@ vec4 withBorder(vec3 picture) {
     vec2 pixels = inversesqrt(dx * dx + dy * dy + 1e-16), inward = (panelShape.xy - abs(onPanel.xy)) * pixels;
     float sharpness = onGlass.w / widened(onGlass.w, onGlass.z);
     float shown = clamp(0.5 + sharpness * min(-edge * perPixel, min(inward.x, inward.y)), 0.0, 1.0);
-    // The glass curves down to the frame, so its edge is seen at a graze and gleams.
+    inward += panelShape.w * pixels;
+    // The panel fades out inside its own edge, and leaves the rest of such a pixel to the slab's glass.
+    float inside = sharpness * min((corner.y - edge) * perPixel, min(inward.x, inward.y));
+    shown = min(shown / clamp(0.5 + inside, 0.5, 1.0), 1.0);
+    // The glass curves down to the frame, so its edge is seen at a graze and gleams, unless that is too thin to draw.
     vec2 across = (abs(onPanel.xy) - panelShape.xy) / panelShape.w;
     float gleam = clamp(max(max(across.x, across.y), edge / corner.y), 0.0, 1.0);
     gleam *= gleam;
-    gleam *= gleam * gleam;
+    gleam *= gleam * gleam * min(0.3 * sharpness * panelShape.w * (inward.x < inward.y ? pixels.x : pixels.y), 1.0);
     float light = sheen((1.0 - shown) * onGlass.y * (0.012 + 0.04 * gleam)) + gleam * (0.012 * onGlass.y + onPanel.w);
-    picture = withReflected(mix(vec3(GLASS), picture, shown), light);
-    inward += panelShape.w * pixels;
-    return vec4(picture, clamp(sharpness * min((corner.y - edge) * perPixel, min(inward.x, inward.y)), 0.0, 1.0));
+    return vec4(withReflected(mix(vec3(GLASS), picture, shown), light), clamp(inside, 0.0, 1.0));
 }

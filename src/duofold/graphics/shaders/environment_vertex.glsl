@@ -1,5 +1,7 @@
 // Sets up environment.glsl for a part.
 
+const float SWEEP_REACH = 6.5;  // in half widths of the sweeping light: clear of any device, in any pose
+
 // vec4(point, 1) times this is in the lights' axes. They turn with the camera, as if the device stood on a turntable,
 // so that every side is lit as well.
 mat3x4 toLightsFrom(mat4 deviceFromPart) {
@@ -10,19 +12,19 @@ mat3x4 toLightsFrom(mat4 deviceFromPart) {
 
 // 1 on a background against which rim lights draw the device's outline, and 0 where black flags do.
 float onDarkBackground() {
-    return 1.0 - smoothstep(0.22, 0.24, backgroundLight);
+    return 1.0 - smoothstep(0.27, 0.28, backgroundLight);
 }
 
 // The soft boxes' strength, the floor's light, the light behind the device, and where the sweeping light is. On a dark
 // background a dark `metal` gets more light.
 vec4 lightsFor(vec3 metal) {
     float dark = onDarkBackground(), dull = 1.0 - sqrt(dot(metal, vec3(0.2, 0.7, 0.1)));
-    return vec4(1.0 + 0.45 * dark * dull, 0.20 + 0.42 * backgroundLight, mix(0.19, 0.5 + 0.65 * dull, dark), 9.0 * sweep);
+    return vec4(1.0 + 0.45 * dark * dull, 0.20 + 0.42 * backgroundLight, mix(0.19, 0.5 + 0.65 * dull, dark), SWEEP_REACH * sweep);
 }
 
 // The encoded colour of the line round `metal`: its own hue, well away from the background's level.
 vec3 outlineFor(vec3 metal) {
     vec3 hue = sqrt(metal / max(metal.r, max(metal.g, metal.b) + 1e-6));
     float level = sqrt(backgroundLight);
-    return mix(hue * max(0.85 * level - 0.36, 0.05), mix(hue, vec3(1.0), 0.4) * min(0.68 + 0.6 * level, 1.0), onDarkBackground());
+    return mix(hue * max(0.85 * level - 0.42, 0.0), mix(hue, vec3(1.0), 0.4 + level) * min(0.68 + 0.9 * level, 1.0), onDarkBackground());
 }

@@ -26,6 +26,6 @@ void main() {
     onDisc = vec4(local.xy / radius, sheenAt(point, deviceFromPart[2].xyz) * vec2(1.0, 0.25 * min(2.0 * glare, 1.0)));
     sight = local - toLocal(deviceFromPart, reflected(eye));
     toLights = toLightsFrom(deviceFromPart);
-    lights = vec4(1.0, 0.05, 0.0, 9.0 * sweep);
+    lights = vec4(1.0, 0.05, 0.0, SWEEP_REACH * sweep);
     gl_Position = clipPosition(point);
 }

@@ -11,6 +11,7 @@ struct Shares {
     float bevelTurn;   // and the angle through which it turns
     vec2 place;        // the mean point of the section that the pixel holds
     float clearance;   // how far outside the section the ray passes
+    float pastRim;     // the same, but only on the side away from the face
 };
 
 // `toEye` is a unit vector, and `point` any point of the ray. `radii` are the nearer and the farther bevel's.
@@ -22,7 +23,7 @@ Shares sharePixel(vec2 point, vec2 toEye, float pixel, vec2 radii, float depth, 
     float faceEnd = centres.x - radii.x * toEye.x;
     vec3 ends = wallShows ? vec3(centres + radii * toEye.y, centres.y + radii.y) : vec3(centres.x + radii.x);
     float middle = dot(across, point);
-    float clearance = max(centres.x - radii.x - faceWidth - middle, middle - ends.z);
+    float pastRim = middle - ends.z, clearance = max(centres.x - radii.x - faceWidth - middle, pastRim);
     // A ray that passes outside the section still takes its colour from the nearest part.
     middle = clamp(middle, faceEnd - faceWidth - 0.4 * pixel, ends.z + 0.4 * pixel);
     vec4 cuts = clamp(vec4(faceEnd, ends), middle - 0.5 * pixel, middle + 0.5 * pixel);
@@ -38,5 +39,5 @@ Shares sharePixel(vec2 point, vec2 toEye, float pixel, vec2 radii, float depth, 
     vec2 place = shares.x * vec2(min(middle - faceEnd, 0.0) / max(toEye.y, 0.02) - radii.x, 0.0) +
                  shares.y * vec2(0.0, -radii.x - down * wallHeight) +
                  shares.z * (dot(weights, radii) * (normal - vec2(1.0, 0.0)) - vec2(0.0, radii.x + weights.y * wallHeight));
-    return Shares(shares.x, shares.y, shares.z, down, normal, turn.x + turn.y, place, clearance);
+    return Shares(shares.x, shares.y, shares.z, down, normal, turn.x + turn.y, place, clearance, pastRim);
 }

@@ -9,5 +9,5 @@ flat VARYING mat3x4 toLights;   // vec4(point, 1) · toLights is in the lights' 
 flat VARYING vec4 rimSurface;   // a linear colour, then 1 for metal or 0 for glass
 flat VARYING vec4 faceSurface;  // of the flat face that the eye sees
 flat VARYING vec4 lights;
-flat VARYING vec3 outlineColour;
+flat VARYING vec4 outlineColour;  // of the metal, then the grey of glass at a graze
 VARYING vec4 onSlab;            // that face's sheen, the defocus, and the light that is lost at the foot of the wall

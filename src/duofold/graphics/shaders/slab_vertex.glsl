@@ -45,7 +45,7 @@ void placeVertex() {
     slabRim = vec4(bevel, bulge, mount);
     toLights = toLightsFrom(deviceFromPart);
     lights = lightsFor(rimMaterial.rgb);
-    outlineColour = outlineFor(rimMaterial.rgb);
+    outlineColour = vec4(outlineFor(rimMaterial.rgb), GLASS + 0.6 * sqrt(backgroundLight));
     rimSurface = rimMaterial;
     faceSurface = slabEye.z > -depth / 2.0 ? frontMaterial : backMaterial;
     vec3 outward = deviceFromPart[2].xyz * (slabEye.z > -depth / 2.0 ? 1.0 : -1.0);

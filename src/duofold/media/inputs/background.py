@@ -29,11 +29,9 @@ def gradient_stops(scene: Scene) -> list[tuple[int, ...]]:
     """A radial background of one colour is a pool of light on it: brighter in the middle, and darker in the corners."""
     stops = colours(str(scene.background))
     if scene.gradient == "radial" and len(stops) == 1:
-        return [
-            tuple(min(value + 34, 255) for value in stops[0]),
-            stops[0],
-            tuple(round(0.9 * value) for value in stops[0]),
-        ]
+        falloff = np.exp(-np.square(np.linspace(0, 2, 13)))[:, None]
+        pool = np.add(stops[0], 34).clip(0, 255) * falloff + np.multiply(stops[0], 0.9) * (1 - falloff)
+        return [tuple(stop) for stop in np.rint(pool).astype(int).tolist()]
     return stops
 
 
