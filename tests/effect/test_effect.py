@@ -145,7 +145,7 @@ def test_glare_shows_on_the_picture_only_in_motion(text_picture):
         return np.abs(a - b)[62:178, 122:198].max()  # clear of the border, which has a sheen at rest too
 
     assert glare(0) == glare(180) == 0
-    assert 5 < max(glare(25), glare(155)) < 30
+    assert 5 < max(glare(fold) for fold in (25, 130, 155)) < 30
 
 
 def test_half_mapped_there_is_picture_or_black_and_no_grey_between(white_picture):

@@ -28,7 +28,8 @@ def test_the_device_and_its_shadow_stay_in_frame(white_picture, shot):
 
 
 @pytest.mark.parametrize(
-    "options", [{"fold": 0}, {"fold": 55}, {"fold": 97.5}, {"fold": 140}, {"pose": "laptop", "time": 3}]
+    "options",
+    [{"fold": 0}, {"fold": 55}, {"fold": 97.5}, {"fold": 140, "eye": (36.34, 0, 310)}, {"pose": "laptop", "time": 3}],
 )
 def test_outlines_are_as_smooth_as_16_times_supersampling(white_picture, options):
     """The truth is the hard-edged outline at 144 samples a pixel; the rival is the same at 16."""

@@ -18,7 +18,7 @@ NINE_VIEWS = [
 
 
 def outline_shares(finish, background, picture=BLACK, size=(1280, 720)):
-    """For each view, the share of the silhouette's outermost pixels within a pixel of one 60 grey levels off the ground."""
+    """For each view, the share of the outermost pixels that are, or touch, one 60 grey levels off the background."""
     scene = Scene.of(picture=picture, size=size, finish=finish, shadow=False)
     with Film(scene) as film:
         for view in NINE_VIEWS:

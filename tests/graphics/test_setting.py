@@ -21,7 +21,8 @@ def test_a_mark_has_its_image_as_far_below_the_floor_as_it_is_above():
         floor_row, _ = pixel_of(film, (x, floor_y, 0))
         expected = pixel_of(film, (x, 2 * floor_y - y, 0))
     red = frame[..., 0].astype(int) - frame[..., 1] > 128
-    assert np.argwhere(red[floor_row:]).mean(axis=0) + (floor_row, 0) == pytest.approx(expected, abs=1)
+    red[:floor_row] = False
+    assert np.argwhere(red).mean(axis=0) == pytest.approx(expected, abs=1)
     assert 30 < frame[expected][3] < 128 and not frame[-20:, :, 3].any()
 
 

@@ -26,5 +26,5 @@ vec4 lightsFor(vec3 metal) {
 vec3 outlineFor(vec3 metal) {
     vec3 hue = sqrt(metal / max(metal.r, max(metal.g, metal.b) + 1e-6));
     float level = sqrt(backgroundLight);
-    return mix(hue * max(0.85 * level - 0.42, 0.0), mix(hue, vec3(1.0), 0.4 + level) * min(0.68 + 0.9 * level, 1.0), onDarkBackground());
+    return mix(hue * max(1.1 * level - 0.55, 0.0), mix(hue, vec3(1.0), 0.4 + level) * min(0.68 + 0.9 * level, 1.0), onDarkBackground());
 }

@@ -51,9 +51,10 @@ void main() {
     vec2 toEye = vec2(-dot(outward, ray.xy), abs(ray.z)), radii = front ? slabRim.xy : slabRim.yx;
     toEye.y += max(0.1 - abs(toEye.x), 0.0);  // a ray along the rim has no direction of its own in the section
     float faceWidth = 2.0 * slabShape.x * max(front ? slabEye.z : -depth - slabEye.z, 0.0) / length(slabEye.xyz);
+    bool acrossRim = abs(outward.x * outward.y) < 1e-3 && dot(toEye, toEye) > 0.16;
+    if (acrossRim) faceWidth = 2.0 * (dot(abs(outward), slabShape.xy) - radii.x) * toEye.y / length(toEye);
     Shares shares = sharePixel(section, toEye / length(toEye), pixel, radii, depth, faceWidth);
     // Across a straight rim the section gives the middle of what the pixel holds. Elsewhere, step back to the surface.
-    bool acrossRim = abs(outward.x * outward.y) < 1e-3 && dot(toEye, toEye) > 0.16;
     vec3 point = inside + ray * (acrossRim ? dot(section - shares.place, toEye) / dot(toEye, toEye)
                                            : -min(nearest.along.y, 0.0) / min(nearest.along.z, -0.2));
     colour = shadeHit(Hit(point, outward, toEye, nearest.along.y, shares), ray);

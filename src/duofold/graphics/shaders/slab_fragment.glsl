@@ -11,6 +11,7 @@
 out vec4 colour;
 
 const float CROWN = 0.15;  // walls and the spine are polished to a slight curve: its slope at their edges
+const float SEAL = 0.13;   // the display value of the dark, matte parts inside the hinge
 const float OUTLINE_WIDTH = 0.3;  // of the line that lights or flags just out of shot draw round the metal
 
 // Where a ray meets the slab, or passes nearest to it.
@@ -23,7 +24,7 @@ struct Hit {
 };
 
 // The display colour of a material. Metal tints what it mirrors; glass adds a little of that to its own colour.
-// `marks` are how much of the pixel is antenna band, and opening or seal.
+// `marks` are how much of the pixel is antenna band, and opening.
 vec3 shade(vec4 material, vec3 point, vec3 ray, vec3 normal, float spread, float sheen, float open, vec2 marks) {
     vec3 n = normalize(vec4(normal, 0.0) * toLights);
     float facing = clamp(-dot(n, ray), 0.0, 1.0), grazing = (1.0 - facing) * (1.0 - facing);
@@ -37,7 +38,7 @@ vec3 shade(vec4 material, vec3 point, vec3 ray, vec3 normal, float spread, float
     return toneMap(material.rgb * terms.x + terms.y);
 }
 
-// How much of a pixel on a half is antenna band; is opening or seal; and is seal.
+// How much of a pixel on a half is antenna band, opening and seal.
 vec3 markings(Hit hit, vec3 ray, float pixel, float wallHeight) {
     bool front = ray.z < 0.0;
     vec3 p = hit.point;
@@ -47,7 +48,12 @@ vec3 markings(Hit hit, vec3 ray, float pixel, float wallHeight) {
     float sealed = seal((hit.outward.x < -0.99 ? -place.x : slabShape.x + p.x) - slabShape.w,
                         slabRim.y - (front ? slabEye.w + place.y : -place.y), pixel);
     float band = antennaBand(p, pixel / max(hit.toEye.x, 0.3 * length(hit.toEye) + 0.3 * hit.toEye.y));
-    return vec3(band, max(hit.outward.y < -0.99 ? holes * hit.shares.wall : 0.0, sealed), sealed);
+    return vec3(band, hit.outward.y < -0.99 ? holes * hit.shares.wall : 0.0, sealed);
+}
+
+// The share of what a pixel holds of the slab that is within the outline's width of its silhouette.
+float inOutline(float clearance, float pixel) {
+    return 1.0 - coverage(-clearance - OUTLINE_WIDTH, max(pixel, OUTLINE_WIDTH)) / max(coverage(-clearance, pixel), 1e-3);
 }
 
 // Premultiplied by how much of the pixel the slab covers.
@@ -71,7 +77,7 @@ vec4 shadeHit(Hit hit, vec3 ray) {
 
     vec3 point = vec4(p, 1.0) * toLights, sight = vec4(ray, 0.0) * toLights;
     float wallHeight = depth - radii.x - radii.y;
-    vec3 marked = slabRim.z > 0.0 ? markings(hit, ray, pixel, wallHeight) : vec3(0.0, vec2(rimSurface.r == 0.0));
+    vec3 marked = slabRim.z > 0.0 ? markings(hit, ray, pixel, wallHeight) : vec3(0.0, 0.0, rimSurface.r == 0.0);
     // Less light reaches the foot of a fitting, and the spine where it enters a half.
     float open = 0.55 + 0.45 * clamp(clear / (1.1 + pixel), 0.0, 1.0) - onSlab.w * (front ? shares.down : 1.0 - shares.down);
     float wallSpread = min(4.0 * CROWN * pixel / (depth * max(toEye.x, 0.05)), 1.0);
@@ -91,9 +97,8 @@ vec4 shadeHit(Hit hit, vec3 ray) {
         left = vec2(left.y, 0.0);
         bevel = !bevel;
     } while (left.x > 1e-3);
-    float past = shares.face > 0.0 ? shares.pastRim : shares.clearance;
-    float outlined = 1.0 - coverage(-past - OUTLINE_WIDTH, pixel) / max(coverage(-past, pixel), 1e-3);
-    outlined *= rimSurface.a * (1.0 - marked.z);
-    mixed = mix(mixed, outlineColour.rgb, outlined * (1.0 - 0.8 * sweepAt(point, lights)));
+    float outlined = max(inOutline(shares.pastRim, pixel), inOutline(shares.clearance, pixel) * (1.0 - shares.face));
+    mixed = mix(mixed, outlineColour.rgb, outlined * rimSurface.a * (1.0 - 0.8 * sweepAt(point, lights)));
+    mixed = mix(mixed, vec3(SEAL), marked.z);
     return vec4(mixed, 1.0) * (coverage(-hit.clearance, pixel) * coverage(clear, pixel));
 }
