@@ -11,10 +11,10 @@ from scipy.spatial import ConvexHull
 
 from duofold.effect.parameters import cover_window, picture_plane
 from duofold.model import meshes
-from duofold.model.bounds import bounds_of
 from duofold.model.hinge import device_from_leaf, device_from_spine, transform
 from duofold.model.outline import half_outline
 from duofold.model.parts import Slab, parts_of
+from duofold.model.poses import Pose
 from duofold.model.visibility import Eye, back_to_front
 
 thetas = st.floats(0, pi)
@@ -69,7 +69,7 @@ def test_a_panels_glass_stays_off_the_lip(device):
 
 @given(devices, thetas)
 def test_the_bounds_hold_every_fitting(device, theta):
-    bounds = bounds_of(device, np.eye(3), device_from_leaf(device, theta))
+    bounds = Pose(device, np.degrees(theta)).bounds
     for slab in slabs_of(device):
         if slab.stands:
             (x, y), bevel = slab.half_size, slab.bevel[0]

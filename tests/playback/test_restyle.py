@@ -26,6 +26,7 @@ VALUES = {
     "blur_strength": 10,
     "blur_exponent": 1,
     "camera_keys": [{"time": 0, "eye": (90, 0, 200)}, {"time": 9, "eye": (0, 40, 400)}],
+    "device_keys": [{"time": 0, "yaw": 40}, {"time": 9, "yaw": 0, "position": (0, 30, 0)}],
     "fov": 20,
     "trim": (1, 2),
     "cover_trim": (1, 2),

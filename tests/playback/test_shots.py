@@ -85,7 +85,7 @@ def test_a_shot_rests_as_the_last_ended_and_never_stands_dead_still(plain):
             0,
         ]
         states = [film.edit.exposure(time_s)[-1].state for time_s in film.frame_times()[:120]]
-    assert all(a != b for a, b in pairwise(states)) and states[-1].pose.orientation == states[85].pose.orientation
+    assert all(a != b for a, b in pairwise(states)) and states[-1].pose.rotation == states[85].pose.rotation
 
 
 @pytest.mark.parametrize("size", [(1920, 1080), (1080, 1920)], ids=str)

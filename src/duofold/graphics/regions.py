@@ -75,7 +75,7 @@ def dirty_regions(states: Sequence[FrameState], size: tuple[int, int]) -> tuple[
 
 def _on_floor(state: FrameState) -> Floats:
     """Points round the shadow, or round the mirror image and the glow."""
-    corners, shadow, _ = state.pose.bounds
+    corners, shadow, *_ = state.pose.bounds
     if not state.shows_reflection:
         return shadow
     glow = shadow + (GLOW_REACH - SHADOW_REACH) * np.sign(shadow - shadow.mean(axis=0)) * (1, 0, 1)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from duofold.graphics.frame_state import FrameState
 from duofold.graphics.glsl import Block
+from duofold.model.bounds import shadow_reach
 from duofold.model.hinge import device_from_spine
 
 FRAME = Block("frame.glsl", "Frame")
@@ -14,7 +15,7 @@ _IDENTITY = np.eye(4)
 def frame_block(state: FrameState) -> NDArray[np.float32]:
     pose, effect, shadow = state.pose, state.effect, state.pose.bounds.shadow
     world_from_device = _IDENTITY.copy()
-    world_from_device[:3, :3] = pose.world_from_device
+    world_from_device[:3, :3], world_from_device[:3, 3] = pose.world_from_device, pose.position
     right, up, forward = state.camera.axes @ pose.world_from_device
     mounts = _IDENTITY, pose.device_from_leaf.T, device_from_spine(pose.device, pose.theta).T
     return FRAME.pack(
@@ -41,6 +42,8 @@ def frame_block(state: FrameState) -> NDArray[np.float32]:
         blurExponent=effect.blur_exponent,
         leafDim=effect.leaf_dim,
         fade=effect.fade,
+        altitude=pose.bounds.altitude,
+        shadowReach=shadow_reach(pose.bounds.altitude),
         glare=effect.glare,
         shadowRect=shadow[[0, 0, 3, 3], [0, 2, 0, 2]],
         floorY=shadow[0, 1],

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from math import dist
 from typing import NamedTuple
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from duofold.model.camera import vector
@@ -25,7 +24,7 @@ class Eye(NamedTuple):
 
     @classmethod
     def at(cls, pose: Pose, in_world: ArrayLike) -> "Eye":
-        in_device, leaf = np.asarray(in_world) @ pose.world_from_device, pose.device_from_leaf
+        in_device, leaf = pose.in_device(in_world), pose.device_from_leaf
         return cls(vector(in_device), vector((in_device - leaf[:3, 3]) @ leaf[:3, :3]))
 
     @property

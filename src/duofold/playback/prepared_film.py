@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from duofold.errors import DuofoldError, located
 from duofold.media.inputs.sources import Displays, open_displays
+from duofold.model.camera_moves import CAMERA_MOVES
 from duofold.model.poses import NAMED_POSES
 from duofold.playback.play_range import PlayRange
 from duofold.playback.prepared_scene import PreparedScene
@@ -85,13 +86,16 @@ class PreparedFilm:
         still: dict[str, object] = {"fold": moment.fold_deg, "length": None, "inner_start": 0, "loop": False}
         if scene.camera_keys or (timeline.rest and not scene.pose):
             camera = prepared.camera_path.camera(moment._replace(zoom=0.0))
-            lens = [key.fov for key in scene.camera_keys[-1:]]
+            lens = [key.fov for key in scene.camera_keys if key.eye is not None][-1:]
             still |= {
                 "eye": camera.eye,
                 "target": camera.target,
-                "camera_keys": (),
+                "camera_keys": [{"time": 0, "roll": camera.roll_deg}] if camera.roll_deg else (),
                 "fov": scene.fov or next(iter(lens), None),
             }
+        if (path := prepared.camera_path.device_path).is_free:
+            still["device_keys"] = (path.key_at(moment),)
+            still["camera"] = "calibrated" if CAMERA_MOVES[scene.camera].flight else scene.camera
         for key, played in zip(("trim", "cover_trim"), prepared.play_ranges, strict=True):
             shown_s = played and played.time_in_recording(timeline.length_s)
             still[key] = None if shown_s is None else (shown_s, shown_s + 1e-3)
@@ -154,7 +158,7 @@ def _rest(shot: Shot, last: PreparedShot | None) -> Rest | None:
         return Rest(ended.fold_deg, ended.progress)
     is_posed_anew = shot.scene.pose and ("pose" in shot.keys or not ended or "fold" in shot.keys)
     own_fold = NAMED_POSES[shot.scene.pose].fold if is_posed_anew or not ended else ended.fold_deg
-    moves_camera = shot.scene.pose or not ended or shot.keys & {"camera", "camera_keys"}
+    moves_camera = shot.scene.pose or not ended or shot.keys & {"camera", "camera_keys", "device_keys"}
     return Rest(own_fold if shot.fold is None else shot.fold, None if moves_camera else 1.0)
 
 

@@ -51,4 +51,4 @@ def _on_display(pose: Pose, on_cover: bool, u: float, v: float) -> Floats:
     else:
         x, y = (u - 0.5) * device.inner.width, (0.5 - v) * device.inner.height
         point = transform(pose.device_from_leaf, np.array([-x, y, 0])) if x < 0 else np.array([x, y, 0])
-    return np.asarray(pose.world_from_device @ point)
+    return pose.in_world(point)

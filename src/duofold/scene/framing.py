@@ -25,7 +25,7 @@ def frames_that_hold(views: Sequence[tuple[Pose, Camera]]) -> Floats:
     """For each view, the least `Camera.frame` that holds the device and its shadow."""
     frames = []
     for pose, camera in views:
-        corners, shadow, _ = pose.bounds
+        corners, shadow, *_ = pose.bounds
         # The patch of shadow has round corners, so it is widest beside the device.
         beside = np.clip(shadow, (-np.inf, -np.inf, corners[:, 2].min()), (np.inf, np.inf, corners[:, 2].max()))
         body, across, down = (np.abs(projected(camera, one)).max(axis=0) for one in (corners, beside, shadow))
@@ -37,7 +37,7 @@ def tight_frames(views: Sequence[tuple[Pose, Camera]]) -> tuple[Floats, Floats]:
     """The centre of all that the views show of the device, and for each view its half extents about that."""
     clouds = []
     for pose, camera in views:
-        corners, shadow, _ = pose.bounds
+        corners, shadow, *_ = pose.bounds
         body, under = projected(camera, corners), np.clip(shadow, corners.min(axis=0), corners.max(axis=0))
         below = projected(camera, under + _SHADOW_SEEN * (shadow - under))[:, 1].min()
         clouds.append([*body, (body[0, 0], below)])  # to the sides, the shadow may run into the margin

@@ -25,6 +25,8 @@ def explain(model: type[BaseModel], error: ValidationError) -> str:
         return f"unknown option {name!r}{suggestion(place[-1], table)}"
     if problem["type"] == "missing":
         return f"{name} is missing"
+    if isinstance(problem["input"], dict) and len(place) > 1:  # a key's parts do not go together
+        return f"{name}: {reason}"
     given = f"this {type(problem['input']).__name__}" if is_in_memory(problem["input"]) else repr(problem["input"])
     return f"{name} cannot be {given:.60}: {reason[0].lower()}{reason[1:]}"
 

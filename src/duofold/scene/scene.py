@@ -1,7 +1,6 @@
 """Every option, declared once. Flags, scene files, the studio and the Python API all produce a `Scene`."""
 
 from collections.abc import Mapping
-from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -30,6 +29,7 @@ from duofold.scene.fields import (
 )
 from duofold.scene.finishes import parse_finish
 from duofold.scene.in_memory import Input
+from duofold.scene.keys import CHANNELS, CameraKey, Checkpoint, DeviceKey, check_order
 from duofold.scene.mistakes import explain
 from duofold.scene.overrides import Overrides, Variant, from_folder
 from duofold.scene.tables import TABLES, parse_tables
@@ -48,22 +48,6 @@ SCREEN = Group("Screen", Stage.SHADING)
 SCREEN_MODEL = Group("Screen model", Stage.SHADING)
 CAMERA = Group("Camera", Stage.CAMERA)
 SETTING = Group("Stage", Stage.SHADING)
-
-
-class Checkpoint(Frozen):
-    """The fold, in degrees, at a time in seconds from the start of the motion."""
-
-    time: Seconds
-    fold: Degrees
-
-
-class CameraKey(Frozen):
-    """The camera at a time on the checkpoints' clock. Without `fov` the scene's lens is used."""
-
-    time: Seconds
-    eye: Point
-    target: Point = (0.0, 0.0, 0.0)
-    fov: FieldOfView | None = None
 
 
 class Scene(Frozen):
@@ -169,15 +153,20 @@ class Scene(Frozen):
         None, SCREEN_MODEL, "What more it loses by 180°. Default: 0, or 0.2 when calibrated.", "X"
     )
 
-    camera: Annotated[Literal["calibrated", "telephoto", "push-in", "orbit", "hero"], Name] = option(
-        "calibrated",
-        CAMERA,
-        "The lens and its move.",
-        also=Stage.TIMELINE,
-        overrules=("camera_keys", "fov", "eye", "target"),
+    camera: Annotated[Literal["calibrated", "telephoto", "push-in", "orbit", "hero", "tumble", "end-on"], Name] = (
+        option(
+            "calibrated",
+            CAMERA,
+            "The lens and its move.",
+            also=Stage.TIMELINE,
+            overrules=("camera_keys", "device_keys", "fov", "eye", "target"),
+        )
     )
     camera_keys: tuple[CameraKey, ...] = option(
         (), CAMERA, "The camera over time, in place of `camera`.", also=Stage.TIMELINE
+    )
+    device_keys: tuple[DeviceKey, ...] = option(
+        (), CAMERA, "The device's place and turn over time.", also=Stage.TIMELINE
     )
     fov: FieldOfView | None = option(None, CAMERA, "The vertical field of view, taken as given.", "DEG")
     eye: Point | None = option(None, CAMERA, "Where the camera stands, in millimetres.", "X,Y,Z")
@@ -202,7 +191,7 @@ class Scene(Frozen):
         CAMERA,
         "Rest the device in a pose, with the pictures fixed to it. A film turns slowly about it.",
         also=Stage.TIMELINE | Stage.PICTURES,
-        overrules=("checkpoints", "camera_keys"),
+        overrules=("checkpoints", "camera_keys", "device_keys"),
     )
 
     background: Annotated[str | Input, BeforeValidator(values.parse_background)] = option(
@@ -249,10 +238,8 @@ class Scene(Frozen):
             raise ValueError("checkpoints: give at least two, or use fold for a still")
         if self.checkpoints and self.pose:
             raise ValueError("a pose holds its own angle; leave out the pose or the checkpoints")
-        for name in ("checkpoints", "camera_keys"):
-            for before, after in pairwise(key.time for key in getattr(self, name)):
-                if after < before + 1e-6:
-                    raise ValueError(f"{name}: times must increase, but {after:g} follows {before:g}")
+        for name in CHANNELS:
+            check_order(name, getattr(self, name))
         return self
 
     @classmethod
@@ -299,6 +286,16 @@ class Scene(Frozen):
         """With defaults for the options that `stages` do not depend on. Equal results can share those stages' work."""
         kept = (name for name in Scene.model_fields if declared(Scene, name)["invalidates"] & stages.value)
         return Scene.model_construct(**{name: getattr(self, name) for name in kept})
+
+    @property
+    def has_keyed_eye(self) -> bool:
+        """Then the keys replace the named `camera`."""
+        return any(key.eye is not None for key in self.camera_keys)
+
+    @property
+    def clocked_keys(self) -> tuple[CameraKey | DeviceKey, ...]:
+        """Those that move something by the clock, whatever the fold does."""
+        return *self.camera_keys, *self.device_keys
 
     @property
     def shows_lock_screen(self) -> bool:

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from duofold.errors import located
 from duofold.scene.fields import declared
+from duofold.scene.keys import at_rest
 from duofold.scene.scene import PICTURES, Scene
 
 _MOVES = {"motion", "checkpoints"}
 _RESTS = {"pose", "fold"}
-_VIEWPOINT = {"camera", "camera_keys", "eye", "target", "fov"}
+_VIEWPOINT = {"camera", "camera_keys", "device_keys", "eye", "target", "fov"}
 
 
 class Shot(NamedTuple):
@@ -51,6 +52,8 @@ def _shot(defaults: Scene, own: Mapping[str, Any], last: Shot | None) -> Shot:
     if last and stays:
         carried = {"pose"} if keys & _VIEWPOINT else {"pose", *_VIEWPOINT}
         inherited |= {name: getattr(last.scene, name) for name in carried}
+        if keys & _VIEWPOINT:
+            inherited["device_keys"] = at_rest(last.scene.device_keys)
     scene = Scene.of(**inherited).with_defaults(**own)
     rests = stays or scene.fold is not None or (scene.pose is not None and not moves)
     number = last.number + 1 if last else 1

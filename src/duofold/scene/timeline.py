@@ -44,7 +44,8 @@ class Timeline:
     def __init__(self, scene: Scene, recording_s: float = 0.0, rest: Rest | None = None) -> None:
         self.scene, self.rest = scene, rest
         times, folds = np.array([(0, rest.fold_deg), (1e-3, rest.fold_deg)] if rest else checkpoints_of(scene)).T
-        self.key_span_s = max([float(times[-1]), *(key.time for key in scene.camera_keys)])
+        self.key_span_s = max([float(times[-1]), *(key.time for key in scene.clocked_keys)])
+        self.key_shares = [key.time / self.key_span_s for key in (*scene.checkpoints, *scene.clocked_keys)]
         self._fold = MonotoneCubic(times / self.key_span_s, folds)
         self.fold_range = float(folds.min()), float(folds.max())
         self._lay_out_motion(recording_s)
@@ -65,13 +66,13 @@ class Timeline:
         scene, zooms = self.scene, self.scene.zoom is not None
         if self.rest:
             self.start_s = 0.0
-            own_clock = scene.camera_keys and self.rest.progress is None
+            own_clock = any(key.time for key in scene.clocked_keys) and self.rest.progress is None
             self.motion_s = self.key_span_s / scene.speed if own_clock else scene.length or recording_s or REST_S
             self._moving_s = self.motion_s
             return
         self.start_s = scene.hold if scene.start is None else scene.start
         self.motion_s = (scene.duration or self.key_span_s) / scene.speed
-        if scene.length and not (scene.duration or scene.checkpoints or scene.camera_keys or scene.speed != 1):
+        if scene.length and not (scene.duration or scene.checkpoints or scene.clocked_keys or scene.speed != 1):
             # A named motion is quickened to fit, and its holds shortened.
             hold_s = min(scene.hold, scene.length / 4)
             self.start_s = hold_s if scene.start is None else scene.start
@@ -121,6 +122,11 @@ class Timeline:
         progress = round(min(max(progress, 0.0), 1.0), 10)
         return Moment(round(float(self._fold(progress)), 6), progress)
 
+    def opened(self, moment: Moment) -> float:
+        """For a named move, how far the device has opened, from 0 to 1. For a resting one, the clock stands in."""
+        by_clock = self.scene.pose or (self.rest and self.rest.progress is None)
+        return smoothstep(0, 1, moment.progress) if by_clock else 1 - moment.fold_deg / 180
+
     def at_fold(self, fold_deg: float) -> Moment:
         """`fold_deg`, with the progress at which the motion first comes nearest to it."""
         if self.scene.pose:
@@ -159,6 +165,6 @@ def checkpoints_of(scene: Scene) -> list[tuple[float, float]]:
     length_s = motion[-1][0]
     if scene.pose:
         return [(time, NAMED_POSES[scene.pose].fold) for time in (0.0, length_s)]
-    if (lead := CAMERA_MOVES[scene.camera].lead) and not scene.camera_keys:
+    if (lead := CAMERA_MOVES[scene.camera].lead) and not scene.has_keyed_eye:
         return [motion[0], *((lead * length_s + (1 - lead) * time, fold) for time, fold in motion)]
     return list(motion)

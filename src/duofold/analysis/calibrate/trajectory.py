@@ -17,7 +17,7 @@ from duofold.analysis.calibrate.silhouette import AZIMUTH, ELEVATION, FOLD, ZOOM
 from duofold.analysis.calibrate.tracing import SCAN_LINES, Reading, Singles, outlines
 from duofold.model.camera import orbit
 from duofold.model.curve import Floats
-from duofold.scene.scene import CameraKey, Checkpoint
+from duofold.scene.keys import CameraKey, Checkpoint
 
 Indices = NDArray[np.intp]
 

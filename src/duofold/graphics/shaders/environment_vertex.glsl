@@ -3,11 +3,12 @@
 const float SWEEP_REACH = 6.5;  // in half widths of the sweeping light: clear of any device, in any pose
 
 // vec4(point, 1) times this is in the lights' axes. They turn with the camera, as if the device stood on a turntable,
-// so that every side is lit as well.
+// so that every side is lit as well. They follow the device about, and stay level when the camera rolls.
 mat3x4 toLightsFrom(mat4 deviceFromPart) {
-    vec3 r = mat3(worldFromDevice) * right;
+    mat3 turn = mat3(worldFromDevice);
+    vec3 r = normalize(cross(turn * forward, vec3(0.0, 1.0, 0.0)) + 1e-4 * (turn * right) * vec3(1.0, 0.0, 1.0));
     mat4 lightsFromWorld = mat4(mat3(r.x, 0.0, -r.z, 0.0, 1.0, 0.0, r.z, 0.0, r.x));
-    return mat3x4(transpose(lightsFromWorld * worldFromDevice * deviceFromPart));
+    return mat3x4(transpose(lightsFromWorld * mat4(turn) * deviceFromPart));
 }
 
 // 1 on a background against which rim lights draw the device's outline, and 0 where black flags do.

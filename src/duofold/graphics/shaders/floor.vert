@@ -7,6 +7,7 @@ out vec3 inStill;
 out vec3 inLeaf;
 out vec3 toEye;
 flat out vec4 centre;  // of the canvas; which way is up; the background's brightness
+flat out vec2 spread;  // 1 over the shadow's reach, and its strength
 
 void main() {
     vec3 worldEye = (worldFromDevice * vec4(eye, 1.0)).xyz;
@@ -16,9 +17,13 @@ void main() {
 #endif
     vec2 onFloor = mix(rect.xy, rect.zw, position.xy * vec2(0.5, -0.5) + 0.5);
     vec3 point = vec3(onFloor.x, floorY, onFloor.y);
+    gl_Position = clipPosition(toLocal(worldFromDevice, point));
+    toEye = worldEye - point;
+#ifndef TO_EYE
+    point.y += altitude;  // a device in the air casts the shadow that it would on the floor, but wider and fainter
+#endif
+    spread = vec2(1.0 / shadowReach, 1.0 / (1.0 + altitude / 60.0));
     inStill = toLocal(worldFromDevice, point);
     inLeaf = toLocal(deviceFromMount[1], inStill);
-    toEye = worldEye - point;
     centre = vec4(view.xyw, backgroundLight);
-    gl_Position = clipPosition(inStill);
 }

@@ -31,6 +31,8 @@ layout(std140) uniform Frame {
     float aperture;           // the angle that the lens spans, seen from what is in focus
     float focusDepth;
     vec2 lensShift;           // how far the picture moves right and up, at unit depth
+    float altitude;           // how far the device would drop to rest on the floor
+    float shadowReach;
 };
 
 // Half the canvas in pixels, the focal length in pixels, and 1 where the first row is the bottom one (else −1).

@@ -4,12 +4,13 @@
 in vec3 inStill;
 in vec3 inLeaf;
 flat in vec4 centre;
+flat in vec2 spread;
 
 out vec4 colour;
 
-// From 1 at a half to 0 at the shadow's reach.
+// From the shadow's strength at a half to 0 at the shadow's reach.
 float nearness(vec3 p) {
-    return clamp(1.0 - length(gapTo(p)) * (1.0 / SHADOW_REACH), 0.0, 1.0);
+    return spread.y * clamp(1.0 - length(gapTo(p)) * spread.x, 0.0, 1.0);
 }
 
 void main() {
