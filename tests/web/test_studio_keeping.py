@@ -107,7 +107,8 @@ def test_opening_a_scene_keeps_the_film_that_was_open(client):
     client.drop(("wide.png", RED))
     before, first = client.set(finish="night"), client.id
     opened = client.drop(("style.toml", "lock-screen = true\nfold = 33"))
-    assert (opened["table"], opened["playhead"]) == ({"picture": "wide.png", "lock_screen": True}, {"fold": 33})
+    assert (opened["table"], opened["choices"]) == ({"picture": "wide.png", "lock_screen": True}, {"fold": 33})
+    assert client.saved_table()["fold"] == 33
     assert client.send(travel=-1)["table"] == before
     assert first in [film["id"] for film in client.ask("GET", "documents").json()]
     with pytest.raises(Refused, match=r"typo\.toml: .*did you mean 'finish'"):

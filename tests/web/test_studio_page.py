@@ -237,7 +237,13 @@ def test_files_find_their_displays(visit):
     assert player(page, "return player.fold") == 33
     drop(page, {"sky.png": image((64, 36), "navy")})
     expect(page.get_by_placeholder("sky.png")).to_be_visible(**PATIENT)
-    assert saved_scene(page) == {"version": 1, "picture": "shots/tall.png", "loop": True, "background": "sky.png"}
+    assert saved_scene(page) == {
+        "version": 1,
+        "picture": "shots/tall.png",
+        "loop": True,
+        "background": "sky.png",
+        "fold": 33,
+    }
 
 
 @pytest.mark.parametrize("size", [(360, 740), (900, 700)])

@@ -24,6 +24,7 @@ LABELS = {
     "max_size": "Size limit",
     "motion": "Preset",
     "mute": "Mute the recording",
+    "scale": "Device size",
     "start": "Start at",
     "text_colour": "Colour",
 }
@@ -37,7 +38,7 @@ SLIDERS = {
 FOLDED = {"duration", "start", "motion_blur", "eye", "target", "zoom", "edges", "fade", "font", "text_colour"}
 FOLDED |= {"fit", "rotate", "lock_screen", "clock", "date", "cover_trim", "inner_start", "floor", "shadow"}
 FOLDED |= {"scale", "depth_of_field", "gradient", "glare", "sweep"}
-SECTIONS = {"size": "Canvas", "music": "Music", "place": "Text", "scale": "Text"}  # where that is not the group
+SECTIONS = {"size": "Canvas", "music": "Sound", "place": "Text", "scale": "Text"}  # where that is not the group
 SECTIONS |= dict.fromkeys(("trim", "cover_trim", "inner_start"), "Pictures")
 SHOT_SECTIONS = ("Shots", "Pictures", "Text", "Motion", "Camera")  # differ from shot to shot; the rest start out shared
 SHARED = {"loop", "music", "device"}  # a shot may give these, but seldom should

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from duofold.errors import DuofoldError
+from duofold.media.scene_file import format_table
 from duofold.scene.scene import Scene
 from duofold.scene.variants import chosen_variant
 from duofold.web.studio.tables import (
@@ -41,16 +42,32 @@ class Link(BaseModel):
 
 
 class Document(BaseModel):
-    """A name in `table` that `files` lacks is a file that the user has yet to drop in. Neither is ever changed."""
+    """A name in `table` that `files` lacks is a file that the user has yet to drop in. Neither is ever changed.
+
+    `choices` are the keys by which its scene file chose one still or one variant. The page chooses those as it goes, so
+    they are only saved again.
+    """
 
     model_config = ConfigDict(frozen=True)
 
     table: Table = {}
     files: dict[str, Link] = {}
+    choices: Table = {}
 
     def but(self, table: Table | None = None, links: Mapping[str, Link] | None = None) -> "Document":
         """With another `table`, and with more `links`."""
-        return Document(table=self.table if table is None else table, files={**self.files, **(links or {})})
+        files = {**self.files, **(links or {})}
+        return Document(table=self.table if table is None else table, files=files, choices=self.choices)
+
+    @classmethod
+    def of_scene_file(cls, table: Table) -> "Document":
+        chosen = ["variant", "time"] + ["fold"] * ("shots" not in table)  # with shots, a fold is the angle to rest at
+        choices = {name: table[name] for name in chosen if name in table}
+        return cls(table={name: value for name, value in table.items() if name not in choices}, choices=choices)
+
+    def scene_file(self) -> str:
+        stale = {"fold": "shots" in self.table, "variant": self.choices.get("variant") not in self.variants}
+        return format_table(self.table | {name: value for name, value in self.choices.items() if not stale.get(name)})
 
     @property
     def variants(self) -> list[str]:
@@ -73,7 +90,8 @@ class Document(BaseModel):
 
     def pruned(self) -> "Document":
         """Without the uploads that the table no longer names."""
-        return Document(table=self.table, files={name: self.files[name] for name in self.names if name in self.files})
+        files = {name: self.files[name] for name in self.names if name in self.files}
+        return Document(table=self.table, files=files, choices=self.choices)
 
     def scene(self, uploads: Uploads, variant: str | None = None, *, without_missing: bool = False) -> Scene:
         """One variant, reading the uploads."""

@@ -55,11 +55,9 @@ class Request(Target):
 
 
 class Change(NamedTuple):
-    """A scene file that is opened may choose a still. The page puts its `playhead` there instead."""
-
     document: Document
     variant: str | None
-    playhead: dict[str, Any] | None = None
+    is_opened: bool = False
 
 
 class Editor:
@@ -72,20 +70,20 @@ class Editor:
         if request.travel:
             self._history.travel(id, request.travel)
         before = self._history[id].document
-        document, variant, playhead = self._change(before, request)
+        document, variant, is_opened = self._change(before, request)
         variant, found = document.variant_or_first(variant), list[str]()
         with notices.collecting(found):
             scene, trouble = self._scene(document, variant), ""
             try:
                 film = self._preview.prepare(scene)
             except DuofoldError as error:
-                is_innocent = document.table == before.table or playhead is not None or self._fails(before, variant)
+                is_innocent = document.table == before.table or is_opened or self._fails(before, variant)
                 if not (is_innocent and (stand_in := self._stand_in(scene))):
                     raise
                 film, trouble = stand_in, "" if document.missing(self._uploads) else self._worded(error)
             preview = summary_of(scene, film) | self._preview.bundle(film, request.have, request.time)
         document = document.pruned()
-        if playhead is not None:  # an opened scene is a film of its own, from which Undo leads back
+        if is_opened:  # as a film of its own, from which Undo leads back
             id = self._history.create(before)
         if document.model_dump_json() != before.model_dump_json():
             self._history.record(id, document, request.gesture)
@@ -93,7 +91,7 @@ class Editor:
         for shot, files in zip(preview["shots"], document.shown_files(variant), strict=True):
             shot["files"] = files
         messages = {"notices": list(map(self._worded, found)), "trouble": trouble}
-        return pack(preview | self._state(id, variant) | messages | {"playhead": playhead or {}})
+        return pack(preview | self._state(id, variant) | messages)
 
     def _scene(self, document: Document, variant: str | None) -> Scene:
         return document.scene(self._uploads, variant, without_missing=True)
@@ -126,6 +124,7 @@ class Editor:
             "table": document.table,
             "variants": document.variants,
             "variant": variant,
+            "choices": document.choices,
             "files": {name: self._uploads[document.files[name].upload].model_dump() for name in shown},
             "missing": missing,
             "savesAsArchive": needs_archive(document),
@@ -149,8 +148,4 @@ class Editor:
         scene = opened(document, files, self._uploads) if drop.option in (None, *DISPLAYS) else None
         if scene is None:
             return Change(placed(document, files, drop.option, target, self._uploads), target.variant)
-        table = dict(scene.table)
-        chosen = ["time"] if "shots" in table else ["time", "fold"]  # with shots, a fold is the angle to rest at
-        playhead = {name: table.pop(name) for name in chosen if name in table}
-        variant = table.pop("variant", None)
-        return Change(scene.but(table), variant, playhead)
+        return Change(scene, scene.choices.get("variant"), is_opened=True)

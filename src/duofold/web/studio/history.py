@@ -72,11 +72,12 @@ class History:
     def record(self, id: str, document: Document, gesture: str | None = None) -> None:
         """Make `document` the next step. The steps of one `gesture`, such as a drag, are undone together."""
         with self._transaction() as database:
-            (step,) = database.execute(
+            database.execute(
                 "UPDATE documents SET step = step + NOT coalesce(gesture = :gesture, 0), gesture = :gesture,"
-                " revision = revision + 1, used = :now WHERE id = :id RETURNING step",
+                " revision = revision + 1, used = :now WHERE id = :id",
                 {"id": id, "gesture": gesture, "now": time.time()},
-            ).fetchone()
+            )
+            (step,) = database.execute("SELECT step FROM documents WHERE id = ?", (id,)).fetchone()
             database.execute(
                 "DELETE FROM steps WHERE id = ? AND (step >= ? OR step < ?)", (id, step, step - LONGEST_HISTORY)
             )

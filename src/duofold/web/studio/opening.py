@@ -39,7 +39,7 @@ def opened(document: Document, files: list[Dropped], uploads: Uploads) -> Docume
     refusals = []
     for file in sorted(scenes, key=lambda file: len(comparable(file.name))):  # a device's file is TOML too
         try:
-            scene = Document(table=read_table(uploads.path(file.upload)))
+            scene = Document.of_scene_file(read_table(uploads.path(file.upload)))
         except DuofoldError as error:
             refusals.append(f"{last_part(file.name)}: {error}")
             continue

@@ -9,7 +9,6 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from duofold.media.scene_file import format_table
 from duofold.scene.options import OPTIONS
 from duofold.web.studio.document import Document, Link
 from duofold.web.studio.export_request import ExportRequest
@@ -36,7 +35,7 @@ def needs_archive(document: Document) -> bool:
 
 def write_scene(document: Document, stem: str, uploads: Uploads, folder: Path) -> Path:
     """The scene file, which belongs in its pictures' folder, or else an archive of it with the files that it names."""
-    text = format_table(document.table)
+    text = document.scene_file()
     if not needs_archive(document):
         (path := folder / "scene.toml").write_text(text, encoding="utf-8")
         return path

@@ -99,6 +99,7 @@ def _automatic(prepared: PreparedScene) -> dict[str, Any]:
         "target": np.round(camera.target, 1).tolist(),
         "length": prepared.timeline.length_s,
         "fold": prepared.timeline.end.fold_deg,
+        "zoom": [0, 0, *prepared.displays.inner.file_size],
         "trim": [0, round(prepared.displays.inner.duration_s, 2)],
         "cover_trim": [0, round((prepared.displays.cover or prepared.displays.inner).duration_s, 2)],
     }

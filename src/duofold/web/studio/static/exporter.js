@@ -1,6 +1,6 @@
 // The Export dialog: the format, its settings, and the equivalent command.
 
-import { $, h, round } from "./dom.js";
+import { $, h, isTyping, round } from "./dom.js";
 import { followExports, say } from "./exports.js";
 import { controlFor } from "./panels.js";
 import { buildSaving, commandFor } from "./saving.js";
@@ -57,6 +57,10 @@ export const buildExporter = (session, status) => {
       note.textContent = input.disabled ? "Has no transparency" : formats[input.value].use;
     }
     for (const element of fields) element.hidden = formats[format].ignores.includes(element.dataset.control);
+    const rate = dialog.querySelector("[name=fps]");
+    rate.placeholder = "Auto"; // a GIF chooses its own rate unless one is given
+    if (!session.state.table.fps && !isTyping(rate) && rate.validity.valid)
+      rate.value = format === "gif" ? "" : session.value("fps");
     const { variants } = session.state;
     $("all-variants-field").hidden = variants.length < 2;
     $("all-variants-field").firstChild.textContent = `All ${variants.length} variants, zipped`;
@@ -96,6 +100,6 @@ export const buildExporter = (session, status) => {
   $("all-variants").onchange = show;
   dialog.addEventListener("judged", show);
   session.addEventListener("preview", show);
-  showSettings();
+  session.watch(showSettings);
   buildSaving(session, request, refusal);
 };

@@ -24,10 +24,12 @@ export const followExports = (session, status) => {
   const dialog = $("exporter");
   /** @type {Set<string>} Those whose end has yet to be told. */
   const awaited = new Set([sessionStorage.getItem(STARTED) ?? ""]);
+  const told = new Set();
   let [starting, listed] = [false, "never"];
 
   /** @param {Export} ended */
   function tell({ id, name, state, error, size, notices, downloaded }) {
+    told.add(id);
     const isOurs = sessionStorage.getItem(STARTED) === id;
     if (isOurs) sessionStorage.removeItem(STARTED);
     if (state === "cancelled") return say("Cancelled");
@@ -75,6 +77,11 @@ export const followExports = (session, status) => {
   status.addEventListener("change", () => {
     showProgress(status.running);
     showFiles(status.exports.filter(({ state }) => state === "done"));
+    const last = status.exports.at(-1);
+    $("last-failure").textContent =
+      last?.state === "failed" && !told.has(last.id) && !awaited.has(last.id)
+        ? `${last.name} failed: ${last.error}`
+        : "";
     for (const one of status.exports) {
       if (one.state === "running") awaited.add(one.id);
       else if (awaited.delete(one.id)) tell(one);

@@ -6,6 +6,8 @@ import { icon } from "./icons.js";
 
 const MOST_SEGMENT_LETTERS = 21; // in one row; longer names go under their label, or in a menu
 const MOST_WRAPPED_LETTERS = 11;
+/** @type {Record<string, string>} */
+const PART_LETTERS = { Width: "W", Height: "H" };
 
 /** @typedef {(session: Session, control: Control) => HTMLElement} Maker */
 /** @typedef {{ value: any, label?: string, content?: any[], className?: string, style?: object, options?: Values }} Choice */
@@ -212,7 +214,12 @@ const MAKERS = {
     return row(
       control,
       control.parts.length > 2 ? ".stacked" : "",
-      h("div.beside", {}, ...partBoxes(session, control), remove),
+      h(
+        "div.beside",
+        {},
+        h(`div.parts${control.parts.length === 3 ? ".three" : ""}`, {}, ...partBoxes(session, control)),
+        remove,
+      ),
     );
   },
 
@@ -252,11 +259,16 @@ export const partBoxes = (session, control) =>
     const label = control.name === "size" ? part : `${control.label} ${part}`;
     const others = () => current(session, control) ?? control.parts.map(() => 0);
     const shown = () => session.value(control.name)?.[index] ?? "";
-    const properties = { inputMode: "decimal", "aria-label": label, title: part, unit: part[0] };
+    const properties = {
+      inputMode: "decimal",
+      "aria-label": label,
+      title: part,
+      unit: PART_LETTERS[part] ?? (part.length === 1 ? part : ""),
+    };
     const element = entry(session, properties, shown, (text) => ({
       [control.name]: text.trim() ? others().with(index, typed(text)) : null,
     }));
-    session.watch(() => (element.firstChild.placeholder = session.shot.automatic[control.name]?.[index] ?? part));
+    session.watch(() => (element.firstChild.placeholder = session.shot.automatic[control.name]?.[index] ?? ""));
     return element;
   });
 

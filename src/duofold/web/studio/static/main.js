@@ -38,7 +38,7 @@ function bindKeys(session) {
   // What is typed but not entered would go with the tab.
   addEventListener("beforeunload", (event) => {
     /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
-    if (session.busy) event.preventDefault();
+    if (session.unsaved) event.preventDefault();
   });
 }
 

@@ -9,7 +9,7 @@ import { variantList } from "./variants.js";
 
 // The order of the sections. A new group goes last.
 const SIDES = {
-  left: ["Pictures", "Text", "Stage", "Music"],
+  left: ["Pictures", "Text", "Stage", "Sound"],
   right: ["Shots", "Motion", "Camera", "Canvas", "Screen"],
 };
 

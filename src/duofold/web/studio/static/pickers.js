@@ -57,7 +57,7 @@ const size = (session, control) => {
     const shape = outline(`M${8 - width / 2} ${8 - height / 2}h${width}v${height}h${-width}z`);
     return { value, content: [shape, name === "4k" ? "4K" : words(name)] };
   });
-  const sides = h("div.beside", {}, ...partBoxes(session, control));
+  const sides = h("div.parts", {}, ...partBoxes(session, control));
   return h("div.field.stacked", {}, choices(session, control, "div.canvases", list), sides);
 };
 

@@ -48,6 +48,11 @@ export class Session extends EventTarget {
     return !!this.#sending;
   }
 
+  /** Whether a change has yet to reach the server. */
+  get unsaved() {
+    return this.#queue.some(({ body }) => body.options || body.shots || body.variants || body.drop);
+  }
+
   get bundle() {
     return { ...this.#parts, ...this.state.bundle };
   }

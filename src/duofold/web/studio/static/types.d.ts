@@ -78,7 +78,7 @@ interface State {
   files: Record<string, Upload>;
   missing: string[];
   savesAsArchive: boolean;
-  playhead: { fold?: number; time?: number };
+  choices: { fold?: number; time?: number };
   notices: string[];
   trouble: string;
   keys: Record<string, string>;

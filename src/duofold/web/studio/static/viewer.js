@@ -55,9 +55,9 @@ export function buildViewer(session) {
   }
 
   function showOpened() {
-    const { fold, time } = session.state.playhead;
+    const { fold, time } = session.state.choices;
     seek(time ?? session.shot.rest);
-    if (fold !== undefined) player.fold = fold;
+    if (fold !== undefined && !session.hasShots) player.fold = fold;
   }
 
   function showCaption() {
