@@ -25,7 +25,7 @@ Rectangle = Annotated[
 ]
 Instant = Annotated[float, Field(ge=0), BeforeValidator(values.parse_time)]
 Span = Annotated[tuple[Instant, Instant], BeforeValidator(values.parse_span), AfterValidator(values.check_span)]
-Text = Annotated[str, BeforeValidator(values.parse_text), Field(max_length=500)]
+Text = Annotated[str, Field(max_length=500), BeforeValidator(values.parse_text)]
 FieldOfView = Annotated[float, Field(ge=1, le=120)]
 
 
