@@ -22,7 +22,7 @@ def device_file(width, height, depth, gap=0.5, proud=1.5, bezel=4.0, radius=4.0,
 
 @st.composite
 def _made_up(draw):
-    ranges = (100, 220), (100, 200), (3, 10), (0, 4), (0.5, 4), (2, 6), (0, 6), (0.6, 1)
+    ranges = (100, 220), (100, 200), (3, 10), (0, 4), (0, 4), (2, 6), (0, 6), (0.6, 1)
     try:
         return parse_device(device_file(*(draw(st.floats(*limits)) for limits in ranges)), "made-up")
     except DuofoldError:

@@ -35,6 +35,14 @@ def test_a_spec_pages_figures_are_enough():
     assert device.cover_camera.x == pytest.approx(device.half_width / 2)
 
 
+@pytest.mark.parametrize("table", ["body", "inner"])
+def test_one_radius_makes_the_others_concentric(table):
+    device = parse_device(LEAST.replace(f"[{table}]", f"[{table}]\ncorner_radius = 11"), "mine")
+    for display, width in ((device.inner, 2 * device.half_width), (device.cover, device.half_width)):
+        margin = min(width - display.width, device.height - display.height) / 2
+        assert display.free_radius + margin == pytest.approx(device.corner_radius)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

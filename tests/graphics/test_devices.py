@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 CLEAR = {"background": "transparent", "shadow": False}
 MADE_UP = {
     "short cover": device_file(118, 161, 7, gap=2, proud=4, bezel=5, cover_share=0.65),
-    "thin and square": device_file(200, 110, 3, gap=0, proud=0.5, bezel=2, radius=0),
+    "thin and square": device_file(200, 110, 3, gap=0, proud=0, bezel=2, radius=0),
 }
 
 

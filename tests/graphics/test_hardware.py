@@ -13,7 +13,7 @@ from duofold.model.hinge import device_from_leaf, transform
 from duofold.model.outline import half_outline
 
 CLEAR = {"background": "transparent", "shadow": False}
-SHOTS = [{"camera": name} for name in ("calibrated", "telephoto", "push-in", "orbit", "hero")] + [
+SHOTS = [{"camera": name} for name in ("calibrated", "telephoto", "push-in", "orbit", "hero", "tumble", "end-on")] + [
     {"pose": name} for name in ("closed", "open", "book", "laptop", "tent", "portrait")
 ]
 

@@ -15,6 +15,7 @@ from duofold import DuofoldError, DuofoldWarning
 
 pytestmark = pytest.mark.slow
 
+SPIN = [{"time": 0, "pitch": 0, "position": (0, 40, 0)}, {"time": 7, "pitch": 720, "position": (20, 0, 0)}]
 VIEWPORTS = {"desktop": ((1280, 800), 1), "mobile": ((390, 844), 2)}
 
 
@@ -57,6 +58,9 @@ def test_the_app_look_moves_a_lock_screens_clock(new_page, tmp_path):
     ("options", "query", "pose"),
     [
         ({"camera": "hero", "finish": "night", "background": "#fff..#237"}, "t=2", {"time": 2}),
+        ({"camera": "tumble", "device": "pixel-9-pro-fold", "floor": "mirror"}, "t=3.7", {"time": 3.7}),
+        ({"camera": "end-on", "device": "galaxy-z-fold7"}, "fold=71", {"fold": 71}),
+        ({"device_keys": SPIN, "camera_keys": [{"time": 0, "roll": 0}, {"time": 5, "roll": 40}]}, "t=6", {"time": 6}),
         ({"pose": "laptop", "cover": "cover.png", "background": "cover.png"}, "fold=100", {"fold": 100}),
         ({"cover": "cover.png", "fold": 150, "quality": "high"}, "", {}),
     ],

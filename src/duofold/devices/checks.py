@@ -10,7 +10,7 @@ from duofold.model.parts import GASKET
 
 LEAST_BORDER = 0.2  # of black, between a display and the gasket
 WIDEST_GAP = 4.0  # between the closed halves
-SPINE_RANGE = (0.5, 4.0)  # how far it may stand out when closed
+SPINE_RANGE = (0.0, 4.0)  # how far it may stand out when closed
 PIXEL_SQUARENESS = 0.02
 
 

@@ -11,6 +11,7 @@ from duofold.model.device import Button, Device, Disc, Display
 MM_PER_INCH = 25.4
 # A continuous-curvature corner, as measured on the Duo, in radii of the circle that is closest to it.
 CORNER_REACH, CORNER_INSET = 1.28, 0.292
+DISPLAY_RADIUS = 2.0  # the inner display's, if the file gives no radius at all
 USB_C = (8.4, 2.6)
 
 Number = Annotated[float, Field(strict=True)]
@@ -55,7 +56,7 @@ class Screen(Table):
     size: tuple[Length, Length] | None = None
     ppi: Annotated[Number, Field(ge=50, le=2000)] | None = None
     inches: Length | None = None
-    corner_radius: Radius = 2.0
+    corner_radius: Radius | None = None
     camera: Circle | None = None
 
     @model_validator(mode="after")
@@ -64,11 +65,18 @@ class Screen(Table):
             raise ValueError("give exactly one of size, ppi and inches")
         return self
 
-    def display(self) -> Display:
-        if self.size:
-            return Display(*self.size, self.corner_radius, self.pixels)
+    @property
+    def lit_size(self) -> tuple[float, float]:
         pitch = MM_PER_INCH / (self.ppi or hypot(*self.pixels) / (self.inches or 1))
-        return Display(self.pixels[0] * pitch, self.pixels[1] * pitch, self.corner_radius, self.pixels)
+        return self.size or (self.pixels[0] * pitch, self.pixels[1] * pitch)
+
+    def display(self, room: tuple[float, float], body_radius: float) -> Display:
+        """By default its corners are concentric with those of the body, which gives it `room`."""
+        concentric = max(body_radius - self.margin(room), 0.0)
+        return Display(*self.lit_size, concentric if self.corner_radius is None else self.corner_radius, self.pixels)
+
+    def margin(self, room: tuple[float, float]) -> float:
+        return min(outer - lit for outer, lit in zip(room, self.lit_size, strict=True)) / 2
 
 
 class Cover(Screen):
@@ -116,8 +124,10 @@ class Specification(Table):
     def device(self, name: str) -> Device:
         body, plateau = self.body, self.rear.plateau
         right, top, thickness = body.open_width / 2, body.height / 2, body.open_depth
-        inner, cover = self.inner.display(), self.cover.display()
-        radius = body.corner_radius or max(inner.free_radius + top - inner.height / 2, 2.0)  # concentric
+        room = body.open_width, body.height
+        inner_radius = DISPLAY_RADIUS if self.inner.corner_radius is None else self.inner.corner_radius
+        radius = body.corner_radius or max(inner_radius + self.inner.margin(room), 2.0)
+        inner, cover = self.inner.display(room, radius), self.cover.display((right, body.height), radius)
         inner_lip, back_lip = thickness / 8, body.back_bevel or thickness / 8
         pivot_z = body.closed_depth / 2 - thickness
         cover_start = self.cover.from_hinge or (right - cover.width) / 2
