@@ -159,10 +159,19 @@ def test_a_scene_is_rendered_uncompressed_at_the_reference_s_times(shoot, write_
     assert telephoto.iou < 0.97
 
 
+def test_a_scene_is_shown_on_the_device_that_is_given(white_picture, tmp_path):
+    scene = duofold.Scene.of(
+        picture=white_picture, size=(640, 480), duration=0.2, hold=0, background="#888", shadow=False
+    )
+    video = duofold.render(None, tmp_path / "fold.mp4", scene=scene, device="galaxy-z-fold5").output
+    named, unnamed = (duofold.compare(video, scene, device=name).candidates[0] for name in ("galaxy-z-fold5", None))
+    assert named.scores[0] > 0.97 and unnamed.scores[0] < 0.9
+
+
 def test_the_reference_s_background_shows_through_a_transparent_scene(shoot, text_picture):
     scene = duofold.Scene.of(size=(640, 360), hold=0, background="transparent")
     with ExitStack() as opened:
-        planes = open_candidate(scene, "clear", text_picture, Span(0, 3), opened).frame(3, (200, 120, 40))
+        planes = open_candidate(scene, "clear", {"picture": text_picture}, Span(0, 3), opened).frame(3, (200, 120, 40))
     opaque = to_planes(shoot([3], background="#c87828")[0][0])
     assert np.abs(planes.astype(int) - opaque).mean() < 0.5
 
@@ -223,6 +232,7 @@ def test_the_page_works_on_its_own(pair, tmp_path):
         ({"max_mae": float("nan")}, "max-mae cannot be"),
         ({"output": ""}, "name is empty"),
         ({"picture": "app.png"}, "no candidate is one"),
+        ({"device": "duo"}, "no candidate is one"),
     ],
 )
 def test_bad_options_are_refused(pair, options, message):

@@ -97,6 +97,11 @@ def test_keys_survive_a_scene_file(tmp_path):
     assert load_scene(tmp_path / "scene.toml") == scene
 
 
+@pytest.mark.parametrize("own", [{"camera": "orbit"}, {"pose": "book"}, {"motion": "natural"}])
+def test_a_shot_with_a_move_or_pose_of_its_own_starts_afresh(own):
+    assert not shots_of(Scene.of(shots=[{"device_keys": [{"time": 0, "yaw": 30}]}, own]))[1].scene.device_keys
+
+
 def test_a_later_shot_finds_the_device_where_the_keys_left_it():
     keys = [{"time": 0, "yaw": 0, "position": (0, 9, 0)}, {"time": 2, "yaw": 30}]
     shot = shots_of(Scene.of(shots=[{"device_keys": keys}, {"eye": (100, 0, 300)}]))[1]
