@@ -41,7 +41,8 @@ class Client:
         return answer
 
     def send(self, **request):
-        request = {"have": self.state.get("keys", {}), "variant": self.state.get("variant")} | request
+        have = list(self.state.get("bundle", {}).get("parts", ()))
+        request = {"have": have, "variant": self.state.get("variant")} | request
         self.state = self.ask("POST", f"documents/{self.id}", json=request).json()
         self.id = self.state["id"]
         return self.state

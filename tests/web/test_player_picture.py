@@ -82,7 +82,7 @@ def test_overlapping_surfaces_agree_exactly(new_page, text_picture, white_pictur
         page = show(new_page(), duofold.render(picture, tmp_path / "alone.html", **options).output, "fold=0")
         for fold in (110, 135.5, 160, 179):
             for part in ("cover", "still panel"):
-                code = """const table = player.bundle.tables[player.bundle.configurations["000000"].byFold];
+                code = """const table = player.bundle.parts[player.bundle.configurations["000000"].byFold];
                     table.orders = table.orders.map(() => [["display.frag", `${given.part}: panel_mesh`]]);
                     player.fold = given.fold;"""
                 player(page, code, {"fold": fold, "part": part})

@@ -7,7 +7,7 @@ from duofold import Film, Scene
 from duofold.devices import DUO
 from duofold.effect.pyramid import BlurPyramid
 from duofold.graphics.draws import draw_list
-from duofold.graphics.uniforms import frame_block
+from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.web.player import tables
 from duofold.web.player.bundle import build_bundle
 from duofold.web.player.resampling import MOST_PAIRS, resamplings_of
@@ -23,15 +23,17 @@ def interpolated(table, key):
 @pytest.mark.parametrize("camera", ["calibrated", "telephoto", "orbit", "hero"])
 def test_states_between_rows_are_the_models(white_picture, camera):
     with Film(Scene.of(picture=white_picture, camera=camera, size=(160, 90))) as film:
-        prepared, bundle = film.prepared, build_bundle(film.scene, film.displays)
+        prepared, bundle = film.prepared, build_bundle(film.edit.film)
     by_fold, configuration = prepared.camera_path.follows_fold, bundle["configurations"]["000000"]
-    table = bundle["tables"][configuration["byFold" if by_fold else "byProgress"]]
-    sizes = np.array([np.abs(column).max(initial=1) for column in table["columns"]])[:-1]
+    table = bundle["parts"][configuration["byFold" if by_fold else "byProgress"]]
+    sizes = np.array([np.abs(column).max(initial=1) for column in table["columns"]])[: FRAME.size]
     for key in np.random.default_rng(0).uniform(0, 180 if by_fold else 1, 300):
         state = prepared.state((prepared.timeline.at_fold if by_fold else prepared.timeline.at_progress)(key))
-        assert (np.abs(interpolated(table, key)[:-1] - frame_block(state)) / sizes).max() < 2 * tables.STATE_TOLERANCE
+        assert (
+            np.abs(interpolated(table, key)[: FRAME.size] - frame_block(state)) / sizes
+        ).max() < 2 * tables.STATE_TOLERANCE
         order = table["orders"][table["order"][np.abs(table["keys"] - key).argmin()]]
-        assert [name for _, name in order] == [draw.part.name for draw in draw_list(state)]
+        assert [name.partition(":")[0] for _, name in order] == [draw.part.name for draw in draw_list(state)]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """What a film of shots shows at each instant: the shot's own view and text, its drift, and the transition into it."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from math import exp, inf
 
@@ -10,7 +11,7 @@ from duofold.model.curve import smoothstep
 from duofold.playback.motion_blur import exposed
 from duofold.playback.prepared_film import TRANSITIONS_S, PreparedFilm, PreparedShot
 from duofold.playback.prepared_scene import Exposure, PreparedScene, View
-from duofold.playback.titles import Cue
+from duofold.playback.titles import EASE_OUT_S, Cue
 
 DRIFT_ZOOM = 0.035  # the most that a resting shot pushes in
 DRIFT_TURN_DEG = 2.5
@@ -37,6 +38,28 @@ class Edit:
     def exposure(self, time_s: float) -> Exposure:
         prepared = self.film.shots[self.film.index_at(time_s)].prepared
         return exposed(self.instant, time_s, prepared.scene) if self.film.scene.shots else prepared.exposure(time_s)
+
+    def sharp_exposure(self, time_s: float) -> Exposure:
+        """Without motion blur: one sample, or the two of a dissolve."""
+        if self.film.scene.shots:
+            return self.instant(time_s, time_s)
+        prepared = self.film.shots[0].prepared
+        return (Sample(prepared.state(prepared.timeline.at(time_s), time_s), prepared),)
+
+    def rest_s(self, index: int) -> float:
+        """When a shot shows best: as late as it can be before its text leaves, or a loop starts back."""
+        shot = self.film.shots[index]
+        timeline, scene = shot.prepared.timeline, self.film.scene
+        if not scene.shots:
+            return (timeline.length_s + timeline.start_s) / 2 if scene.loop else timeline.length_s
+        leaves_s = TRANSITIONS_S["fade"] if scene.loop and shot is self.film.shots[-1] else EASE_OUT_S
+        return shot.end_s - min(leaves_s, timeline.length_s / 4)
+
+    def inputs_of(self, index: int) -> Hashable:
+        """All that decides how a shot looks by its own clock."""
+        _, prepared, _, *transition = self.film.shots[index]
+        own = prepared.scene, prepared.device, prepared.timeline.rest, prepared.timeline.length_s
+        return *own, *transition, self._cues[index], self._drifts[index], bool(self.film.scene.shots)
 
     def instant(self, time_s: float, shown_s: float) -> Exposure:
         """The device and camera at `time_s`, with the shot, its pictures and its text as they are at `shown_s`."""

@@ -24,7 +24,7 @@ _OF_THE_OPENING = {"camera", "eye", "target", "fov", *declared(Scene, "pose")["o
     option.name for option in OPTIONS if option.group in (SCREEN.title, SCREEN_MODEL.title)
 )
 _HERE = "duofold.media.outputs"
-_WEB_FILES = r"duo-fold\.(js|css)|film\.bin|poster\.webp|snippet\.html"
+_WEB_FILES = r"duo-fold\.(js|css)|film\.bin|media-\d+\.(mp4|webm)|poster\.webp|snippet\.html"
 
 
 def as_still(scene: Scene) -> Scene:

@@ -1,34 +1,30 @@
-"""The player bundle: GPU resources, atlases, and a configuration for each setting of the switches."""
+"""The player bundle: a configuration for each setting of the switches, and the parts that those refer to."""
 
-from collections.abc import Callable
-from importlib.resources import files
+from collections.abc import Collection, Hashable
+from contextlib import closing
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
-import numpy as np
-
 from duofold.errors import DuofoldError
-from duofold.graphics import glsl
-from duofold.graphics.draws import DISPLAY, all_draws
-from duofold.graphics.geometry import part_block, vertices_of
-from duofold.graphics.uniforms import FRAME
-from duofold.media.inputs.background import gradient_stops
-from duofold.media.inputs.sources import Displays, open_displays
-from duofold.model.curve import Floats
+from duofold.playback.editing import Edit
+from duofold.playback.prepared_film import KEPT_SHOTS, PreparedFilm
 from duofold.playback.prepared_scene import PreparedScene
+from duofold.playback.soundtrack import sound_clips
 from duofold.playback.textures import DisplayTexture
 from duofold.scene.fields import Stage
-from duofold.scene.finishes import finish_of
+from duofold.scene.layout import layout_of
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Timeline
 from duofold.scene.values import LARGEST_SIDE
-from duofold.web.player.atlases import Atlases, encode
-from duofold.web.player.resampling import MOST_PAIRS
-from duofold.web.player.tables import clock_table, fold_table, part_name, program_name, progress_table
+from duofold.web.player.atlases import Atlases
+from duofold.web.player.layers import canvas_background, element_background, layer_images, layers_of
+from duofold.web.player.parts import Parts
+from duofold.web.player.resources import Models
+from duofold.web.player.tables import clock_table, fold_table, progress_table
+from duofold.web.player.tracks import film_clock, inputs_of_tracks, tracks_of
 
-PLAYER = files("duofold.web.player") / "static"
 DENSITY = 1.4  # with the pyramid's own oversampling, over two texels for each CSS pixel of the scene's size
-LEAF_TRAVEL = 1.7  # how far a drag goes from closed to flat, in widths of the leaf
 
 SWITCHES: dict[str, dict[str, dict[str, Any]]] = {
     "projection": {name: {"projection": name} for name in ("shared", "surface")},
@@ -40,102 +36,142 @@ SWITCHES: dict[str, dict[str, dict[str, Any]]] = {
 }
 
 
-def build_bundle(scene: Scene, displays: Displays) -> dict[str, Any]:
-    """The bundle of a page. A recording shows its frame at `scene.time`, or its first."""
-    time_s = scene.time or 0.0
-    scene = scene.but(fold=None, time=None, look=scene.chosen_look)
-    prepared = PreparedScene(scene, displays)
-    atlases = Atlases(scene.quality)
-    shown = {scene.look: atlases.add(dense_pyramids(prepared), time_s)}
-    if scene.look != "app":  # the look decides where a lock screen's clock and a tall picture are put
-        with open_displays(scene.but(look="app")) as others:
-            shown["app"] = atlases.add(dense_pyramids(PreparedScene(scene, others, prepared)), time_s)
+def has_fixed_shape(scene: Scene) -> bool:
+    """Whether it is laid out for its canvas's shape. Any other scene is framed for the element's."""
+    return bool(scene.shots or scene.zoom or layout_of(scene))
 
+
+def is_timed(scene: Scene) -> bool:
+    """Whether only the time says what it shows. A still of a fixed shape is framed for its one angle."""
+    return bool(scene.shots or scene.zoom or (layout_of(scene) and scene.fold is not None))
+
+
+def build_bundle(film: PreparedFilm) -> dict[str, Any]:
+    """The bundle of a page. A film of shots has no switches."""
+    bundler = _Bundler(film, Parts(), film.scene.time or 0.0)
+    if film.scene.shots:
+        return bundler.bundle({"": bundler.configuration(film)})
+    scene = film.scene.but(
+        time=None, look=film.scene.chosen_look, fold=film.scene.fold if is_timed(film.scene) else None
+    )
     switches, settings = _switches(scene)
-    configurations = Configurations(prepared)
-    index = {}
-    for numbers in product(*(range(len(changes)) for changes in settings)):
+    configurations, last = {}, None
+    # The look decides how the pictures are opened, so it changes least often.
+    for numbers in sorted(product(*(range(len(changes)) for changes in settings)), key=lambda numbers: numbers[-1]):
         chosen = [changes[number] for changes, number in zip(settings, numbers, strict=True)]
         switched = scene.overridden(**{name: value for change in chosen for name, value in change.items()})
-        index["".join(map(str, numbers))] = configurations.add(switched) | {"atlases": shown[switched.look]}
-    return {
-        "resources": resources_of(prepared),
-        "background": background_of(prepared),
-        "atlases": atlases.entries,
-        "switches": switches,
-        "configurations": index,
-        "tables": configurations.tables,
-    }
+        if switched.pose or switched.projection == "surface":  # such pictures are sharp and undimmed in any case
+            switched = switched.but(projection="surface", blur=True, tone=True)
+        last = PreparedFilm(switched, last)
+        configurations["".join(map(str, numbers))] = bundler.configuration(last)
+    assert last
+    with closing(last):
+        return bundler.bundle(configurations) | {"switches": switches}
 
 
-class Configurations:
-    """Tables for variations of one scene. Those that two configurations have in common are built once."""
+def preview_bundle(film: PreparedFilm, cached: Collection[str], time_s: float = 0.0) -> dict[str, Any]:
+    """One configuration. The parts whose keys are in `cached` are not built, and are left as None."""
+    bundler = _Bundler(film, Parts(cached), time_s)
+    return bundler.bundle({"": bundler.configuration(film)})
 
-    def __init__(self, prepared: PreparedScene) -> None:
-        self.tables: list[dict[str, Any]] = []
-        self._base = prepared
-        self._numbers: dict[Any, int] = {}
 
-    def add(self, scene: Scene) -> dict[str, Any]:
-        """Where in `tables` the scene's clock and states are."""
-        if scene.pose or scene.projection == "surface":  # surface-mapped pictures are sharp and undimmed in any case
-            scene = scene.but(projection="surface", blur=True, tone=True)
-        prepared = PreparedScene(scene, self._base.displays, self._base)
+class _Bundler:
+    """Builds configurations of `film`. The parts that two of them have in common are built once."""
 
-        def number(build: Callable[[Any], dict[str, Any]], stages: Stage, source: object = prepared) -> int:
-            if (key := (build, scene.only(stages))) not in self._numbers:
-                self._numbers[key] = len(self.tables)
-                self.tables.append(build(source))
-            return self._numbers[key]
+    def __init__(self, film: PreparedFilm, parts: Parts, time_s: float) -> None:
+        self._film, self._parts, self._time_s = film, parts, time_s
+        self._models = Models.of(shot.prepared for shot in film.shots)
+        self._atlases = Atlases(film.scene.quality)
 
-        path, drawn = prepared.camera_path, Stage.CAMERA | Stage.SHADING
-        numbers = {"byFold": number(fold_table, drawn if path.follows_fold else drawn | Stage.TIMELINE)}
-        if not path.follows_fold:
-            numbers["byProgress"] = number(progress_table, drawn | Stage.TIMELINE)
+    def bundle(self, configurations: dict[str, Any]) -> dict[str, Any]:
+        film, first, add = self._film, self._film.shots[0].prepared, self._parts.add
+        is_fixed, clips = has_fixed_shape(film.scene), sound_clips(film)
+        background = ("element", first.scene.only(Stage.BACKGROUND)), partial(element_background, first)
+        return {
+            "resources": add(self._models, self._models.resources),
+            "size": film.scene.size if is_fixed else None,
+            "background": None if is_fixed else add(*background),
+            "sound": add((clips, film.length_s), self._sound) if clips else None,
+            "switches": {},
+            "configurations": configurations,
+            "parts": self._parts.values,
+        }
+
+    def configuration(self, film: PreparedFilm) -> dict[str, Any]:
+        edit, shots = Edit(film), []
+        for index in range(len(film.shots)):
+            shots.append(self._shot(edit, index))
+            if index > KEPT_SHOTS:
+                film.release(index - 1, keeping=index)
+        path = film.shots[0].prepared.camera_path
         scales = [path.pixels_per_mm(size) for size in ((1, 10**6), (10**6, 1))]  # for each pixel of the canvas
-        return numbers | {"clock": number(clock_table, Stage.TIMELINE, prepared.timeline), "scales": scales}
+        if not is_timed(film.scene):
+            return self._tables(film.shots[0].prepared) | {"shots": shots, "scales": scales}
+        timelines = tuple((shot.prepared.timeline.rest, _timing(shot.prepared)) for shot in film.shots)
+        clock = self._parts.add((timelines, film.scene.loop, bool(film.scene.shots)), partial(film_clock, film))
+        return {"clock": clock, "posterTime": edit.rest_s(0), "shots": shots, "scales": scales}
 
+    def _shot(self, edit: Edit, index: int) -> dict[str, Any]:
+        film, add = edit.film, self._parts.add
+        prepared = film.shots[index].prepared
+        shot = {
+            "start": film.shots[index].start_s,
+            "pictures": self._pictures(film, index),
+            "playRanges": prepared.play_ranges,
+        }
+        if is_timed(film.scene):
+            shot["tracks"] = add(
+                inputs_of_tracks(edit, index, self._models), partial(tracks_of, edit, index, self._models)
+            )
+        if has_fixed_shape(film.scene):
+            only = prepared.scene.only
+            shot["background"] = add(("canvas", only(Stage.BACKGROUND)), partial(canvas_background, prepared))
+            shot["layers"] = add(("layers", only(Stage.BACKGROUND | Stage.TEXT)), partial(layer_images, prepared))
+        return shot
 
-def resources_of(prepared: PreparedScene) -> dict[str, Any]:
-    """The shaders, meshes and blocks, and the few facts about them that the host needs."""
-    device, draws = prepared.device, all_draws(prepared.device)
-    programs = {program_name(draw): draw.program.sources(device, glsl.WEB) for draw in draws}
-    vertex, fragment = ((PLAYER / f"resample.{kind}").read_text(encoding="utf-8") for kind in ("vert", "frag"))
-    programs["resample"] = glsl.WEB + vertex, f"{glsl.WEB}#define MOST_PAIRS {MOST_PAIRS}\n{fragment}"
-    meshes: list[Floats] = []
-    parts = {}
-    for name, draw in {part_name(draw): draw for draw in draws}.items():
-        mesh, block = vertices_of(draw, device), part_block(draw.part, finish_of(prepared.scene.finish))
-        parts[name] = {"first": sum(map(len, meshes)), "count": len(mesh), "block": block, "display": draw.display}
-        meshes.append(mesh)
-    return {
-        "programs": programs,
-        "erasing": sorted({program_name(draw) for draw in draws if draw.program.erases}),
-        "mirroring": sorted({program_name(draw) for draw in draws if draw.program.mirrors}),
-        "bindings": glsl.BINDINGS,
-        "format": DISPLAY.attributes,
-        "vertices": np.concatenate(meshes),
-        "parts": parts,
-        "frame": [FRAME.fields[name].start for name in ("frameWidth", "frameHeight")],
-        "leafTravel": LEAF_TRAVEL * device.half_width,
-    }
+    def _tables(self, prepared: PreparedScene) -> dict[str, str]:
+        """The clock and the states of a scene that can be held at any angle."""
+        scene, add, names = prepared.scene, self._parts.add, self._models.names(prepared)
+        drawn: tuple[Hashable, ...] = (scene.only(Stage.CAMERA | Stage.SHADING), prepared.device)
+        drawn += (prepared.displays.has_own_cover, scene.chosen_look, prepared.background.light)
+        if layout := layout_of(scene):
+            drawn += (layout, scene.size, prepared.timeline.fold_range, *(one.rect for one in layers_of(prepared)))
+        follows_fold, timed = prepared.camera_path.follows_fold, (*drawn, _timing(prepared))
+        keys = {
+            "clock": add(_timing(prepared), partial(clock_table, prepared.timeline)),
+            "byFold": add(("fold", drawn if follows_fold else timed), partial(fold_table, prepared, names)),
+        }
+        if not follows_fold:
+            keys["byProgress"] = add(("progress", timed), partial(progress_table, prepared, names))
+        return keys
 
+    def _pictures(self, film: PreparedFilm, index: int) -> list[str]:
+        """The keys of the inner display's picture and the cover's. A recording shows one frame."""
+        _, prepared, start_s, *_ = film.shots[index]
+        played = prepared.play_ranges[0] or prepared.play_ranges[1]
+        time_s = played.time_in_recording(self._time_s - start_s) if played else 0.0
+        inputs = prepared.scene.only(Stage.PICTURES), prepared.device, time_s
+        atlases = cache(lambda: self._atlases.add(dense_pyramids(prepared), time_s))
 
-def background_of(prepared: PreparedScene) -> Any:
-    """A value of CSS's `background`, or an image to cover the element with."""
-    background, fill = prepared.scene.background, prepared.background.fill
-    if not isinstance(background, str):
-        assert not isinstance(fill, tuple)
-        return encode(fill[..., :3], 90)
-    if isinstance(fill, tuple):
-        return background.partition("..")[0]
-    stops = ",".join("#{:02x}{:02x}{:02x}".format(*stop) for stop in gradient_stops(prepared.scene))
-    return f"{'radial' if prepared.scene.gradient == 'radial' else 'linear'}-gradient({stops})"
+        def key(display: int) -> str:
+            return self._parts.add((display, inputs), lambda: self._atlases.entries[atlases()[display]])
+
+        return [key(0), key(int(bool(prepared.displays.cover)))]
+
+    def _sound(self) -> object:
+        from duofold.web.player.sound import encode_sound
+
+        return encode_sound(sound_clips(self._film), self._film.length_s)
 
 
 def dense_pyramids(prepared: PreparedScene) -> tuple[DisplayTexture, DisplayTexture]:
     """For a dense display of the scene's size."""
     return prepared.pyramids_for(prepared.pixels_per_mm * min(DENSITY, LARGEST_SIDE / max(prepared.scene.size)))
+
+
+def _timing(prepared: PreparedScene) -> Hashable:
+    """A recording may make a timeline longer than its options do."""
+    return prepared.scene.only(Stage.TIMELINE), prepared.timeline.length_s
 
 
 def _switches(scene: Scene) -> tuple[dict[str, dict[str, int]], list[list[dict[str, Any]]]]:

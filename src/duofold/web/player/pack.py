@@ -19,7 +19,7 @@ _VERSION = 2  # raise it, here and in pack.js, when a release cannot play the la
 
 @dataclass(frozen=True)
 class Encoded:
-    """An image file's bytes."""
+    """The bytes of a file that a browser decodes: an image, a video or a sound."""
 
     data: bytes
     media_type: str
@@ -37,12 +37,19 @@ class _Heap:
         return [self._offsets[data], len(data)]
 
 
-def pack(tree: Any) -> bytes:
-    """NumPy arrays in `tree` arrive as `Float32Array`s, and `Encoded` images as `Blob`s."""
+def pack(tree: Any, linked: dict[Encoded, str] | None = None) -> bytes:
+    """NumPy arrays in `tree` arrive as `Float32Array`s, and `Encoded` files as `Blob`s.
+
+    With `linked`, each video and sound is given a file's name there, to be written beside the pack, and arrives as its
+    address. A page under `default-src 'self'` may not play a `Blob`.
+    """
     arrays, images = _Heap(), _Heap()
 
     def refer(value: Any) -> dict[str, Any]:
         if isinstance(value, Encoded):
+            kind, _, extension = value.media_type.partition("/")
+            if linked is not None and kind != "image":
+                return {"$file": linked.setdefault(value, f"media-{len(linked) + 1}.{extension}")}
             return {"$image": [*images.place(value.data), value.media_type]}
         # Neighbours are alike, so their differences, sorted by byte, deflate to about half.
         words = np.ascontiguousarray(value, "<f4").ravel().view("<u4")

@@ -8,20 +8,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from duofold.graphics.draws import Draw, draw_list
+from duofold.graphics.frame_state import FrameState
 from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.model.curve import Floats
 from duofold.model.device import Device
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.scene.camera_path import CameraPath
 from duofold.scene.fields import Stage
+from duofold.scene.layout import layout_of
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Moment, Timeline
+from duofold.web.player.layers import layers_of
+from duofold.web.player.resources import Names
 
 STATE_TOLERANCE = 4e-4  # of a field's largest size, or of 1 if that is more
 FOLD_TOLERANCE = 2e-5  # likewise: 0.004°
 HALVINGS = 11  # so a jump is found to 0.001° of fold
 MOST_ROWS = 4096
 _FRAMED_FOLDS = range(0, 181, 5)
+_WEIGHT = FRAME.size + 1  # its column
+_NO_LAYER = (np.nan, np.nan, np.nan, np.nan, 0.0)
 
 
 class Row(NamedTuple):
@@ -34,7 +40,7 @@ class Row(NamedTuple):
 def sample(row_at: Callable[[float], Row], seeds: Iterable[float], tolerance: float) -> dict[float, Row]:
     """Rows in order of their keys: at `seeds`, and between them wherever a straight line would not do."""
     rows = {key: row_at(key) for key in sorted(set(seeds))}
-    allowed = tolerance * np.abs([row.values for row in rows.values()]).max(axis=0, initial=1)
+    allowed = tolerance * np.nanmax(np.abs([row.values for row in rows.values()]), axis=0, initial=1)
     most, spans = len(rows) * 2 + MOST_ROWS, list(pairwise(rows))
     for _ in range(HALVINGS):
         rough = []
@@ -47,11 +53,11 @@ def sample(row_at: Callable[[float], Row], seeds: Iterable[float], tolerance: fl
     return dict(sorted(rows.items()))
 
 
-def fold_table(prepared: PreparedScene) -> dict[str, Any]:
+def fold_table(prepared: PreparedScene, names: Names) -> dict[str, Any]:
     """States by fold angle. Every whole degree is a row."""
     moment_at = (lambda fold: Moment(fold, 0.0)) if prepared.camera_path.follows_fold else prepared.timeline.at_fold
-    table = _state_table(prepared, moment_at, map(float, range(0, 181, 2)))
-    if (scene := prepared.scene).pose and not scene.camera_keys:
+    table = _moment_table(prepared, names, moment_at, map(float, range(0, 181, 2)))
+    if (scene := prepared.scene).pose and not scene.camera_keys and not layout_of(scene):
         frames = _frames_of_stills(scene.only(Stage.CAMERA), prepared.device)
         for name, values in zip(("frameWidth", "frameHeight"), frames.T, strict=True):
             table["columns"][FRAME.fields[name].start] = np.interp(table["keys"], _FRAMED_FOLDS, values)
@@ -65,11 +71,11 @@ def _frames_of_stills(scene: Scene, device: Device) -> Floats:
     return np.array([path.camera(Moment(0.0, 0.5)).frame for path in paths])
 
 
-def progress_table(prepared: PreparedScene) -> dict[str, Any]:
+def progress_table(prepared: PreparedScene, names: Names) -> dict[str, Any]:
     """States by the share of the motion that has passed, for a camera that moves by the clock."""
-    keys = _key_shares(prepared.timeline)
+    keys = key_shares(prepared.timeline)
     seeds = [*np.linspace(0, 1, 65).tolist(), *keys[:: 1 + len(keys) // 512]]
-    return _state_table(prepared, prepared.timeline.at_progress, seeds)
+    return _moment_table(prepared, names, prepared.timeline.at_progress, seeds)
 
 
 def clock_table(timeline: Timeline) -> dict[str, Any]:
@@ -86,7 +92,7 @@ def clock_table(timeline: Timeline) -> dict[str, Any]:
     exact = [timeline.at_fold(fold).progress for fold in range(0, 181, 30)]  # the named motions' checkpoints too
     folds = sample(
         lambda share: Row(np.array([timeline.at_progress(share).fold_deg])),
-        [*np.linspace(0, 1, 257).tolist(), *exact, *_key_shares(timeline)],
+        [*np.linspace(0, 1, 257).tolist(), *exact, *key_shares(timeline)],
         FOLD_TOLERANCE,
     )
     return {
@@ -99,36 +105,47 @@ def clock_table(timeline: Timeline) -> dict[str, Any]:
     }
 
 
-def _key_shares(timeline: Timeline) -> list[float]:
+def key_shares(timeline: Timeline) -> list[float]:
     scene = timeline.scene
-    times = [key.time for key in scene.checkpoints] + [key.time for key in scene.camera_keys]
+    times = [key.time for keys in (scene.checkpoints, scene.camera_keys, scene.device_keys) for key in keys]
     return [time_s / timeline.key_span_s for time_s in times]
 
 
-def program_name(draw: Draw) -> str:
-    return " ".join((draw.program.fragment, *draw.program.defines))
+def state_row(state: FrameState, prepared: PreparedScene, names: Names, weight: float = 1.0) -> Row:
+    """The floats of the `Frame` block, the camera's distance, the sample's weight, and each layer's sides and opacity.
+
+    A layer that is not shown has NaN for its sides.
+    """
+    shown = {layer: (*rect, opacity) for layer, rect, opacity in state.overlays}
+    layers = [value for overlay in layers_of(prepared) for value in shown.get(overlay.layer, _NO_LAYER)]
+    values = np.concatenate([frame_block(state), [state.camera.distance, weight, *layers]])
+    return Row(values, _named(draw_list(state), names))
 
 
-def part_name(draw: Draw) -> str:
-    return f"{draw.part.name}: {draw.mesh.__name__}"
-
-
-def _state_table(
-    prepared: PreparedScene, moment_at: Callable[[float], Moment], seeds: Iterable[float]
-) -> dict[str, Any]:
-    """A column for each float of the `Frame` block, then one for the camera's distance. A constant is one number."""
-
-    def row_at(key: float) -> Row:
-        state = prepared.state(moment_at(key))
-        draws = tuple((program_name(draw), part_name(draw)) for draw in draw_list(state))
-        return Row(np.array([*frame_block(state).tolist(), state.camera.distance]), draws)
-
-    rows = sample(row_at, seeds, STATE_TOLERANCE)
+def state_table(rows: dict[float, Row]) -> dict[str, Any]:
+    """A column for each of `state_row`'s values. A constant is one number. A row of no kind has no weight."""
+    keys, kinds = np.array(list(rows)), [row.kind or () for row in rows.values()]
     columns = np.array([row.values for row in rows.values()], np.float32).T
-    orders = list(dict.fromkeys(row.kind for row in rows.values()))
+    columns[_WEIGHT] = np.nan_to_num(columns[_WEIGHT])
+    for column in columns:
+        if (gaps := np.isnan(column)).any():  # filled, so that any two rows can be interpolated
+            column[gaps] = 0 if gaps.all() else np.interp(keys[gaps], keys[~gaps], column[~gaps])
+    orders = list(dict.fromkeys(kinds))
     return {
-        "keys": np.array(list(rows)),
+        "keys": keys,
         "columns": [column if np.ptp(column) else float(column[0]) for column in columns],
         "orders": orders,
-        "order": np.array([orders.index(row.kind) for row in rows.values()]),
+        "order": np.array([orders.index(kind) for kind in kinds]),
     }
+
+
+@lru_cache(maxsize=256)
+def _named(draws: tuple[Draw, ...], names: Names) -> tuple[tuple[str, str], ...]:
+    return tuple(map(names.of, draws))
+
+
+def _moment_table(
+    prepared: PreparedScene, names: Names, moment_at: Callable[[float], Moment], seeds: Iterable[float]
+) -> dict[str, Any]:
+    rows = sample(lambda key: state_row(prepared.state(moment_at(key)), prepared, names), seeds, STATE_TOLERANCE)
+    return state_table(rows)

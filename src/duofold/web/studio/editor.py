@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from duofold.errors import DuofoldError
 from duofold.playback.prepared_film import PreparedFilm
 from duofold.scene.scene import Scene
+from duofold.web.player.bundle import preview_bundle
 from duofold.web.player.pack import pack
 from duofold.web.studio import notices
 from duofold.web.studio.controls import name_controls
@@ -50,7 +51,7 @@ class Request(Target):
     turn: Turn | None = None
     travel: Literal[-1, 1] | None = None
     gesture: str | None = None
-    have: dict[str, str] = Field(default_factory=dict)
+    have: frozenset[str] = frozenset()
     time: float = Field(0.0, allow_inf_nan=False)
 
 
@@ -81,7 +82,9 @@ class Editor:
                 if not (is_innocent and (stand_in := self._stand_in(scene))):
                     raise
                 film, trouble = stand_in, "" if document.missing(self._uploads) else self._worded(error)
-            preview = summary_of(scene, film) | self._preview.bundle(film, request.have, request.time)
+            preview: dict[str, Any] = summary_of(scene, film) | {
+                "bundle": preview_bundle(film, request.have, request.time)
+            }
         document = document.pruned()
         if is_opened:  # as a film of its own, from which Undo leads back
             id = self._history.create(before)

@@ -4,7 +4,7 @@
 // to a property if there is one, and assign `undefined` to take a prop away.
 
 export const SWITCHES = ["projection", "focus", "tone", "motion", "camera", "ui"];
-const FLAGS = ["autoplay", "controls", "loop", "page"];
+const FLAGS = ["autoplay", "controls", "loop", "muted", "page"];
 const TEXTS = ["src", "poster", "width", "height", "scroll", ...SWITCHES];
 export const ATTRIBUTES = [...FLAGS, ...TEXTS, "fold", "time"];
 

@@ -1,7 +1,7 @@
 // <duo-fold>: its attributes, properties and events, which docs/player.md describes. It only joins the other modules:
 //
-//   attributes -> loader -> bundle -> Playback -> View -> Renderer
-//                  input, scroll, Controls ^
+//   attributes -> loader -> bundle -> Playback -> View -> Compositor -> Renderer
+//                  input, scroll, Controls ^     -> Sound
 
 import {
   ATTRIBUTES,
@@ -23,10 +23,12 @@ import { applyAddress, matchFrameColourScheme } from "./page.js";
 import { Playback } from "./playback.js";
 import { findTrack, scrollProgress, watchScroll } from "./scroll.js";
 import { Shadow } from "./shadow.js";
+import { Sound } from "./sound.js";
 import { Configuration } from "./tables.js";
 import { View } from "./view.js";
 
 const POSES = ["fold", "time"];
+const LABEL = "A foldable phone opening";
 
 class DuoFold extends HTMLElement {
   static observedAttributes = ATTRIBUTES;
@@ -35,6 +37,7 @@ class DuoFold extends HTMLElement {
   #playback = new Playback();
   #shadow = new Shadow(this);
   #view = new View(this.#shadow, this.#playback);
+  #sound = new Sound(this, this.#playback);
   #controls = new Controls(this, this.#shadow.layers, this.#playback);
   /** @type {Bundle | null} */
   #bundle = null;
@@ -46,6 +49,8 @@ class DuoFold extends HTMLElement {
   #posedBy;
   /** Whether the scroll has placed the playhead since the last restart. */
   #scrolled = false;
+  /** The label that it gave itself. One that the page gives stays. @type {string | null} */
+  #ownLabel = null;
 
   constructor() {
     super();
@@ -58,7 +63,7 @@ class DuoFold extends HTMLElement {
     view.addEventListener("unavailable", () => this.toggleAttribute("fallback", true));
     view.addEventListener("error", (event) => this.#fail(/** @type {ErrorEvent} */ (event).error));
     watchDrags(this.#shadow.picture, {
-      begin: () => beginDrag(playback, view.leafTravel),
+      begin: () => beginDrag(playback, view.travel),
       tap: () => this.#controls.shown && playback.toggle(),
     });
   }
@@ -73,7 +78,10 @@ class DuoFold extends HTMLElement {
     this.#bundle = bundle ?? null;
     if (!bundle) for (const name of ["ready", "fallback"]) this.removeAttribute(name);
     this.#shadow.message = "";
-    this.#shadow.showBackground(bundle?.background ?? "");
+    this.#shadow.canvasSize = bundle?.size ?? null;
+    // A contained film's background comes with each frame.
+    if (!bundle?.size) this.#shadow.showBackground(bundle?.parts[bundle.background] ?? "");
+    if (this.#connection) this.#label();
     if (bundle?.poster) this.#shadow.showPoster(bundle.poster);
     this.#configure();
   }
@@ -127,7 +135,7 @@ class DuoFold extends HTMLElement {
   connectedCallback() {
     upgradeProperties(this);
     if (!this.hasAttribute("tabindex")) this.tabIndex = 0;
-    if (!this.hasAttribute("aria-label")) this.setAttribute("aria-label", "A foldable phone opening");
+    this.#label();
     const isPage = isSet(this, "page");
     if (isPage && !this.#bundle) applyAddress(this);
     this.#shadow.showAttributes();
@@ -150,6 +158,7 @@ class DuoFold extends HTMLElement {
     this.#connection?.abort();
     this.#loading?.abort();
     this.#connection = null;
+    this.#sound.update();
   }
 
   /** @param {string} name */
@@ -159,6 +168,7 @@ class DuoFold extends HTMLElement {
     else if (name === "src") this.#changeSource();
     else if (name === "loop") this.#playback.loops = isSet(this, name);
     else if (name === "controls") this.#controls.shown = isSet(this, name);
+    else if (name === "muted") this.#changeVolume();
     else if (name === "autoplay") this.#start();
     else if (name !== "scroll") this.#shadow.showAttributes();
     else if (isSet(this, name)) this.#followScroll();
@@ -167,6 +177,18 @@ class DuoFold extends HTMLElement {
 
   get #followsScroll() {
     return isSet(this, "scroll") && !reducedMotion.matches;
+  }
+
+  #label() {
+    const label = this.getAttribute("aria-label");
+    if (label !== null && label !== this.#ownLabel) return;
+    write(this, "aria-label", (this.#ownLabel = this.#bundle?.label ?? LABEL));
+  }
+
+  #changeVolume() {
+    this.#sound.update();
+    this.#controls.update();
+    this.dispatchEvent(new Event("volumechange"));
   }
 
   /** As on `<video>`, a new source starts afresh. */
@@ -195,6 +217,7 @@ class DuoFold extends HTMLElement {
     const bundle = this.#bundle;
     this.#playback.configure(bundle && new Configuration(bundle, chosenConfiguration(this, bundle)));
     this.#controls.update();
+    this.#sound.update();
     this.#start();
     this.#view.prepare();
   }
@@ -227,8 +250,13 @@ class DuoFold extends HTMLElement {
     const { configuration, untouched } = this.#playback;
     if (!configuration) return;
     if (this.#followsScroll) this.#followScroll();
-    else if (untouched && reducedMotion.matches) this.#playback.hold(configuration.leastFold);
-    else if (untouched && isSet(this, "autoplay")) this.play();
+    else if (untouched && reducedMotion.matches) {
+      if (configuration.posterTime) this.#playback.scrub(configuration.posterTime);
+      else this.#playback.hold(configuration.leastFold);
+    } else if (untouched && isSet(this, "autoplay")) {
+      if (configuration.sound) write(this, "muted", true); // nobody has asked to hear it
+      this.play();
+    }
   }
 
   #followScroll() {

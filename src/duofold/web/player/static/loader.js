@@ -22,7 +22,7 @@ export async function fetchBundle(src, signal, showPoster) {
   const shown = findPoster(response.clone()).then((poster) => poster && !signal.aborted && showPoster(poster));
   const [buffer] = await Promise.all([response.arrayBuffer(), shown]).catch(unreachable);
   const bytes = new Uint8Array(buffer);
-  if (isPack(bytes)) return unpack(bytes, src);
+  if (isPack(bytes)) return unpack(bytes, src, response.url);
   const text = BUNDLE.exec(new TextDecoder().decode(bytes))?.[1];
   if (!text) throw new Error(`${src} is not a page that duofold wrote`);
   return unpack(fromBase64(text), src);

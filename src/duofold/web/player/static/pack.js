@@ -8,13 +8,13 @@ const VERSION = 2;
 /** @param {Bytes} bytes */
 export const isPack = (bytes) => String.fromCharCode(...bytes.subarray(0, SIGNATURE.length)) === SIGNATURE;
 
-/** `name` is what an error calls it. @param {Bytes} bytes @returns {Promise<Bundle>} */
-export async function unpack(bytes, name = "this film") {
+/** `name` is what an error calls it, and `base` is its address. @param {Bytes} bytes @returns {Promise<Bundle>} */
+export async function unpack(bytes, name = "this film", base = "") {
   if (!isPack(bytes) || bytes[SIGNATURE.length] !== VERSION) {
     throw new Error(`${name} is from another version of duofold than this script; render it again`);
   }
   try {
-    return await readTree(bytes.subarray(SIGNATURE.length + 1));
+    return await readTree(bytes.subarray(SIGNATURE.length + 1), base);
   } catch (cause) {
     throw new Error(`${name} is damaged or cut short; copy it again`, { cause });
   }
@@ -28,13 +28,14 @@ export function fromBase64(whole) {
   return new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i));
 }
 
-/** @param {Bytes} bytes */
-async function readTree(bytes) {
+/** @param {Bytes} bytes @param {string} base */
+async function readTree(bytes, base) {
   const [deflated, images] = splitAtLength(bytes);
   const inflating = new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate"));
   const [json, arrays] = splitAtLength(new Uint8Array(await new Response(inflating).arrayBuffer()));
   const known = new Map();
   return JSON.parse(new TextDecoder().decode(json), (_, value) => {
+    if (value?.$file) return new URL(value.$file, base).href;
     const place = value?.$floats ?? value?.$image;
     if (!place) return value;
     const [offset, length, type] = place;

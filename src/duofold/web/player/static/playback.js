@@ -6,13 +6,15 @@ const GLIDE_S = 0.11; // the time constant of a glide
 const GLIDE_ENDS_DEG = 0.05;
 const LONGEST_STEP_S = 1; // after a stall, it skips no more than this
 
-/** Emits `play`, `pause`, `ended` and `timeupdate`. It can be posed and played before it has a configuration. */
+/** Emits `play`, `pause`, `ended`, `timeupdate` and `suspend`. It can be posed and played before it has a configuration. */
 export class Playback extends EventTarget {
   /** @type {import("./tables.js").Configuration | null} */
   configuration = null;
   loops = false;
   /** Whether nothing has posed, played or paused it since the last `reset`. */
   untouched = true;
+  /** Near 1. The sound sets it, to keep the picture in step. */
+  speed = 1;
 
   #time = 0;
   /** Null while the time decides the fold. @type {number | null} */
@@ -22,6 +24,7 @@ export class Playback extends EventTarget {
   #glideTo = null;
   /** @type {number | null} */
   #lastTick = null;
+  #suspended = false;
 
   get time() {
     return this.#time;
@@ -39,6 +42,11 @@ export class Playback extends EventTarget {
     return !this.#direction;
   }
 
+  /** 1 while the time runs forward, −1 backward, and 0 while it is paused or suspended. */
+  get rate() {
+    return this.#suspended ? 0 : this.#direction;
+  }
+
   /** Whether it needs `tick` to be called. */
   get moving() {
     return !this.paused || this.#glideTo !== null;
@@ -50,8 +58,8 @@ export class Playback extends EventTarget {
   }
 
   /** @param {import("./tables.js").Configuration} configuration */
-  frameState(configuration) {
-    return configuration.frameState(this.#heldFold, this.#time);
+  samples(configuration) {
+    return configuration.samples(this.#heldFold, this.#time);
   }
 
   /** Keeps the playhead where it is. @param {Playback["configuration"]} configuration */
@@ -115,18 +123,21 @@ export class Playback extends EventTarget {
 
   /** Moves on to an animation frame's time, in milliseconds. @param {number} now */
   tick(now) {
+    this.#suspended = false;
     const elapsed = Math.min((now - (this.#lastTick ?? now)) / 1000, LONGEST_STEP_S);
     if (this.#glideTo !== null) {
       const left = (this.fold - this.#glideTo) * Math.exp(-elapsed / GLIDE_S);
       this.#place(this.#glideTo + (Math.abs(left) < GLIDE_ENDS_DEG ? 0 : left), this.#time);
       if (this.#heldFold === this.#glideTo) this.#glideTo = null;
-    } else if (this.#direction) this.#advance(elapsed);
+    } else if (this.#direction) this.#advance(elapsed * this.speed);
     this.#lastTick = this.moving ? now : null;
   }
 
   /** The time from now until the next tick does not count, as when the element is out of view. */
   suspend() {
     this.#lastTick = null;
+    this.#suspended = true;
+    this.#emit("suspend");
   }
 
   /** A film that does not close again by itself loops by running backward. @param {number} elapsed */
@@ -148,6 +159,7 @@ export class Playback extends EventTarget {
     this.#heldFold = fold;
     this.#time = Math.max(time, 0);
     if (!this.configuration) return;
+    if (!this.configuration.byFold) this.#heldFold = null; // it can only go to where the film has that angle
     this.#time = fold === null ? Math.min(this.#time, this.duration) : this.configuration.timeAtFold(fold);
     this.#emit("timeupdate");
   }

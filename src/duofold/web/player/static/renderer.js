@@ -69,7 +69,7 @@ export class Renderer {
     for (const [name, partName] of state.draws) {
       const part = parts[partName];
       const { texture, buffer } = this.#atlases.get(atlases[part.display]);
-      const { view } = this.#use(name);
+      const { view } = this.use(name);
       gl.blendFunc(erasing.includes(name) ? gl.ZERO : gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
       gl.frontFace(mirroring.includes(name) ? gl.CW : gl.CCW);
       gl.uniform4f(view, width / 2, height / 2, focal, 1);
@@ -129,7 +129,7 @@ export class Renderer {
   }
 
   /** Makes a program current, and returns it with the place of its uniform `view`. @param {string} name */
-  #use(name) {
+  use(name) {
     const { gl } = this;
     const linked = this.#link(name);
     const { program } = linked;
@@ -155,7 +155,7 @@ export class Renderer {
     const held = this.#atlases.get(atlas);
     if (held?.wanted === resampling && held.resampling !== resampling && !gl.isContextLost()) {
       this.#free(held);
-      const { program } = this.#use("resample");
+      const { program } = this.use("resample");
       Object.assign(held, {
         resampling,
         texture: fillAtlas(gl, program, atlas, images, resampling),

@@ -16,6 +16,8 @@ export class Shadow {
   #sizeSheet = new CSSStyleSheet();
   /** @type {string | Blob} */
   #background = "";
+  /** @type {Bundle["size"]} */
+  #canvasSize = null;
   /** @type {Blob | undefined} */
   #filmPoster;
   /** Resolves once the background is on show. @type {Promise<unknown>} */
@@ -51,6 +53,7 @@ export class Shadow {
   showAttributes() {
     const [width, height] = ["width", "height"].map((name) => toNumber(read(this.#host, name)));
     const rules = [
+      this.#canvasSize && `aspect-ratio: ${this.#canvasSize.join("/")}`,
       width && `width: min(${width}px, 100%)`,
       height && (width ? `aspect-ratio: ${width} / ${height}` : `height: ${height}px`),
     ];
@@ -73,7 +76,25 @@ export class Shadow {
     if (canvas) this.#find(".poster").prepend(canvas);
   }
 
-  /** @param {Bundle["background"]} background */
+  /** A film that is laid out for one shape is contained in the element, as a video is. @param {Bundle["size"]} size */
+  set canvasSize(size) {
+    this.#canvasSize = size;
+    this.layers.classList.toggle("contained", Boolean(size));
+    this.layers.style.setProperty("--aspect", size && `${size[0] / size[1]}`);
+    this.#find(".background").style.removeProperty("--mix");
+    this.showAttributes();
+  }
+
+  /** Carries the samples' backgrounds on beyond a contained canvas. @param {Sample[]} samples */
+  showSurround([first, second]) {
+    if (!first.shot.background) return;
+    const { style } = this.#find(".background");
+    this.showBackground(first.shot.background.surround);
+    style.setProperty("--next-background", second?.shot.background?.surround ?? "");
+    style.setProperty("--mix", `${second?.weight ?? 0}`);
+  }
+
+  /** @param {string | Blob} background a value of CSS's `background`, or an image to cover the element with */
   showBackground(background) {
     if (background === this.#background) return;
     this.#background = background;

@@ -35,30 +35,56 @@ function resamplingAt({ resamplings, texels }, shown) {
   return { ...resampling, scale, block, passes, weights, key: String([resampling.least, sides]) };
 }
 
-/** One setting of the switches: its clock, frame states and atlases. */
+/** One setting of the switches: its clock and its shots. A scene without shots has one. */
 export class Configuration {
   /** @param {Bundle} bundle @param {ConfigurationIndex} index */
-  constructor(bundle, { clock, byFold, byProgress, atlases, scales }) {
-    this.resources = bundle.resources;
-    this.clock = /** @type {ClockTable} */ (bundle.tables[clock]);
-    this.byFold = /** @type {StateTable} */ (bundle.tables[byFold]);
-    this.byProgress = /** @type {StateTable | undefined} */ (bundle.tables[byProgress]);
+  constructor({ parts, resources, sound }, { clock, byFold, byProgress, shots, posterTime, scales }) {
+    /** @type {Resources} */
+    this.resources = parts[resources];
+    /** @type {Blob | string | undefined} */
+    this.sound = parts[sound];
+    /** @type {ClockTable} */
+    this.clock = parts[clock];
+    /** Absent where only the time says what it shows. @type {StateTable | undefined} */
+    this.byFold = parts[byFold];
+    /** @type {StateTable | undefined} */
+    this.byProgress = parts[byProgress];
+    /** @type {Shot[]} */
+    this.shots = shots.map((shot) => ({
+      ...shot,
+      pictures: shot.pictures.map((key) => parts[key]),
+      tracks: parts[shot.tracks],
+      background: parts[shot.background],
+      layers: parts[shot.layers],
+    }));
+    this.posterTime = posterTime;
     this.scales = scales;
-    this.atlases = atlases.map((index) => bundle.atlases[index]);
     const folds = this.clock.fold.values;
     this.leastFold = folds.reduce((a, b) => Math.min(a, b));
-    /** False where the device rests at one angle, and only the camera moves. */
-    this.folds = !this.byProgress || folds.some((fold) => fold !== folds[0]);
+    /** Whether the fold says how far it has come. It does not in a film, or where only the camera moves. */
+    this.folds = this.byFold && (!this.byProgress || folds.some((fold) => fold !== folds[0]));
   }
 
-  /** Every draw that its frames make. */
-  get draws() {
-    return (this.byProgress ?? this.byFold).orders.flat();
+  /** Every draw that the frames of `shots` make. @param {Shot[]} shots */
+  drawsOf(shots) {
+    const tables = shots.flatMap(({ tracks }) => tracks?.map(([, table]) => table) ?? this.byProgress ?? this.byFold);
+    return tables.flatMap((table) => table?.orders.flat() ?? []);
   }
 
-  /** Each atlas's resampling for a canvas. @param {number} width @param {number} height */
-  resamplings(width, height) {
-    return this.atlases.map((atlas) => resamplingAt(atlas, Math.min(width * this.scales[0], height * this.scales[1])));
+  /** Each atlas's resampling for a canvas. @param {Atlas[]} atlases @param {number} width @param {number} height */
+  resamplings(atlases, width, height) {
+    return atlases.map((atlas) => resamplingAt(atlas, Math.min(width * this.scales[0], height * this.scales[1])));
+  }
+
+  /** @param {number} time */
+  shotIndexAt(time) {
+    return this.shots.findLastIndex(({ start }) => start <= time + 1e-9);
+  }
+
+  /** The shots that are on show at `time`, or soon may be. @param {number} time */
+  shotsAround(time) {
+    const [index, { length }] = [this.shotIndexAt(time), this.shots];
+    return this.shots.filter((_, other) => Math.abs(other - index) < 2 || other === (index + 1) % length);
   }
 
   /** @param {number} time */
@@ -89,18 +115,45 @@ export class Configuration {
     return this.timeAtProgress(progress);
   }
 
-  /** At `fold` or, if that is null, at `time`. @param {number | null} fold @param {number} time @returns {FrameState} */
-  frameState(fold, time) {
-    const timed = fold === null && this.byProgress;
-    const { keys, columns, orders, order } = timed || this.byFold;
-    const [row, share] = locate(keys, timed ? this.progressAt(time) : (fold ?? this.foldAt(time)));
+  /**
+   * The frame at `fold` or, if that is null, at `time`: one sample, or the two of a dissolve.
+   * @param {number | null} fold @param {number} time @returns {Sample[]}
+   */
+  samples(fold, time) {
+    const { shots, byFold, byProgress } = this;
+    if (byFold) {
+      const timed = fold === null && byProgress;
+      const key = timed ? this.progressAt(time) : (fold ?? this.foldAt(time));
+      return [this.#sample(timed || byFold, key, shots[0], time)];
+    }
+    const index = this.shotIndexAt(time);
+    const samples = (shots[index].tracks ?? []).map(([offset, table]) => {
+      const shot = shots[(index + offset) % shots.length];
+      // A loop dissolves into the film's first frame.
+      return this.#sample(table, time - shots[index].start, shot, offset > 0 ? 0 : time - shot.start);
+    });
+    return samples.filter(({ weight }) => weight);
+  }
+
+  /** @param {StateTable} table @param {number} key @param {Shot} shot @param {number} time since the shot began */
+  #sample({ keys, columns, orders, order }, key, shot, time) {
+    const [row, share] = locate(keys, key);
     const values = Float32Array.from(columns, (column) =>
       typeof column === "number" ? column : between(column, row, share),
     );
+    const end = this.resources.frameLength;
+    // As playback/play_range.py has it, the first and last frames hold.
+    const played = shot.playRanges.map((range) => range && [range[1] + time - range[0], range[1], range[2] - 0.002]);
     return {
-      block: values.subarray(0, -1),
-      distance: values[values.length - 1],
+      block: values.subarray(0, end),
+      distance: values[end],
+      weight: values[end + 1],
+      layers: values.subarray(end + 2),
       draws: orders[order[row + Math.round(share)]],
+      shot,
+      pictures: shot.pictures,
+      pictureTimes: played.map((times) => times && clamp(times[0], times[1], times[2])),
+      pictureRates: played.map((times) => Number(times && times[0] > times[1] && times[0] < times[2])),
     };
   }
 }

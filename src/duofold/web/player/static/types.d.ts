@@ -1,24 +1,44 @@
 // What bundle.py sends to the browser, as pack.js reads it.
 
 interface Bundle {
-  resources: Resources;
-  /** A value of CSS's `background`, or an image to cover the element with. */
-  background: string | Blob;
+  /** All that is large. A `Key` names one. */
+  // biome-ignore lint/suspicious/noExplicitAny: a part's type follows from the field that names it
+  parts: Record<Key, any>;
+  resources: Key;
+  /** The canvas that it is laid out for, or null if it fits any. */
+  size: [number, number] | null;
+  /** Where it fits any canvas: a value of CSS's `background`, or an image to cover the element with. */
+  background: Key;
+  sound: Key;
   poster?: Blob;
-  atlases: Atlas[];
+  label?: string;
   /** For each switch, the digit that each of its values puts in a key of `configurations`. */
   switches: Record<string, Record<string, number>>;
   configurations: Record<string, ConfigurationIndex>;
-  tables: (ClockTable | StateTable)[];
 }
 
-/** Where a configuration's parts are in `Bundle.tables` and `Bundle.atlases`. */
+/** Where a bundle has no such part, it gives no key, and the look-up gives `undefined`. */
+type Key = string;
+
 interface ConfigurationIndex {
-  clock: number;
-  byFold: number;
-  byProgress: number;
-  atlases: number[];
+  clock: Key;
+  byFold: Key;
+  byProgress: Key;
+  posterTime?: number;
+  shots: (Pick<Shot, "start" | "playRanges"> & { pictures: Key[]; tracks: Key; background: Key; layers: Key })[];
   scales: number[];
+}
+
+interface Shot {
+  start: number;
+  /** The inner display's and the cover's. */
+  pictures: Atlas[];
+  playRanges: ([start: number, from: number, to: number] | null)[];
+  /** States by the time since `start`, each of the shot that is `offset` after this one. */
+  tracks?: [offset: number, states: StateTable][];
+  /** `surround` is CSS's `background` for the rest of the element. */
+  background?: { image: Blob | null; surround: string };
+  layers?: Blob[];
 }
 
 interface Resources {
@@ -31,7 +51,10 @@ interface Resources {
   format: [attribute: string, floats: number][];
   vertices: Float32Array;
   parts: Record<string, { first: number; count: number; display: number; block: Float32Array }>;
+  square: { first: number; count: number };
+  /** Where the `Frame` block has the frame's width and height, and how many floats it has. */
   frame: number[];
+  frameLength: number;
   sharpFrom: number;
   whenSmall: Record<string, string>;
   leafTravel: number;
@@ -61,6 +84,18 @@ interface FrameState {
   block: Float32Array;
   distance: number;
   draws: Draw[];
+}
+
+/** A frame is the weighted mean of its samples. */
+interface Sample extends FrameState {
+  weight: number;
+  shot: Shot;
+  /** For each of the shot's layers: left, top, right and bottom as fractions of the canvas, and opacity. */
+  layers: Float32Array;
+  pictures: Atlas[];
+  /** The time in each recording, and 1 where that runs on with the film's time. */
+  pictureTimes: (number | null)[];
+  pictureRates: number[];
 }
 
 type Patch<Image> = [x: number, y: number, image: Image];

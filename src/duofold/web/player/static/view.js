@@ -1,6 +1,7 @@
 // Keeps the canvas showing the playhead. It holds a context from when it is first seen until it leaves the document,
-// and draws only while it is in view and something has changed.
+// and draws only while it is in view and something has changed. It holds the textures of three shots at most.
 
+import { Compositor } from "./compositor.js";
 import { Renderer } from "./renderer.js";
 import { PixelSize } from "./sizing.js";
 
@@ -16,6 +17,12 @@ export class View extends EventTarget {
   #gl = null;
   /** @type {Renderer | null} */
   #renderer = null;
+  /** @type {Compositor | null} */
+  #compositor = null;
+  /** The shots that it can draw, and those that it was last asked to. @type {Shot[]} */
+  #loaded = [];
+  /** @type {Shot[]} */
+  #wanted = [];
   /** The configuration that the renderer can draw. @type {import("./tables.js").Configuration | null} */
   #prepared = null;
   #preparations = 0;
@@ -41,6 +48,7 @@ export class View extends EventTarget {
     const observer = new IntersectionObserver((entries) => this.#see(entries[entries.length - 1].isIntersecting));
     observer.observe(this.#shadow.picture);
     this.#size.watch(() => this.#resize(), signal);
+    document.addEventListener("visibilitychange", () => this.#playback.suspend(), { signal });
     signal.addEventListener("abort", () => {
       observer.disconnect();
       this.#visible = false;
@@ -55,25 +63,35 @@ export class View extends EventTarget {
     const { configuration } = this.#playback;
     if (!configuration || !this.#visible) return;
     if (!this.#gl) return this.#emit("unavailable");
-    const renderer = (this.#renderer ??= new Renderer(this.#gl, configuration.resources));
+    if (!this.#renderer)
+      this.#compositor = new Compositor((this.#renderer = new Renderer(this.#gl, configuration.resources)));
+    const renderer = this.#renderer;
     const turn = ++this.#preparations;
     const isCurrent = () => turn === this.#preparations && configuration === this.#playback.configuration;
     try {
       const [width, height] = this.#size.pixels;
       this.#noticedSize = String([width, height]);
-      const resamplings = configuration.resamplings(width, height);
-      const { draws } = this.#playback.frameState(configuration);
-      await renderer.prepare(configuration.resources, configuration.atlases, resamplings, draws);
-      await this.#shadow.backgroundShown;
+      const samples = this.#playback.samples(configuration);
+      // The first frame waits for no other shot.
+      const shots = this.#prepared ? configuration.shotsAround(this.#playback.time) : samples.map(({ shot }) => shot);
+      [this.#wanted, this.#loaded] = [shots, this.#loaded.filter((shot) => shots.includes(shot))];
+      const pictures = [...new Set(shots.flatMap((shot) => shot.pictures))];
+      const resamplings = configuration.resamplings(pictures, width, height);
+      const draws = samples.flatMap((sample) => sample.draws);
+      await Promise.all([
+        renderer.prepare(configuration.resources, pictures, resamplings, draws),
+        this.#compositor?.prepare(shots),
+        this.#shadow.backgroundShown,
+      ]);
       if (!isCurrent() || renderer !== this.#renderer || renderer.gl.isContextLost()) return;
       const [before, keys] = [this.#prepared, resamplings.map(({ key }) => key).join()];
       if (before !== configuration || this.#resamplingKeys !== keys) this.#drawn = null;
-      [this.#prepared, this.#resamplingKeys] = [configuration, keys];
-      if (!before) {
-        this.draw();
-        // The other programs compile while the first frame holds.
-        setTimeout(() => renderer === this.#renderer && renderer.compile(configuration.draws), COMPILE_AFTER_MS);
-      }
+      [this.#prepared, this.#resamplingKeys, this.#loaded] = [configuration, keys, shots];
+      if (!before) this.draw();
+      // The other programs compile while this frame holds.
+      const compile = () =>
+        isCurrent() && renderer === this.#renderer && renderer.compile(configuration.drawsOf(shots));
+      setTimeout(compile, COMPILE_AFTER_MS);
       this.#schedule();
     } catch (error) {
       if (isCurrent() && !renderer.gl.isContextLost()) this.#fail(error);
@@ -82,24 +100,34 @@ export class View extends EventTarget {
 
   /** Draws now, and returns the canvas. Null if it cannot yet. */
   draw() {
-    const configuration = this.#prepared;
-    if (!this.#renderer || !configuration || configuration !== this.#playback.configuration) return null;
+    const samples = this.#samples;
+    if (!samples || !this.#prepared) return null;
     const { canvas } = this.#shadow;
     const [width, height] = this.#size.pixels;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.#drawn = this.#playback.frameKey;
-    this.#renderer.draw(this.#playback.frameState(configuration), configuration.atlases);
+    this.#compositor?.draw(samples, this.#prepared.resources);
+    this.#shadow.showSurround(samples);
     this.#emit("draw");
     return canvas;
   }
 
-  /** How far the pointer goes to drag the leaf from closed to flat, in CSS pixels. 0 before it can draw. */
-  get leafTravel() {
+  /** How far a drag goes from closed to flat, or through a whole film, in CSS pixels. 0 before it can draw. */
+  get travel() {
     if (!this.#renderer || !this.#prepared) return 0;
-    const state = this.#playback.frameState(this.#prepared);
     const { clientWidth, clientHeight } = this.#shadow.picture;
+    if (!this.#prepared.byFold) return clientWidth;
+    const [state] = this.#playback.samples(this.#prepared);
     const focal = this.#renderer.focal(state, clientWidth, clientHeight);
     return (this.#prepared.resources.leafTravel * focal) / state.distance;
+  }
+
+  /** Those of the playhead's frame, if it has all that they need. */
+  get #samples() {
+    const { configuration } = this.#playback;
+    if (!configuration || configuration !== this.#prepared) return null;
+    const samples = this.#playback.samples(configuration);
+    return samples.every(({ shot }) => this.#loaded.includes(shot)) ? samples : null;
   }
 
   /** @param {boolean} visible */
@@ -143,10 +171,13 @@ export class View extends EventTarget {
 
   /** @param {number} now */
   #tick(now) {
-    const canDraw = this.#visible && this.#prepared && this.#prepared === this.#playback.configuration;
+    const canDraw = this.#visible && this.#samples;
     if (canDraw) this.#playback.tick(now);
     else this.#playback.suspend();
     this.#request = 0; // only now, so that the tick's own `timeupdate` asks for no frame
+    const { configuration, time } = this.#playback;
+    const around = configuration === this.#prepared ? configuration?.shotsAround(time) : [];
+    if (around?.some((shot) => !this.#wanted.includes(shot))) this.prepare();
     if (!canDraw) return;
     if (this.#playback.moving) this.#schedule();
     try {

@@ -25,7 +25,6 @@ export class Session extends EventTarget {
   /** @type {Promise<void> | null} */ #sending = null;
   /** @type {Map<string, boolean>} Sections whose scope the user has chosen, for the selected shot. */ #scopes =
     new Map();
-  #parts = {};
   #burst = { name: "", at: 0, gesture: "" };
 
   /** @param {Start} start */
@@ -54,7 +53,7 @@ export class Session extends EventTarget {
   }
 
   get bundle() {
-    return { ...this.#parts, ...this.state.bundle };
+    return this.state.bundle;
   }
 
   /** What an option comes to in the selected shot, or is about to. @param {string} name */
@@ -170,7 +169,7 @@ export class Session extends EventTarget {
         const response = await request(`documents/${id || this.#id}`, {
           ...body,
           time: $("player").time,
-          have: this.state?.keys,
+          have: Object.keys(this.state?.bundle.parts ?? {}),
         });
         const player = /** @type {any} */ (customElements.get("duo-fold"));
         this.#accept(await player.unpack(new Uint8Array(await response.arrayBuffer())), body.variant);
@@ -191,7 +190,8 @@ export class Session extends EventTarget {
   #accept = (state, askedVariant) => {
     const opened = state.id !== this.#id;
     for (const notice of state.notices) if (!this.state?.notices.includes(notice)) toast(notice, "warning");
-    Object.assign(this.#parts, ...state.parts);
+    const { parts } = state.bundle;
+    for (const key in parts) parts[key] ??= this.state.bundle.parts[key];
     this.state = state;
     this.#id = state.id;
     if (opened || askedVariant === this.#variant) this.#variant = state.variant;

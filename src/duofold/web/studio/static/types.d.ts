@@ -81,9 +81,8 @@ interface State {
   choices: { fold?: number; time?: number };
   notices: string[];
   trouble: string;
-  keys: Record<string, string>;
-  parts: object[];
-  bundle: object;
+  /** The server leaves out each part that the page said it has. */
+  bundle: { parts: Record<string, unknown> };
   shots: Shot[];
   length: number;
   curve: [number, number][];
