@@ -25,7 +25,7 @@ def layers(table: Table) -> list[Table]:
 def overriding(table: Table, variant: str) -> list[str]:
     """A variant's keys that are options. The rest fill placeholders, as does an option's name that is used as one."""
     options = [key for key in table["variants"][variant] if key in CONTROLS]
-    used = placeholders_in(table) if options else set()
+    used = placeholders_in(str(table)) if options else set()  # far quicker than through each value
     return [key for key in options if key not in used]
 
 

@@ -32,8 +32,10 @@ export const buildCheckpoints = (session, graph) => {
 
   /** @type {(checkpoints: Checkpoint[], gesture?: string) => Promise<string>} */
   const save = (checkpoints, gesture) => {
-    // A fixed duration would undo any move of the last checkpoint.
-    const pace = session.value("duration") ? { duration: null, speed: 1 / stretch() } : {};
+    // A fixed duration would undo any move of the last checkpoint, and only a preset is quickened to fit its shot.
+    const speed = round(1 / stretch(), 4);
+    const pace =
+      session.value("duration") || speed !== round(session.value("speed"), 4) ? { duration: null, speed } : {};
     return session.change({ checkpoints, pose: null, fold: null, ...pace }, { gesture });
   };
 
