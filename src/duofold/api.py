@@ -2,13 +2,14 @@
 
 import io
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from PIL import Image
 
-from duofold.errors import DuofoldError
+from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.export import jobs, runner
 from duofold.export.results import Batch, Rendered
 from duofold.export.source import Progress
@@ -21,7 +22,7 @@ from duofold.pixels import Pixels
 from duofold.scene.in_memory import Input, InputLike
 from duofold.scene.scene import Scene
 from duofold.scene.serialising import files_of
-from duofold.scene.variants import chosen_variant
+from duofold.scene.variants import chosen_variant, unused_defaults
 
 
 def render(
@@ -50,7 +51,7 @@ def render(
     if save_scene is not None and NamedFile(save_scene, inputs).path.suffix.lower() != ".toml":
         raise DuofoldError(f"--save-scene takes the name of a .toml file to write, and {save_scene} is not one")
     if save_scene is not None:
-        scene_file.check_savable(plan.scene)
+        scene_file.format_scene(plan.scene, Path(save_scene).parent)  # refuses what a file cannot hold
     result = runner.run(plan, progress)
     if save_scene is not None:
         scene_file.save_scene(plan.scene, Path(save_scene))
@@ -60,7 +61,7 @@ def render(
 def still(picture: InputLike | None = None, *, scene: SceneLike | None = None, **options: Any) -> Image.Image:
     """The still that `render` would write to a PNG: RGBA on a transparent background, and otherwise RGB."""
     chosen = _scene(scene, options if picture is None else options | {"picture": picture})
-    chosen = as_still(jobs.first_still(chosen_variant(chosen)))
+    chosen = as_still(jobs.first_still(chosen_variant(chosen), options))
     (pixels,) = frames(scene=chosen)
     return Image.fromarray(pixels).convert("RGBA" if chosen.transparent else "RGB")
 
@@ -78,7 +79,10 @@ def frames(picture: InputLike | None = None, *, scene: SceneLike | None = None, 
 
 
 def _scene(scene: SceneLike | None, options: dict[str, Any]) -> Scene:
-    return scene_file.as_scene(scene).overridden(**options)
+    chosen = scene_file.as_scene(scene).overridden(**options)
+    for key in unused_defaults(chosen, options.keys() - {"fold"}):  # a still of the film may be at that fold
+        warnings.warn(f"{key} changes nothing, since every shot has its own", DuofoldWarning, stacklevel=3)
+    return chosen
 
 
 def _pictures(picture: object) -> list[Input]:

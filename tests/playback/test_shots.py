@@ -14,7 +14,7 @@ from media.specimens import flat, listen, number_of, numbered, record, save
 from PIL import Image
 
 import duofold
-from duofold import DuofoldError, Film, Scene
+from duofold import DuofoldError, DuofoldWarning, Film, Scene
 from duofold.export import jobs, runner
 from duofold.playback.soundtrack import sound_clips
 
@@ -238,6 +238,8 @@ def test_a_folder_gets_a_film_of_each_variant_or_a_still_of_each_shot(tmp_path, 
         ({"file": "gone.png"}, "variant ja, shot 1, picture: .*gone.png"),
         ({"zoom": (0, 0, 999, 9)}, "variant ja, shot 1.*zoom"),
         ({"music": "gone.m4a"}, "variant ja, shot 1, music"),
+        ({"lock_screen": True, "date": "\U000f0000"}, "variant ja, shot 1: the lock screen's date"),
+        ({"lock_screen": True, "clock": "\U000f0000"}, "variant ja, shot 1: the lock screen's clock"),
         ({"title": "\U000f0000"}, r"variant ja, shot 1.*U\+F0000"),
     ],
 )
@@ -261,7 +263,56 @@ def test_a_variant_that_fails_does_not_lose_the_others(tmp_path, languages, plai
     doomed.unlink()
     batch = runner.run(plan, None)
     assert [film.output.stem for film in batch.films] == ["first", "third"]
-    assert [failure.variant for failure in batch.failures] == ["second"]
+    assert [(failure.variant, failure.output.name) for failure in batch.failures] == [("second", "second.mp4")]
+
+
+def test_a_missing_file_is_blamed_on_its_own_key(plain, monkeypatch):
+    monkeypatch.chdir(plain[0].parent)
+    with pytest.raises(DuofoldError, match="shot 2, cover: cover-red"):
+        Film({"picture": "red.png", "shots": [{}, {"cover": "cover-red.png"}]})
+
+
+def test_a_pair_of_pictures_goes_into_every_variant(tmp_path, plain):
+    cover = save(tmp_path / "cover.png", flat((0, 250, 0), 70, 102))
+    scene = Scene.of(variants={"wide": {}, "clear": {"background": "transparent"}})
+    made = jobs.plan(scene, [plain[0], cover], tmp_path / "out", None, (), []).jobs
+    assert [job.target.path.name for job in made] == ["wide.mov", "clear.mov"]
+    assert {(job.scene.picture, job.scene.cover) for job in made} == {(plain[0], cover)}
+
+
+def test_one_still_does_not_drop_pictures(tmp_path, plain):
+    with pytest.raises(DuofoldError, match="one still cannot show 3 pictures"):
+        duofold.render(plain, tmp_path / "a.png")
+
+
+def test_a_flag_is_never_ignored_in_silence(plain):
+    film = {"shots": [{"picture": plain[0], "motion": "natural", "scale": 0.9}], **SMALL}
+    assert (
+        duofold.still(scene=film, fold=70).tobytes() == duofold.still(plain[0], fold=70, scale=0.9, **SMALL).tobytes()
+    )
+    with pytest.warns(DuofoldWarning, match="scale changes nothing"):
+        duofold.still(scene=film, scale=2)
+    with pytest.warns(DuofoldWarning, match="cover_trim is for the cover's own recording"):
+        duofold.still(scene=film, cover_trim=(0, 1))
+
+
+def test_the_still_of_a_loop_is_open_and_that_of_a_cut_shot_is_not_closer_than_it_came(plain):
+    shots = [{"loop": True}, {"motion": "slow", "duration": 9, "length": 2}]
+    with Film({"picture": plain[0], "zoom": (0, 0, 40, 40), "shots": shots}) as film:
+        looped, cut = map(film.edit.film.still_of, range(2))
+    assert (looped.fold, looped.zoom, cut.fold > 90, cut.zoom) == (0, (0, 0, 40, 40), True, None)
+
+
+def test_the_films_clock_is_for_the_shots_that_have_a_lock_screen(plain, recwarn):
+    Film({"clock": "10:08", "shots": [{}, {"picture": plain[0]}]}).close()
+    assert not recwarn.list
+
+
+def test_every_shot_follows_the_first_picture_to_another_device(tmp_path, plain):
+    galaxy = save(tmp_path / "galaxy.png", flat((9, 9, 99), 1968, 2184))
+    with Film({"shots": [{"picture": plain[0]}, {"picture": plain[1], "fit": "crop"}]}) as film:
+        film.restyle({"shots": [{"picture": galaxy}, {"picture": plain[1], "fit": "crop"}]})
+        assert [shot.prepared.device.name for shot in film.edit.film.shots] == ["galaxy-z-fold7"] * 2
 
 
 @pytest.mark.slow

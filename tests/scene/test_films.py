@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from duofold import DuofoldError, Scene
+from duofold import DuofoldError, DuofoldWarning, Scene
 from duofold.media.scene_file import format_scene, load_scene, parse_scene
 from duofold.scene.shots import shots_of
 from duofold.scene.variants import chosen_variant, variants_of
@@ -81,22 +81,107 @@ def test_a_filled_value_is_not_filled_again():
     assert (chosen_variant(scene).title, chosen_variant(scene).subtitle) == ("{b}", "x!")
 
 
-def test_a_film_saved_elsewhere_is_the_same_film(tmp_path):
-    (tmp_path / "film.toml").write_text(FILM.replace('"desk.jpg"', '"#000"'), encoding="utf-8")
-    scene = load_scene(tmp_path / "film.toml")
-    again = parse_scene(format_scene(scene, tmp_path / "out"), tmp_path / "out")
+def resolved(scene):
+    """Every option of every shot of every variant."""
+    each = (shot.scene for one in variants_of(scene).values() for shot in shots_of(one))
+    return [{key: one.resolve() if isinstance(one, Path) else one for key, one in shot} for shot in each]
 
-    def shots(scene):
-        each = (shot.scene for one in variants_of(scene).values() for shot in shots_of(one))
-        return [{key: one.resolve() if isinstance(one, Path) else one for key, one in shot} for shot in each]
 
-    assert shots(again) == shots(scene)
+@pytest.mark.parametrize("saved_in", [".", "..", "out", "../{other}"])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},  # the first variant's background is a file, and the second's a colour
+        {'"desk.jpg"': '"#000"', '"#fff"': '"{variant}/desk.jpg"'},
+        {'"#fff"': '"/abs/desk.jpg"'},
+        {'background = "{ground}"': 'font = "{ground}"', '"desk.jpg"': '"Inter"', '"#fff"': '"fonts/Noto.otf"'},
+        {'pose = "book"': 'music = ""'},
+        {'size = "story"': 'logo = "{variant}/logo.svg"'},
+    ],
+)
+def test_a_film_saved_elsewhere_is_the_same_film(tmp_path, changes, saved_in):
+    text, home = FILM, tmp_path / "{draft}"
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    home.mkdir()
+    (home / "film.toml").write_text(text, encoding="utf-8")
+    scene = load_scene(home / "film.toml")
+    assert resolved(parse_scene(format_scene(scene, home / saved_in), home / saved_in)) == resolved(scene)
+
+
+def test_a_path_with_placeholders_from_python_or_a_flag_is_saved_from_the_working_folder(tmp_path):
+    scene = Scene.of(picture=Path("{variant}/home.png"), cover="art/{variant}.png", variants={"en": {}})
+    assert resolved(parse_scene(format_scene(scene, tmp_path), tmp_path)) == resolved(scene)
+
+
+def test_a_film_that_would_change_is_not_saved_elsewhere():
+    scene = parse_scene(FILM.replace('pose = "book"', 'title = "On {ground}"'), HOME)
+    assert resolved(parse_scene(format_scene(scene, HOME), HOME)) == resolved(scene)
+    with pytest.raises(DuofoldError, match="background is a file only in some variants"):
+        format_scene(scene, HOME / "out")
+
+
+def test_a_device_or_a_size_that_names_files_is_still_an_option():
+    own = {"device": "galaxy-z-fold7", "size": "story", "place": "Yosemite"}
+    scene = Scene.of(picture="{device}/{size}.png", title="Visit {place}", variants={"x": own})
+    film = chosen_variant(scene)
+    assert (film.picture, film.device, film.size) == (Path("galaxy-z-fold7/story.png"), "galaxy-z-fold7", (1080, 1920))
+    assert (film.title, film.place) == ("Visit Yosemite", None)
+    square = parse_scene(format_scene(scene.overridden(size="square"), Path()), Path())
+    assert (chosen_variant(square).picture.stem, chosen_variant(square).size) == ("square", (1080, 1080))
+    scene = Scene.of(shots=[{"finish": "{finish}"}, {}], variants={"x": {"finish": "night"}})
+    assert [shot.scene.finish for shot in shots_of(chosen_variant(scene))] == ["night", "white"]
+
+
+def test_a_variants_key_is_never_ignored():
+    shots = [{"picture": "en.png", "title": "One"}, {"title": "Two"}]
+    film = chosen_variant(Scene.of(shots=shots, variants={"ja": {"picture": "ja.png"}}))
+    assert [shot.scene.picture for shot in shots_of(film)] == [Path("ja.png")] * 2
+    with pytest.raises(DuofoldError, match=r"variant ja: every shot has its own title; write \{title\}"):
+        chosen_variant(Scene.of(shots=shots, variants={"ja": {"title": "一"}}))
+
+
+def test_numbers_and_dates_are_shown_as_they_are_typed():
+    text = """hold = 0.50
+        shots = [{title = 2.10, subtitle = "${price}", length = "{price}"}, {title = "{day}"}]
+        [variants.us]
+        price = 4.90
+        day = 2027-03-01"""
+    first, second = (shot.scene for shot in shots_of(chosen_variant(parse_scene(text, Path()))))
+    assert (first.title, first.subtitle, second.title) == ("2.10", "$4.90", "2027-03-01")
+    assert (first.hold, first.length) == (0.5, 4.9)
+
+
+def test_a_shot_can_go_without_what_the_film_has():
+    shots = [{"cover": "cover.png"}, {"logo": "", "cover": ""}, {"logo": "{badge}"}, {}]
+    film = chosen_variant(Scene.of(logo="icon.svg", shots=shots, variants={"x": {"badge": ""}}))
+    assert [bool(shot.scene.logo) for shot in shots_of(film)] == [True, False, False, True]
+    assert [bool(shot.scene.cover) for shot in shots_of(film)] == [True, False, False, False]
+
+
+def test_a_device_stays_with_its_picture_and_a_new_picture_goes_on_the_first():
+    first, other = "galaxy-z-fold7", "pixel-9-pro-fold"
+    shots = [{"device": first}, {"picture": "a.png"}, {"device": other}, {}, {"picture": "b.png"}]
+    assert [shot.scene.device for shot in shots_of(Scene.of(shots=shots))] == [first, first, other, other, first]
+    assert shots_of(Scene.of(shots=shots, device="duo"))[3].scene.device == "duo"
+
+
+@pytest.mark.parametrize("own", [{"duration": 5}, {"loop": True}, {"motion": "natural", "fold": 90}])
+def test_a_resting_shot_says_that_it_has_no_use_for_a_motions_keys(own):
+    with pytest.warns(DuofoldWarning, match=f"shot 2 rests, so its {next(iter(own))} changes nothing"):
+        shots_of(Scene.of(shots=[{}, own]))
+
+
+def test_keys_that_look_like_a_shots_but_are_the_films_get_a_warning():
+    with pytest.warns(DuofoldWarning, match=r"write \[\[shots.camera_keys"):
+        scene = parse_scene(FILM.replace("[[shots.camera_keys]]", "[[camera_keys]]"), HOME)
+    assert parse_scene(format_scene(scene, HOME), HOME).camera_keys == scene.camera_keys
 
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("{headline}", "{headlin}", "variant en.*'headline' is neither"),
+        ("{headline}", "{headlin}", r"variant en, shot 1, title: unknown.*did you mean \{headline\}"),
         ('headline = "山を、ひらこう。"\n', "", r"variant ja, shot 1, title: unknown placeholder \{headline\}"),
         ('size = "story"', 'sise = "story"', "variant ja: 'sise' is neither.*did you mean 'size'"),
         ('pose = "book"', 'pose = "bok"', "shot 3: pose cannot be 'bok'"),
@@ -104,6 +189,10 @@ def test_a_film_saved_elsewhere_is_the_same_film(tmp_path):
         ('pose = "book"', "lenght = 2", "shot 3: unknown option 'lenght'; did you mean 'length'"),
         ('"5,6,70,80"', '"5,6,70"', "variant ja, shot 2: zoom cannot be.*four numbers"),
         ("[variants.ja]", '[variants."../ja"]', "becomes a file's"),
+        ('size = "story"', "hold = true", "variant ja: hold cannot be true"),
+        ("[variants.ja]", "[variants.6.9in]", r'needs quotes, as in \[variants."6.9in"\]'),
+        ("[variants.ja]", "[variant.ja]", r"did you mean \[variants.NAME\]"),
+        ('size = "story"', "[[variants.ja.shots]]", "variant ja: a variant has no shots of its own"),
         ("[variants.ja]", "[variants.EN]", "would share a file"),
         ("eye = [0, 0, 300]", "eye = [0, 0, 300]\nlength = 2", r"shot 2: length comes after a \[\[shots.camera_keys"),
     ],

@@ -88,13 +88,14 @@ def test_an_option_is_set_for_one_shot_or_for_all(client):
 )
 def test_shots_keep_their_pictures_wherever_they_go(later, action, data):
     shots = [
-        shot | {"hold": number} for number, shot in enumerate([{"picture": "a.png", "cover": "z.png"}, {}, *later])
+        shot | {"blur_strength": number}
+        for number, shot in enumerate([{"picture": "a.png", "cover": "z.png"}, {}, *later])
     ]
     index, to = (data.draw(st.integers(0, len(shots) - 1)) for _ in range(2))
 
     def pictures(table):
         scenes = [shot.scene for shot in shots_of(Scene.of(**table))]
-        return {(one.hold, one.picture, one.cover) for one in scenes if "hold" in one.given}
+        return {(one.blur_strength, one.picture, one.cover) for one in scenes if "blur_strength" in one.given}
 
     before = pictures({"shots": shots})
     after = pictures(with_shot_edit({"shots": shots}, ShotEdit(action=action, index=index, to=to)))

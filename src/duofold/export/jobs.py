@@ -1,13 +1,13 @@
 """Which outputs a request makes, in what format and under what names. Mistakes are refused here, before any drawing."""
 
 import os
-from collections.abc import Collection
-from contextlib import closing, nullcontext
+from collections.abc import Collection, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from duofold.errors import DuofoldError, located
+from duofold.errors import DuofoldError
 from duofold.media.inputs.screenshots import pair_up
 from duofold.media.outputs.formats import FORMATS, Format, format_named, format_of
 from duofold.media.outputs.targets import DerivedFile, Folder, NamedFile, NewFile, PathLike, Stream, Target, output_path
@@ -15,7 +15,7 @@ from duofold.playback.prepared_film import PreparedFilm
 from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
 from duofold.scene.serialising import files_of
-from duofold.scene.variants import chosen_variant, variants_of
+from duofold.scene.variants import chosen_variant, naming_variant, variants_of
 
 
 @dataclass(frozen=True)
@@ -62,22 +62,20 @@ def plan(
         name = path / f"{stem}{format.suffix}"
         return Folder(name, format.files, reads) if format.files else DerivedFile(name, reads)
 
-    has_stills = bool(scene.shots) and format.holds == "still" and not scene.is_still
-    if into_folder and (several or (pictures and not (format.files or scene.variants or has_stills))):
-        scenes = [_drawn(scene.overridden(picture=picture), format, given) for picture in pictures]
+    # A folder gets an output for each variant, if there are any; else for each picture; else for each shot's still.
+    is_by_shot = _has_stills(scene, format) and not several
+    is_by_variant = bool(scene.variants) and not (several and scene.variant)
+    if into_folder and pictures and not (is_by_variant or is_by_shot) and (several or not format.files):
+        scenes = [_drawn(chosen_variant(scene.overridden(picture=picture)), format, given) for picture in pictures]
         targets = [named(stem, inputs) for stem in _distinct_stems(pictures)]
         return Plan(scene, [Job(one, format, target) for one, target in zip(scenes, targets, strict=True)], path)
 
-    scene = _with_pictures(scene, pictures, given)
-    variants = variants_of(scene)
-    inputs = [*inputs, *(file for one in variants.values() for file in files_of(one) if isinstance(file, Path))]
-    stem = _stem(scene, inputs)
-    if (into_folder and (variants or has_stills)) or (output is None and len(variants) > 1):
-        jobs = []
-        for name, one in (variants or {"": scene}).items():
-            with located(f"variant {name}") if name else nullcontext():
-                for ending, drawn in _checked_outputs(one, format, given):
-                    jobs.append(Job(drawn, format, named((name or stem) + ending, inputs), name or None))
+    scene = _with_pictures(scene, pictures, given, is_one_still=not into_folder and format.holds == "still")
+    variants, stem = variants_of(scene), _stem(scene, inputs)
+    inputs = [*inputs, *{file for one in variants.values() for file in files_of(one) if isinstance(file, Path)}]
+    if (into_folder and (variants or is_by_shot)) or (output is None and len(variants) > 1):
+        outputs = _checked_outputs(variants or {None: scene}, format, given)
+        jobs = [Job(drawn, format, named((name or stem) + ending, inputs), name) for name, ending, drawn in outputs]
         return Plan(scene, jobs, path)
 
     target: Target
@@ -85,7 +83,7 @@ def plan(
         target = Folder(path, format.files, inputs)
     else:
         target = NamedFile(path, inputs) if by_suffix else NewFile(path / f"{stem}{format.suffix}")
-    return Plan(scene, [Job(_drawn(scene, format, given), format, target, next(iter(variants), None))])
+    return Plan(scene, [_only_job(scene, format, target, given)])
 
 
 def _plan_stream(
@@ -97,12 +95,21 @@ def _plan_stream(
     format = format_named(format_name) if format_name else _default(scene, fills_folder=False)
     if format.files:
         raise DuofoldError(f"the format {format.name} fills a folder, so the output must be a folder's name")
-    scene = _with_pictures(scene, pictures, given)
-    return Plan(scene, [Job(_drawn(scene, format, given), format, Stream(stream))])
+    scene = _with_pictures(scene, pictures, given, is_one_still=format.holds == "still")
+    return Plan(scene, [_only_job(scene, format, Stream(stream), given)])
+
+
+def _only_job(scene: Scene, format: Format, target: Target, given: Collection[str]) -> Job:
+    chosen, name = chosen_variant(scene), scene.variant or next((one.name for one in scene.variants), None)
+    with naming_variant(name):
+        return Job(_drawn(chosen, format, given), format, target, name)
 
 
 def _default(scene: Scene, fills_folder: bool) -> Format:
-    return FORMATS["frames" if fills_folder else "png" if scene.is_still else "mov" if scene.transparent else "mp4"]
+    """A film with any transparent variant is .mov throughout."""
+    scenes = list(variants_of(scene).values()) or [scene]
+    is_still, is_transparent = all(one.is_still for one in scenes), any(one.transparent for one in scenes)
+    return FORMATS["frames" if fills_folder else "png" if is_still else "mov" if is_transparent else "mp4"]
 
 
 def _drawn(scene: Scene, format: Format, given: Collection[str]) -> Scene:
@@ -110,48 +117,67 @@ def _drawn(scene: Scene, format: Format, given: Collection[str]) -> Scene:
 
     An option that is `given` now is refused if it does not suit.
     """
-    scene = chosen_variant(scene)
     of_stills = ["time"] if scene.shots else ["fold", "time"]
     idle = ["max_size"] * (not format.takes_max_size) + of_stills * (format.holds == "film")
     scene = scene.but(**{name: None for name in idle if name not in given and getattr(scene, name) is not None})
     format.check(scene)
-    return format.adapt(first_still(scene) if format.holds == "still" else scene)
+    return format.adapt(first_still(scene, given) if format.holds == "still" else scene)
 
 
-def _checked_outputs(scene: Scene, format: Format, given: Collection[str]) -> list[tuple[str, Scene]]:
-    """One film, or a still of each shot, with what its name ends in. Every file is opened, to find mistakes now."""
-    has_stills = scene.shots and format.holds == "still" and not scene.is_still
-    with closing(PreparedFilm(scene if has_stills else _drawn(scene, format, given))) as film:
-        film.frame_times()  # refuses a time past the end
-        if not has_stills:
-            return [("", film.scene)]
-        return [(f"-{index + 1}", _drawn(film.still_of(index), format, given)) for index in range(len(film.shots))]
+def _has_stills(scene: Scene, format: Format) -> bool:
+    """Whether a folder gets a still of each shot."""
+    return bool(scene.shots) and format.holds == "still" and not scene.is_still
 
 
-def first_still(scene: Scene) -> Scene:
-    """A film of shots that names no time stands for its first shot, at rest."""
+def _checked_outputs(
+    variants: Mapping[str, Scene] | Mapping[None, Scene], format: Format, given: Collection[str]
+) -> list[tuple[str | None, str, Scene]]:
+    """Each variant's film or stills, after its name and what that ends in. Every file is opened, to find mistakes."""
+    outputs: list[tuple[str | None, str, Scene]] = []
+    film = None
+    try:
+        for name, scene in variants.items():
+            with naming_variant(name):
+                has_stills = _has_stills(scene, format)
+                film = PreparedFilm(scene if has_stills else _drawn(scene, format, given), previous=film)
+                film.frame_times()  # refuses a time past the end
+                for index in range(len(film.shots)) if has_stills else ():
+                    outputs.append((name, f"-{index + 1}", _drawn(film.still_of(index), format, given)))
+                outputs += [] if has_stills else [(name, "", film.scene)]
+    finally:
+        if film:
+            film.close()
+    return outputs
+
+
+def first_still(scene: Scene, given: Collection[str]) -> Scene:
+    """A film of shots that names no time stands for its first shot: at rest, or at a fold that is `given` now."""
     if not scene.shots or scene.is_still:
         return scene
     with closing(PreparedFilm(scene.but(shots=scene.shots[:1]))) as film:
-        return film.still_of(0)
+        still = film.still_of(0)
+    return still.but(fold=scene.fold) if "fold" in given and scene.fold is not None else still
 
 
-def _with_pictures(scene: Scene, pictures: list[Input], given: Collection[str]) -> Scene:
+def _with_pictures(scene: Scene, pictures: list[Input], given: Collection[str], *, is_one_still: bool) -> Scene:
     """Two pictures may be the inner display's and the cover's. Otherwise each makes a shot."""
     if len(pictures) < 2:
         return scene.overridden(picture=pictures[0]) if pictures else scene
     if len(pictures) == 2 and "cover" not in given and (pair := pair_up(pictures, scene.device)):
         return scene.overridden(picture=pair[0], cover=pair[1])
     if scene.shots:
-        raise DuofoldError("the scene has shots of its own; name their pictures in it, or give -o a folder")
+        raise DuofoldError("the scene has shots of its own; name their pictures in it")
+    if is_one_still and scene.time is None:
+        raise DuofoldError(f"one still cannot show {len(pictures)} pictures; give -o a folder, with --format png")
     return scene.but(shots=[{"picture": picture} for picture in pictures])
 
 
 def _stem(scene: Scene, inputs: list[Path]) -> str:
     """For an output that is not named: after the picture, or after the scene file of a film."""
-    files = [path for path in inputs if path.suffix.lower() == ".toml" and path != scene.device]
-    if scene.shots and files:
-        return files[0].stem
+    if scene.shots and (
+        scene_files := {path for path in inputs if path.suffix.lower() == ".toml"} - {*files_of(scene)}
+    ):
+        return scene_files.pop().stem
     picture = scene.shots[0].get("picture", scene.picture) if scene.shots else scene.picture
     return f"{picture.stem}-fold" if isinstance(picture, Input) else "duofold"
 

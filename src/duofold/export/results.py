@@ -25,9 +25,12 @@ class Rendered:
 
 @dataclass(frozen=True)
 class Failure:
+    """`output` was not written."""
+
     picture: Input | None
     error: str
     variant: str | None = None
+    output: Path | None = None
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,15 @@
 import threading
 import time
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from contextlib import nullcontext
 from math import ceil
 
-from duofold.errors import DuofoldError, located
+from duofold.errors import DuofoldError
 from duofold.export.jobs import Job, Plan
 from duofold.export.results import Batch, Failure, Rendered
 from duofold.export.source import FilmSource, Progress, settings_of
 from duofold.film import Film
 from duofold.media.outputs.pipeline import CORES
+from duofold.scene.variants import naming_variant
 
 _CORES_PER_JOB = 2  # one draws and one encodes
 _PIXELS_AT_ONCE = 12 * 1920 * 1080  # a job takes about 400 MB at 1080p, and more in proportion
@@ -21,7 +21,7 @@ _PROGRESS_INTERVAL_S = 0.05
 def run(plan: Plan, progress: Progress | None) -> Rendered | Batch:
     if plan.folder is None:
         (job,) = plan.jobs
-        with located(f"variant {job.variant}") if job.variant else nullcontext():
+        with naming_variant(job.variant):
             return _run_job(job, CORES, progress)
     started = time.perf_counter()
     results = _run_batch(plan.jobs, progress)
@@ -61,10 +61,11 @@ def _run_batch(jobs: list[Job], progress: Progress | None) -> list[Rendered | Fa
             if workers == 1:
                 report()
 
+        job = jobs[index]
         try:
-            return _run_job(jobs[index], ceil(CORES / workers), count)
+            return _run_job(job, ceil(CORES / workers), count)
         except DuofoldError as error:
-            return Failure(jobs[index].scene.picture, str(error), jobs[index].variant)
+            return Failure(job.scene.picture, str(error), job.variant, job.target.path)
 
     if workers == 1:
         return list(map(attempt, range(len(jobs))))

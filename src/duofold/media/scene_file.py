@@ -3,15 +3,17 @@
 import os
 import re
 import tomllib
+import warnings
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
-from duofold.errors import DuofoldError, located
+from duofold.errors import DuofoldError, DuofoldWarning, located
 from duofold.media.inputs.files import read_start
 from duofold.media.outputs.targets import NamedFile
 from duofold.scene.in_memory import InMemory
+from duofold.scene.mistakes import nearest
 from duofold.scene.overrides import key_name
 from duofold.scene.scene import Scene
 from duofold.scene.serialising import files_of, scene_table
@@ -54,12 +56,6 @@ def save_scene(scene: Scene, path: Path | str) -> None:
         temporary.write_text(format_scene(scene, target.path.parent), encoding="utf-8")
 
 
-def check_savable(scene: Scene) -> None:
-    for file in files_of(scene):
-        if isinstance(file, InMemory):
-            raise DuofoldError(f"a scene file cannot hold {file}; save it as a file, and give its path")
-
-
 def parse_scene(text: str, folder: Path) -> Scene:
     """Relative paths in `text` start from `folder`."""
     return Scene.from_table(parse_table(text), folder)
@@ -69,9 +65,10 @@ def parse_table(text: str) -> dict[str, Any]:
     """A scene file's options as they are written, less its version."""
     _check_length(len(text))
     try:
-        table = tomllib.loads(text.removeprefix("\ufeff"))
+        table, as_typed = (tomllib.loads(text.removeprefix("\ufeff"), parse_float=kind) for kind in (float, str))
     except (ValueError, RecursionError) as error:
         raise DuofoldError(f"not valid TOML: {error}{_advice(str(error))}") from None
+    _keep_trailing_zeros(table, as_typed)
     options = _checked(table)
     version = options.pop("version", VERSION)
     if str(version) not in (f"{VERSION}", f"{VERSION}.0"):
@@ -79,17 +76,30 @@ def parse_table(text: str) -> dict[str, Any]:
     for number, shot in enumerate(options.get("shots", []), 1):
         with located(f"shot {number}"):
             options["shots"][number - 1] = _checked(shot, "shots.")
+    for name, variant in variants.items() if isinstance(variants := options.get("variants"), dict) else ():
+        with located(f"variant {name}"):
+            for key, value in variant.items() if isinstance(variant, dict) else ():
+                if isinstance(value, dict):
+                    raise DuofoldError(f'a name with a dot needs quotes, as in [variants."{name}.{key}"]')
+                _refuse_switch(key_name(key), value)
+    if "[[shots]]" in text and len(options.get("shots", ())) > 1:
+        for name in filter(_has_rows, list(options)[list(options).index("shots") + 1 :]):
+            message = f"[[{name}]] is the whole film's wherever it stands; for one shot's, write [[shots.{name}]]"
+            warnings.warn(message, DuofoldWarning, stacklevel=2)
     return options
 
 
 def format_scene(scene: Scene, folder: Path) -> str:
     """The options that were set, with paths relative to `folder`."""
-    check_savable(scene)
+    for file in files_of(scene):
+        if isinstance(file, InMemory):
+            raise DuofoldError(f"a scene file cannot hold {file}; save it as a file, and give its path")
     return format_table(scene_table(scene, lambda path: _relative(path, folder)))
 
 
 def format_table(table: dict[str, Any]) -> str:
-    return _toml({"version": VERSION} | table)
+    last = {key: table[key] for key in ("shots", "variants") if key in table}
+    return _toml({"version": VERSION} | {key: value for key, value in table.items() if key not in last} | last)
 
 
 def _toml(table: dict[str, Any], prefix: str = "") -> str:
@@ -133,19 +143,40 @@ def _checked(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     options: dict[str, Any] = {}
     for key, value in table.items():
         name = key_name(key)
-        field = Scene.model_fields.get(name)
         if name in options:
             raise DuofoldError(f"{name} is given twice; keep one")
-        if field and field.default == () and name != "variants" and not isinstance(value, str):
-            _check_rows(prefix + name, value, get_args(field.annotation)[0])
+        if _has_rows(name) and not isinstance(value, str):
+            _check_rows(prefix + name, value, get_args(Scene.model_fields[name].annotation)[0])
         elif isinstance(value, dict) and name != "variants":
-            raise DuofoldError(f"a scene file has no [{prefix}{key}] section; write its keys at the top, one a line")
-        if isinstance(value, bool) and field and field.annotation is not bool:
-            raise DuofoldError(f"{name} cannot be {str(value).lower()}: it takes a value, and is not a switch")
+            is_near = not prefix and nearest(name.lower(), ["variants"])
+            remedy = "did you mean [variants.NAME]?" if is_near else "write its keys at the top, one a line"
+            raise DuofoldError(f"a scene file has no [{prefix}{key}] section; {remedy}")
+        _refuse_switch(name, value)
         if name != "version" and not prefix and get_close_matches(name.lower(), ["version"], cutoff=0.8):
             raise DuofoldError(f"unknown option {key!r}; did you mean 'version'?")
         options[name] = value
     return options
+
+
+def _has_rows(name: str) -> bool:
+    return name != "variants" and name in Scene.model_fields and Scene.model_fields[name].default == ()
+
+
+def _refuse_switch(name: str, value: object) -> None:
+    if isinstance(value, bool) and name in Scene.model_fields and Scene.model_fields[name].annotation is not bool:
+        raise DuofoldError(f"{name} cannot be {str(value).lower()}: it takes a value, and is not a switch")
+
+
+def _keep_trailing_zeros(table: dict[str, Any], as_typed: dict[str, Any]) -> None:
+    """A price of 4.90 or a release 2.10 that is typed without quotes becomes text, where it can only be shown."""
+    for key, value in table.items():
+        if isinstance(value, float) and re.fullmatch(r"\d+\.\d+0", as_typed[key]):
+            is_number = key_name(key) in Scene.model_fields and key not in ("title", "subtitle")
+            table[key] = value if is_number else as_typed[key]
+        elif key in ("shots", "variants") and isinstance(value, list | dict):
+            for index in range(len(value)) if isinstance(value, list) else value:
+                if isinstance(value[index], dict):
+                    _keep_trailing_zeros(value[index], as_typed[key][index])
 
 
 def _check_rows(name: str, rows: object, row_type: type) -> None:

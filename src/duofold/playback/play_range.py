@@ -38,6 +38,8 @@ def play_ranges(scene: Scene, displays: Displays, timeline: Timeline) -> PlayRan
     start_s = timeline.opens_s if scene.inner_start == "open" else scene.inner_start
     inner = _play_range("trim", scene.trim, displays.inner, start_s)
     if scene.cover is None or displays.cover is None:
+        if scene.cover_trim:
+            warnings.warn("cover_trim is for the cover's own recording; give one", DuofoldWarning, stacklevel=2)
         return inner, inner
     return inner, _play_range("cover_trim", scene.cover_trim, displays.cover, 0.0)
 

@@ -79,11 +79,12 @@ class PreparedFilm:
         return [frame / self.scene.fps for frame in range(self.frame_count)]
 
     def still_of(self, index: int) -> Scene:
-        """A shot as it ends, with its text in place, as a scene that is framed for that one still."""
+        """A shot as it ends, or as a loop turns back, as a scene that is framed for that one still."""
         prepared = self.shots[index].prepared
         scene, timeline = prepared.scene, prepared.timeline
-        moment = timeline.at(timeline.length_s)
+        moment = timeline.end if scene.loop else timeline.at(timeline.length_s)
         still: dict[str, object] = {"fold": moment.fold_deg, "length": None, "inner_start": 0, "loop": False}
+        still |= {} if moment.zoom or scene.loop else {"zoom": None}  # the shot was cut before it moved in
         if scene.camera_keys or (timeline.rest and not scene.pose):
             camera = prepared.camera_path.camera(moment._replace(zoom=0.0))
             lens = [key.fov for key in scene.camera_keys if key.eye is not None][-1:]
@@ -96,7 +97,8 @@ class PreparedFilm:
         if (path := prepared.camera_path.device_path).is_free:
             still["device_keys"] = (path.key_at(moment),)
             still["camera"] = "calibrated" if CAMERA_MOVES[scene.camera].flight else scene.camera
-        for key, played in zip(("trim", "cover_trim"), prepared.play_ranges, strict=True):
+        inner, cover = prepared.play_ranges
+        for key, played in (("trim", inner), ("cover_trim", cover if scene.cover else None)):
             shown_s = played and played.time_in_recording(timeline.length_s)
             still[key] = None if shown_s is None else (shown_s, shown_s + 1e-3)
         return scene.but(**still, device=scene.device or prepared.device.name)
@@ -114,13 +116,12 @@ class PreparedFilm:
         transition = _transition(scene, last)
         if last and not shot.rests and scene.start is None:  # the fold waits for the transition
             scene = scene.but(start=max(scene.hold, TRANSITIONS_S[transition]))
+        # The first shot's picture picks the device for every shot that names none.
+        device = scene.device or (self.shots[0].prepared.device.name if last else None)
         displays = self._reusable(scene, carried, spare) or opened.enter_context(
-            open_displays(_on_one_device(scene, last))
+            open_displays(scene.but(device=device))
         )
-        if scene.music:
-            from duofold.media.inputs.sound import check_music
-
-            check_music(scene.music)
+        _check_music_and_lock_screen(scene)
         before = last or spare
         prepared = PreparedScene(scene, displays, before and before.prepared, rest=_rest(shot, last), carried=carried)
         transition = "fade" if last and transition == "move" and last.prepared.device != prepared.device else transition
@@ -140,14 +141,22 @@ class PreparedFilm:
             return last.displays
         if spare and spare.prepared.scene.only(Stage.PICTURES) == key:
             is_taken = any(shot.prepared.displays is spare.prepared.displays for shot in self.shots)
-            return None if is_taken else spare.prepared.displays
+            has_left_device = last and not scene.device and spare.prepared.device != self.shots[0].prepared.device
+            return None if is_taken or has_left_device else spare.prepared.displays
         return None
 
 
-def _on_one_device(scene: Scene, last: PreparedShot | None) -> Scene:
-    """The first shot's picture picks the device for the whole film, unless a shot names its own."""
-    follows = last and scene.device is None and last.prepared.scene.device is None
-    return scene.but(device=last.prepared.device.name) if last and follows else scene
+def _check_music_and_lock_screen(scene: Scene) -> None:
+    """Neither is read until the film is under way."""
+    if scene.music:
+        from duofold.media.inputs.sound import check_music
+
+        check_music(scene.music)
+    for key in ("clock", "date") if scene.shows_lock_screen else ():
+        if key in scene.model_fields_set:
+            from duofold.media.lockscreen.text import shape
+
+            shape(getattr(scene, key), key)
 
 
 def _rest(shot: Shot, last: PreparedShot | None) -> Rest | None:
@@ -183,7 +192,7 @@ def _transition(scene: Scene, last: PreparedShot | None) -> str:
 
 @contextmanager
 def _naming(shot: Shot) -> Iterator[None]:
-    """A mistake names the shot, and the key that gives the file or the text that it is about."""
+    """A mistake names the shot, and the key that gives the file that it is about."""
     if not shot.number:
         yield
         return
@@ -191,6 +200,8 @@ def _naming(shot: Shot) -> Iterator[None]:
         try:
             yield
         except DuofoldError as error:
-            files = (key for key, value in shot.scene if isinstance(value, Input) and str(value) in str(error))
-            with located(key) if (key := next(files, None)) else nullcontext():
+            files = {key: str(one) for key, one in shot.scene if isinstance(one, Input)}
+            named = [key for key in files if files[key] in str(error)]
+            # The longest name, since "home.png" is also a part of "cover-home.png".
+            with located(max(named, key=lambda key: len(files[key]))) if named else nullcontext():
                 raise

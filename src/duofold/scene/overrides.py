@@ -52,7 +52,7 @@ class Template:
         def value_of(name: str) -> Any:
             if (key := key_name(name)) not in values:
                 near = nearest(key, values)
-                remedy = f"did you mean {{{near}}}?" if near else f"give the variant a {name}, or write {{{{{name}}}}}"
+                remedy = f"did you mean {{{near}}}?" if near else f"add {name} to the variant, or write {{{{{name}}}}}"
                 raise DuofoldError(f"unknown placeholder {{{name}}}; {remedy}")
             return values[key]
 
@@ -76,9 +76,19 @@ class Variant(NamedTuple):
         plain = {"variant": self.name} | {key: one for key, one in self.values.items() if not isinstance(one, Template)}
         return fill_in(self.values, plain) | plain
 
+    def under(self, flags: Mapping[str, Any], beaten: set[str]) -> "Variant":
+        """Without its `beaten` options. A placeholder that is one of those options too takes the flag's value."""
+        shared = {key: frozen(flags[key]) for key in flags.keys() & self.options.keys() & self.values.keys()}
+        return Variant(self.name, self.options.without(beaten), Overrides({**self.values, **shared}))
+
 
 def key_name(key: object) -> str:
     return str(key).replace("-", "_")
+
+
+def escaped(text: str) -> str:
+    """So that a film with variants does not take its braces for a placeholder."""
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 def placeholders_in(value: Any) -> set[str]:

@@ -278,7 +278,7 @@ class Scene(Frozen):
     def overridden(self, **options: Any) -> Self:
         """As flags override a scene file: `options` replace the variants' too, and the first shot's pictures."""
         beaten = options.keys() | _overruled_by(options)
-        variants = tuple(variant._replace(options=variant.options.without(beaten)) for variant in self.variants)
+        variants = tuple(variant.under(options, beaten) for variant in self.variants)
         shots = (*(shot.without(beaten & {"picture", "cover"}) for shot in self.shots[:1]), *self.shots[1:])
         return self.with_defaults(**{"variants": variants, "shots": shots} | options)
 

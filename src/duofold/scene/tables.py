@@ -1,7 +1,7 @@
 """Parsing a scene's `shots` and `variants`. Their keys are `Scene`'s own, so `model` is that class."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,17 @@ from duofold.scene.overrides import (
 MOST_SHOTS = 100
 MOST_VARIANTS = 200
 TABLES = ("shots", "variants", "templates")
+OMISSIBLE = {
+    "cover",
+    "cover_trim",
+    "font",
+    "logo",
+    "music",
+    "text_colour",
+    "trim",
+    "zoom",
+}  # by "", as TOML has no None
+_ALSO_OPTIONS = {"size", "fps", "device", "finish"}  # as in "{device}/home.png"; "{date}" and "{place}" are only words
 _FILE_NAME = re.compile(r"\w([\w .+-]{0,62}\w)?")
 
 
@@ -53,28 +64,42 @@ def parse_tables(model: type[BaseModel], data: Mapping[str, Any], folder: Path |
     waiting = {key: value for key, value in top.items() if as_template(value, names, folder)}
     if not isinstance(templates := data.get("templates", Overrides()), Overrides):
         raise DuofoldError("unknown option 'templates'; write a {placeholder} in the option that it is for")
-    kept = {key: value for key, value in templates.items() if key not in top}
-    result: dict[str, Any] = {key: value for key, value in top.items() if key not in waiting}
-    result["templates"], result["shots"] = parsed(kept | waiting), ()
+    templates = parsed({**templates.without(set(top)), **waiting})
+    parsed_shots = []
     for number, shot in enumerate(shots, 1):
         with located(f"shot {number}"):
             _refuse_film_options(model, shot)
-            result["shots"] += (parsed(shot),)
+            parsed_shots.append(parsed(with_omissions(shot)))
 
-    used = placeholders_in([result["templates"], result["shots"], list(variants.values())])
+    layers = [templates, *parsed_shots, *variants.values()]
+    used, not_options = placeholders_in(layers), only_placeholders(layers)
     known = {variant.name: variant for variant in data.get("variants") or () if isinstance(variant, Variant)}
     for name, table in variants.items():
         with located(f"variant {name}"):
-            if name not in known:
-                values = {key: _value(key, table[key], names, folder) for key in table if key in used}
-                options = {key: value for key, value in table.items() if key not in used}
-                for key in options.keys() - (model.model_fields.keys() - {"variant", *TABLES}):
-                    remedy = suggestion(key, model) or f"; use it as {{{key}}}, or take it out"
-                    raise DuofoldError(f"{key!r} is neither an option nor a placeholder in use{remedy}")
+            strays = table.keys() - used - (model.model_fields.keys() - {"variant", *TABLES})
+            if is_new := name not in known:
+                values = {key: _value(key, table[key], names, folder) for key in table if key in used | strays}
+                options = {key: value for key, value in table.items() if key not in not_options | strays}
                 known[name] = Variant(name, parsed(options), Overrides(values))
-            _check_placeholders(known[name], result["templates"], result["shots"])
-    result["variants"] = tuple(known.values())
-    return {key: value for key, value in result.items() if key not in TABLES or value}
+            # A misspelt placeholder also leaves a key unused, and the spelling is the cause.
+            _check_placeholders(known[name], templates, parsed_shots)
+            _refuse_strays(model, strays if is_new else ())
+    tables = {"templates": templates, "shots": tuple(parsed_shots), "variants": tuple(known.values())}
+    plain = {key: value for key, value in top.items() if key not in waiting}
+    return plain | {key: table for key, table in tables.items() if table}
+
+
+def only_placeholders(layers: Collection[Mapping[str, Any]]) -> set[str]:
+    """The keys of a variant that fill placeholders in a film's tables, and do not override options as well."""
+    also_options = {key for key in _ALSO_OPTIONS if key not in placeholders_in([layer.get(key) for layer in layers])}
+    return placeholders_in(list(layers)) - also_options
+
+
+def with_omissions(shot: Mapping[str, Any]) -> dict[str, Any]:
+    """With None for each "" by which the shot goes without what the film or the last shot has."""
+    return {
+        key: None if key in OMISSIBLE and isinstance(value, str) and not value else value for key, value in shot.items()
+    }
 
 
 def _table(table: object, what: str) -> dict[str, Any]:
@@ -116,13 +141,21 @@ def _refuse_film_options(model: type[BaseModel], shot: Mapping[str, Any]) -> Non
             raise DuofoldError(f"{key} is for the whole film; move it to the top, before the first shot")
 
 
+def _refuse_strays(model: type[BaseModel], keys: Collection[str]) -> None:
+    for key in sorted(keys):
+        if key in TABLES:
+            raise DuofoldError(f"a variant has no {key} of its own; put {{placeholders}} in the film's")
+        remedy = suggestion(key, model) or f"; use it as {{{key}}}, or take it out"
+        raise DuofoldError(f"{key!r} is neither an option nor a placeholder in use{remedy}")
+
+
 def _value(key: str, value: Any, names: set[str], folder: Path | None) -> Any:
     if len(str(value)) > LONGEST_TEMPLATE:
         raise DuofoldError(f"{key} may have {LONGEST_TEMPLATE} characters at most")
     return as_template(value, names, folder) or frozen(value)
 
 
-def _check_placeholders(variant: Variant, templates: Overrides, shots: tuple[Overrides, ...]) -> None:
+def _check_placeholders(variant: Variant, templates: Overrides, shots: list[Overrides]) -> None:
     values = variant.placeholders
     fill_in({**templates, **variant.options}, values)
     for number, shot in enumerate(shots, 1):

@@ -1,5 +1,6 @@
 """Option values as people type them: `1920X1080`, `4k`, `#FFF`, `10MB`, `0,20,300`."""
 
+import datetime
 import re
 from pathlib import Path
 from typing import Any, get_args
@@ -99,8 +100,8 @@ def parse_start(value: Any) -> Any:
 
 
 def parse_text(value: Any) -> Any:
-    """A title such as 2027 may be typed without quotes."""
-    return str(value) if type(value) in (int, float) else value
+    """A title such as 2027 or 2027-03-01 may be typed without quotes."""
+    return str(value) if type(value) in (int, float, datetime.date) else value
 
 
 def parse_font(value: Any) -> Any:

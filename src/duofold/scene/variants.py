@@ -1,13 +1,14 @@
 """A scene with variants, as one plain scene for each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from duofold.errors import DuofoldError, located
 from duofold.scene.mistakes import nearest
 from duofold.scene.overrides import Template, Variant, fill_in
 from duofold.scene.scene import Scene
-from duofold.scene.tables import TABLES, parse_options
+from duofold.scene.tables import TABLES, parse_options, with_omissions
 
 
 def variants_of(scene: Scene) -> dict[str, Scene]:
@@ -31,21 +32,34 @@ def chosen_variant(scene: Scene) -> Scene:
     return next(iter(scenes.values()), scene)
 
 
+def naming_variant(name: str | None) -> AbstractContextManager[None]:
+    """A mistake in the block names the variant, if there is one."""
+    return located(f"variant {name}") if name else nullcontext()
+
+
 def _applied(scene: Scene, variant: Variant) -> Scene:
     values = variant.placeholders
 
-    def filled(table: Mapping[str, Any]) -> dict[str, Any]:
-        result = fill_in(table, values)
+    def filled(table: Mapping[str, Any], *, is_shot: bool = False) -> dict[str, Any]:
+        result = with_omissions(fill_in(table, values)) if is_shot else fill_in(table, values)
         for key, template in table.items():
             if isinstance(template, Template):
                 result |= parse_options(Scene, {key: result[key]}, template.folder)
         return result
 
-    with located(f"variant {variant.name}"):
+    with naming_variant(variant.name):
         shots = []
         for number, shot in enumerate(scene.shots, 1):
             with located(f"shot {number}"):
-                shots.append(filled(shot))
+                shots.append(filled(shot, is_shot=True))
         own = {name: value for name, value in scene.given.items() if name not in (*TABLES, "variant")}
         base = Scene.of(**own | filled(scene.templates.without(set(variant.options))), shots=shots)
-        return base.with_defaults(**filled(variant.options))
+        applied = base.overridden(**filled(variant.options))
+        for key in unused_defaults(applied, variant.options):
+            raise DuofoldError(f"every shot has its own {key}; write {{{key}}} in those that the variant changes")
+        return applied
+
+
+def unused_defaults(scene: Scene, keys: Iterable[str]) -> list[str]:
+    """Those of `keys` that no shot takes from the top. A shot's `loop` is not the film's."""
+    return [key for key in keys if scene.shots and key != "loop" and all(key in shot for shot in scene.shots)]

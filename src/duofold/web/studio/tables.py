@@ -6,9 +6,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from duofold.scene import overrides
 from duofold.scene.options import OPTIONS
 from duofold.scene.overrides import Template, placeholders_in
 from duofold.scene.scene import PICTURES
+from duofold.scene.tables import only_placeholders
 from duofold.web.studio.controls import CONTROLS, adapter_for
 
 Table = dict[str, Any]
@@ -25,7 +27,8 @@ def layers(table: Table) -> list[Table]:
 def overriding(table: Table, variant: str) -> list[str]:
     """A variant's keys that are options. The rest fill placeholders, as does an option's name that is used as one."""
     options = [key for key in table["variants"][variant] if key in CONTROLS]
-    used = placeholders_in(str(table)) if options else set()  # far quicker than through each value
+    is_in_doubt = options and not placeholders_in(str(table)).isdisjoint(options)  # far quicker than through each value
+    used = only_placeholders([*layers(table), *table["variants"].values()]) if is_in_doubt else set()
     return [key for key in options if key not in used]
 
 
@@ -48,6 +51,8 @@ def filled(table: Table, variant: str | None) -> Table:
     top, *shots = (
         {key: fill(value, table, variant) for key, value in layer.items()} for layer in (top, *table.get("shots", ()))
     )
+    for key in options.keys() & {"picture", "cover"} if shots else ():
+        shots[0].pop(key, None)
     return top | ({"shots": shots} if shots else {})
 
 
@@ -102,8 +107,7 @@ def plain(option: str, value: Any) -> Any:
 
 
 def escaped(value: Any) -> Any:
-    """So that a film with variants does not take its braces for a placeholder."""
-    return value.replace("{", "{{").replace("}", "}}") if isinstance(value, str) else value
+    return overrides.escaped(value) if isinstance(value, str) else value
 
 
 def as_path(name: str) -> str:
