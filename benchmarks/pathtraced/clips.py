@@ -23,7 +23,7 @@ from scipy.ndimage import gaussian_filter, zoom
 from benchmarks.pathtraced.pictures import picture_for
 from benchmarks.pathtraced.shots import FPS, FRAMES, Shot, deal, views_of
 from benchmarks.pathtraced.tracer import Stage, Tracer, encoded
-from duofold.devices import DUO
+from duofold.devices import NAMES, load_device
 
 GLOW_COLOUR = (0.10, 0.16, 0.42)
 
@@ -90,7 +90,9 @@ def main() -> None:
     parser.add_argument("--samples", type=int, default=16, help="paths for each pixel")
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
-    for path in trace_clips(deal(args.seed, {"duo": DUO}), args.folder, args.samples, args.jobs):
+    for path in trace_clips(
+        deal(args.seed, {name: load_device(name) for name in NAMES}), args.folder, args.samples, args.jobs
+    ):
         print(path)
 
 

@@ -12,5 +12,5 @@ vec2 sheenAt(vec3 point, vec3 normal) {
     float place = 0.86 + dot(point, across) / (2.2 * HALF_WIDTH) + 0.9 * asin(0.999 * dot(normal, across));
     // Fresnel's rise toward a graze, held well below a real one's so that a picture still shows through it.
     float grazing = 1.0 - incidence(normal).x;
-    return vec2(place, 0.028 + 0.11 * grazing * grazing);
+    return vec2(place, 0.034 + 0.12 * grazing * grazing);
 }
