@@ -16,6 +16,10 @@ OPTIONS = [
     ("--camera", "orbit"),
     ("--camera", "hero"),
     ("--pose", "laptop"),
+    ("--floor", "mirror"),
+    ("--floor", "mirror", "--background", "#0d0f14", "--gradient", "radial"),
+    ("--depth-of-field", "0.5"),
+    ("--sweep", "on"),
     ("--duration", "1.2", "--motion-blur"),
 ]
 

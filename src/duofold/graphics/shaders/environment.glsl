@@ -18,7 +18,7 @@ float sweepAt(vec3 point, vec4 lights) {
 
 // The light that arrives at `point` from `direction`, with y up and z toward the camera, averaged over an angle of
 // `spread`. Past an angle that holds several lights, only their mean is left. `lights` is from lightsFor.
-float environment(vec3 point, vec3 direction, float spread, vec4 lights) {
+float environment(vec3 point, vec3 direction, float spread, vec4 lights, float sweep) {
     // The lights stand at a finite distance, so that their reflections run along a straight edge as it moves.
     vec3 r = normalize(direction + point * 0.00435);
     float sharpness = inversesqrt(0.035 + spread * spread), gentle = inversesqrt(0.25 + spread * spread);
@@ -29,7 +29,7 @@ float environment(vec3 point, vec3 direction, float spread, vec4 lights) {
     float front = 0.15 + lights.x * (walls * (2.6 * key + 2.1 * rim + 1.0 * fill) + ceiling * (1.0 + 1.3 * fill - 0.9 * r.x));
     front += ground * lights.y * (1.0 + 0.9 * key + 0.6 * fill);
     float behind = lights.z + 0.7 * ceiling + 1.1 * walls * key + 0.25 * ground;
-    return mix(front, behind, beyond(-0.40 - r.z, gentle)) + sweepAt(point, lights) * (3.6 + 3.0 * fill + 1.4 * r.y);
+    return mix(front, behind, beyond(-0.40 - r.z, gentle)) + sweep * (3.6 + 3.0 * fill + 1.4 * r.y);
 }
 
 // Display values for linear light, with a shoulder so that highlights keep their shape.

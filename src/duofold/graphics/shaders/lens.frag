@@ -14,7 +14,8 @@ out vec4 colour;
 // The light that a spherical surface mirrors at `at`. Its `curvature` is negative if it is concave.
 float mirroredIn(vec2 at, float curvature, vec3 ray, float pixel) {
     vec3 normal = normalize(vec3(at * curvature, 1.0)), direction = vec4(reflect(ray, normal), 0.0) * toLights;
-    return environment(vec4(0.0, 0.0, 0.0, 1.0) * toLights, direction, 3.0 * abs(curvature) * pixel, lights);
+    vec3 point = vec4(0.0, 0.0, 0.0, 1.0) * toLights;
+    return environment(point, direction, 3.0 * abs(curvature) * pixel, lights, 0.3 * sweepAt(point, lights));
 }
 
 void main() {

@@ -10,6 +10,13 @@
 
 out vec4 colour;
 
+// A PLAIN program is for a frame that shows no opening, no back and no sweeping light.
+#ifdef PLAIN
+const bool DETAILED = false;
+#else
+const bool DETAILED = true;
+#endif
+
 const float CROWN = 0.15;  // walls and the spine are polished to a slight curve: its slope at their edges
 const float SEAL = 0.13;   // the display value of the dark, matte parts inside the hinge
 const float OUTLINE_WIDTH = 0.3;  // of the line that lights or flags just out of shot draw round the metal
@@ -25,15 +32,17 @@ struct Hit {
 
 // The display colour of a material. Metal tints what it mirrors; glass adds a little of that to its own colour.
 // `marks` are how much of the pixel is antenna band, and opening.
-vec3 shade(vec4 material, vec3 point, vec3 ray, vec3 normal, float spread, float sheen, float open, vec2 marks) {
+vec3 shade(vec4 material, vec3 point, vec3 ray, vec3 normal, float spread, float sheen, float sweep, float open, vec2 marks) {
     vec3 n = normalize(vec4(normal, 0.0) * toLights);
     float facing = clamp(-dot(n, ray), 0.0, 1.0), grazing = (1.0 - facing) * (1.0 - facing);
     grazing *= grazing * (1.0 - facing);
-    float light = environment(point, ray + 2.0 * facing * n, spread, lights);
+    float light = environment(point, ray + 2.0 * facing * n, spread, lights, sweep);
     float diffuse = (0.74 + 0.2 * facing + 0.5 * n.y - 0.2 * n.x) * (1.0 + (point.y - 0.5 * point.x) * 0.0035);
     // The material's colour is scaled by x, and y is added to it.
     vec2 metal = vec2(1.0 - 0.6 * grazing, 0.6 * grazing + 0.045 * light) * light;
-    vec2 terms = mix(vec2(diffuse + 7.0 * sheen, (sheen > 0.0 ? 0.008 : 0.04) * light + 0.25 * grazing * light + 0.7 * sheen), metal, material.a);
+    // Flat glass shows a soft box's edge, as the displays do, and less of the softer lights.
+    vec2 glass = vec2(diffuse + 7.0 * sheen, ((sheen > 0.0 ? 0.008 : 0.04) + 0.25 * grazing) * light + 0.7 * sheen);
+    vec2 terms = mix(glass, metal, material.a);
     terms = mix(terms, vec2(0.42 * diffuse, 0.0), 0.7 * marks.x) * (open * (1.0 - 0.99 * marks.y));
     return toneMap(material.rgb * terms.x + terms.y);
 }
@@ -48,7 +57,7 @@ vec3 markings(Hit hit, vec3 ray, float pixel, float wallHeight) {
     float sealed = seal((hit.outward.x < -0.99 ? -place.x : slabShape.x + p.x) - slabShape.w,
                         slabRim.y - (front ? slabEye.w + place.y : -place.y), pixel);
     float band = antennaBand(p, pixel / max(hit.toEye.x, 0.3 * length(hit.toEye) + 0.3 * hit.toEye.y));
-    return vec3(band, hit.outward.y < -0.99 ? holes * hit.shares.wall : 0.0, sealed);
+    return vec3(band, DETAILED && hit.outward.y < -0.99 ? holes * hit.shares.wall : 0.0, sealed);
 }
 
 // The share of what a pixel holds of the slab that is within the outline's width of its silhouette.
@@ -82,7 +91,7 @@ vec4 shadeHit(Hit hit, vec3 ray) {
     float open = 0.55 + 0.45 * clamp(clear / (1.1 + pixel), 0.0, 1.0) - onSlab.w * (front ? shares.down : 1.0 - shares.down);
     float wallSpread = min(4.0 * CROWN * pixel / (depth * max(toEye.x, 0.05)), 1.0);
     float flatSpread = onFace ? 0.35 * (1.0 - faceSurface.a) : wallSpread, flatShare = 1.0 - black - shares.bevel;
-    float sheen = softBox(onSlab.xy, 0.012);
+    float sheen = DETAILED ? softBox(onSlab.xy, 0.012) : 0.0, sweep = DETAILED ? sweepAt(point, lights) : 0.0;
 
     // Most pixels hold only a bevel or only a flat, and are shaded once.
     bool bevel = shares.bevel > flatShare;
@@ -92,13 +101,13 @@ vec4 shadeHit(Hit hit, vec3 ray) {
     do {
         bool face = onFace && !bevel;
         mixed += left.x * shade(face ? faceSurface : rimSurface, point, sight, bevel ? bevelNormal : flatNormal,
-                                bevel ? min(2.8 * shares.bevelTurn, 2.5) : flatSpread, face ? sheen : 0.0, open,
-                                face ? vec2(0.0) : marked.xy);
+                                bevel ? min(2.8 * shares.bevelTurn, 2.5) : flatSpread, face ? sheen : 0.0, sweep,
+                                open, face ? vec2(0.0) : marked.xy);
         left = vec2(left.y, 0.0);
         bevel = !bevel;
     } while (left.x > 1e-3);
     float outlined = max(inOutline(shares.pastRim, pixel), inOutline(shares.clearance, pixel) * (1.0 - shares.face));
-    mixed = mix(mixed, outlineColour.rgb, outlined * rimSurface.a * (1.0 - 0.8 * sweepAt(point, lights)));
+    mixed = mix(mixed, outlineColour.rgb, outlined * rimSurface.a * (1.0 - 0.8 * sweep));
     mixed = mix(mixed, vec3(SEAL), marked.z);
     return vec4(mixed, 1.0) * (coverage(-hit.clearance, pixel) * coverage(clear, pixel));
 }

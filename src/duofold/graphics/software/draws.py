@@ -23,6 +23,8 @@ class Case(NamedTuple):
     leaf_is_lifted: bool
     blur_is_cubic: bool
     sees_inside_leaf: bool
+    is_square_on: bool = False  # the still half, which then has no sheen
+    rims_are_plain: bool = False  # no port, back or sweeping light shows
 
 
 @lru_cache(maxsize=64)
@@ -52,7 +54,8 @@ def _split(draw: Draw, case: Case) -> Iterator[Draw]:
     elif draw.program == SLAB and isinstance(part, Slab) and meshes.has_runs(part):
         walls = [meshes.hinge_wall_mesh] * (not case.hinge_walls_hidden)
         for mesh in [meshes.without_hinge_wall, *walls] if part.bulge else [meshes.rim_mesh]:
-            yield from (Draw(CORNERS, part, mesh), Draw(RUNS, part, mesh))
+            for program in (CORNERS, RUNS):
+                yield Draw(program._replace(defines=program.defines + ("PLAIN",) * case.rims_are_plain), part, mesh)
     else:
         yield draw
 
@@ -68,4 +71,5 @@ def _split_panel(draw: Draw, panel: Panel, case: Case) -> Iterator[Draw]:
         yield draw._replace(program=edge)
     else:
         yield Draw(edge, panel, meshes.edge_mesh)
-        yield Draw(edge._replace(defines=(*edge.defines, "INTERIOR"), blends=False), panel, meshes.interior_mesh)
+        interior = ("INTERIOR", "SQUARE_ON") if case.is_square_on and not blurs else ("INTERIOR",)
+        yield Draw(edge._replace(defines=edge.defines + interior, blends=False), panel, meshes.interior_mesh)

@@ -73,7 +73,12 @@ class LlvmpipeRenderer(Renderer):
         self._culling.bind_to_uniform_block(BINDINGS["Culling"])
         is_sharp = not effect.surface_mapping and not sample.textures.pyramids[0].is_minified(state, self.size)
         is_lifted, is_cubic = 0 < state.pose.fold_deg < 180, effect.blur_exponent == 3
-        case = Case(hidden, hinge_walls_hidden, is_sharp, is_lifted, is_cubic, state.eye.leaf[2] > 0)
+        (_, y, z), pose = state.eye.still, state.pose
+        is_square_on = bool(abs(state.camera.axes[2] @ pose.world_from_device[:, 2]) > 0.9999)
+        are_plain = y > -pose.device.height / 2 and z > 0 and abs(state.sweep) == 1
+        case = Case(
+            hidden, hinge_walls_hidden, is_sharp, is_lifted, is_cubic, state.eye.leaf[2] > 0, is_square_on, are_plain
+        )
         return prefetched(rewritten(draw_list(state), case), -(-self.size[1] // TILE))
 
     def _draw(self, sample: Sample[Textures]) -> None:

@@ -1,5 +1,6 @@
 // display.frag with its branches decided beforehand, since llvmpipe runs both sides of each. SHARP is for where no blur
-// can fall, and the rest for the leaf under the default exponent. An INTERIOR is clear of the outline.
+// can fall, and the rest for the leaf under the default exponent. An INTERIOR is clear of the outline, and has no
+// sheen if it is SQUARE_ON.
 #include display_fragment.glsl
 #include prefetch.glsl
 
@@ -39,10 +40,10 @@ void main() {
     float touched = touch(atlas, ivec2(inAtlas(pair.lower, uv) * size), 4) +
                     touch(atlas, ivec2(inAtlas(pair.upper, uv) * size), 3);
 #endif
-#ifdef INTERIOR
-    panel.rgb = withReflected(panel.rgb, sheen(0.0));
-#else
+#ifndef INTERIOR
     panel = withBorder(panel.rgb);
+#elif !defined(SQUARE_ON)
+    panel.rgb = withReflected(panel.rgb, sheen(0.0));
 #endif
 #ifdef PREFETCH
     colour = vec4(touched);
