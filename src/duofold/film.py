@@ -17,8 +17,8 @@ from duofold.pixels import PixelFormat, Pixels
 from duofold.playback.editing import Edit
 from duofold.playback.prepared_film import PreparedFilm
 from duofold.playback.prepared_scene import Exposure, PreparedScene
-from duofold.playback.scheduler import draw_frames, write_textures
-from duofold.playback.video_textures import VideoTextures, pictures_due
+from duofold.playback.scheduler import draw_frames
+from duofold.playback.video_textures import update_textures
 from duofold.scene.timeline import Timeline
 from duofold.scene.variants import chosen_variant
 
@@ -79,18 +79,24 @@ class Film:
 
     @property
     def blur_stack_bytes(self) -> int:
-        return sum(texture.pyramid.nbytes for texture in set(self.prepared.pyramids))
+        """Of the blur pyramids that the first frame reads."""
+        state = self._first_sample.state
+        return sum(texture.pyramid_at(state, self.scene.size).nbytes for texture in set(self.prepared.pyramids))
+
+    @property
+    def _first_sample(self) -> Sample[PreparedScene]:
+        return self.edit.exposure(self.frame_times()[0])[0]
 
     @property
     def renderer(self) -> Renderer:
-        """Started on first use. Still pictures are scaled and blurred on another thread meanwhile."""
+        """Started on first use. Still pictures are scaled on another thread meanwhile."""
         if self._renderer is None:
             pool = ThreadPoolExecutor(1, "duofold-stills")
-            for texture in self.prepared.pyramids:
-                texture.preload(pool)
+            for texture in self._first_sample.textures.pyramids:
+                texture.preload(pool, self._first_sample.state, self.scene.size)
             pool.shutdown(wait=False)
             self._renderer = (LlvmpipeRenderer if driver().is_llvmpipe else Renderer)(self.scene.size)
-            self._renderer.warm_up(self.edit.exposure(self.frame_times()[0])[0])
+            self._renderer.warm_up(self._first_sample)
         return self._renderer
 
     def restyle(self, scene: SceneLike) -> None:
@@ -106,7 +112,7 @@ class Film:
         """Keep still pictures in their textures alone, so that an encoder can have their memory."""
         _ = self.renderer
         for texture in self.prepared.pyramids:
-            texture.load()
+            texture.load(self._first_sample.state, self.scene.size)
         for texture in self.prepared.pyramids:
             texture.source.unload()
 
@@ -141,7 +147,7 @@ class Film:
 
     def _drawn(self, exposure: Exposure) -> Pixels:
         renderer = self.renderer
-        write_textures(exposure, VideoTextures().tiles(exposure, pictures_due(exposure)))
+        update_textures(exposure, renderer)
         return renderer.finish(renderer.start(exposure, "rgba")).copy()
 
     def _stop_reading(self) -> None:

@@ -8,15 +8,25 @@ from scipy.ndimage import gaussian_filter1d
 from duofold import Film, Scene
 from duofold.devices import DUO
 from duofold.effect import oracle
+from duofold.effect.passes import every_column
 from duofold.effect.pyramid import BlurPyramid
+from duofold.graphics.atlas import Atlas
 from duofold.health.specimen import text_page
+from duofold.pixels import Patch
+
+
+def stored_levels(pyramid, picture):
+    atlas = Atlas(pyramid)
+    atlas.show(Patch(0, 0, picture))
+    atlas.blur(every_column(pyramid))
+    return oracle.stored_levels(pyramid, atlas.read())
 
 
 @pytest.mark.parametrize("text_px", [13, 22, 40])
 def test_every_level_is_within_1_2_of_a_true_gaussian(text_px):
-    page = np.asarray(text_page((1400, 986), text_px))
+    page = np.asarray(text_page((1400, 986), text_px).convert("RGBA"))
     pyramid = BlurPyramid(DUO, (1400, 986), shown_width=1400)
-    sample = oracle.stored_levels(pyramid, pyramid.atlas(page))
+    sample = stored_levels(pyramid, page)
     rows, columns = (axis.ravel() for axis in np.mgrid[0:986:7, 0:1400:3])
     for level, sigma in enumerate(oracle.LEVELS):
         grey = page[..., 0].astype(np.float32)
@@ -35,7 +45,7 @@ def test_edges_are_extended_before_blurring():
     picture = np.zeros((493, 700, 4), np.uint8)
     picture[:, 0] = 255  # extended, this one column is a half-plane of white
     pyramid = BlurPyramid(DUO, (700, 493), shown_width=700)
-    edge = oracle.stored_levels(pyramid, pyramid.atlas(picture))(13, np.array([0.5 / 700]), np.array([0.5]))
+    edge = stored_levels(pyramid, picture)(13, np.array([0.5 / 700]), np.array([0.5]))
     assert edge[0] == pytest.approx([128.5] * 3, abs=1.5)
 
 

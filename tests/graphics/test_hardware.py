@@ -121,7 +121,7 @@ def test_a_posed_picture_is_the_right_way_up(tmp_path, pose, when):
 
 def test_a_wide_screenshot_fills_the_laptops_upright_half(text_picture):
     with Film(Scene.of(picture=text_picture, pose="laptop", size=(640, 480))) as film:
-        shown = film.prepared.pyramids[0].picture(0)[..., 1]
+        shown = film.displays.inner.picture(0, (1400, 985))[..., 1]
     leaf, base = np.array_split(shown, 2, axis=1)
     assert min(part.std() for part in np.array_split(leaf, 4, axis=1)) > 30
     assert base[:, 2:].mean() < 60 and (base > 150).any()  # dark keys, with light letters

@@ -4,20 +4,20 @@ import av
 import numpy as np
 import pytest
 from drawing import shrink, still
-from PIL import Image
 
 import duofold
 from duofold import Film, Scene
-from duofold.effect.pyramid import EVERYTHING, BlurPyramid
 from duofold.graphics.context import driver, on_gl_thread
 from duofold.graphics.regions import dirty_regions
 from duofold.playback import frame_cache
+from duofold.playback.video_textures import update_textures
 
 
 def drawn_whole(film, time_s):
     """By a renderer that has drawn nothing before."""
     renderer = type(film.renderer)(film.scene.size)
-    return renderer.finish(renderer.start(film.prepared.exposure(time_s), "rgba"))
+    update_textures(exposure := film.prepared.exposure(time_s), renderer)
+    return renderer.finish(renderer.start(exposure, "rgba"))
 
 
 @pytest.mark.parametrize(
@@ -124,29 +124,3 @@ def test_two_films_can_be_drawn_in_turn(text_picture, white_picture):
     apart = [list(duofold.frames(picture, **options)) for picture in (text_picture, white_picture)]
     together = zip(duofold.frames(text_picture, **options), duofold.frames(white_picture, **options), strict=True)
     assert np.array_equal(np.swapaxes(apart, 0, 1), list(together))
-
-
-@pytest.mark.parametrize(
-    "options",
-    [{}, {"camera": "orbit", "blur_exponent": 1.5}, {"look": "calibrated", "eye": (-80, 40, 280)}, {"cover": True}],
-)
-def test_a_recording_gets_every_blurred_texel_that_it_shows(tmp_path, monkeypatch, options):
-    """Each frame is fresh noise, so a texel left over from the last one would show."""
-    noise = np.random.default_rng(1).integers(0, 255, (40, 24, 34, 3), np.uint8).repeat(6, 1).repeat(6, 2)
-    first, *rest = map(Image.fromarray, noise)
-    first.save(path := tmp_path / "noise.gif", save_all=True, append_images=rest, duration=40)
-    options = (
-        {"size": (400, 300), "fps": 25, "duration": 1.5, "hold": 0} | options | {"cover": options.get("cover") and path}
-    )
-    partial = np.array(list(duofold.frames(path, **options)), int)
-    monkeypatch.setattr("duofold.playback.video_textures.demand_of", lambda *_: EVERYTHING)
-    assert np.abs(partial - list(duofold.frames(path, **options))).max() <= 1
-
-
-def test_a_recordings_last_frame_is_not_blurred_again_for_every_pose(tmp_path, monkeypatch):
-    first, second = (Image.new("RGB", (142, 100), colour) for colour in ("red", "blue"))
-    first.save(path := tmp_path / "short.gif", save_all=True, append_images=[second], duration=40)
-    builds, tiles = [], BlurPyramid.tiles
-    monkeypatch.setattr(BlurPyramid, "tiles", lambda *arguments: builds.append(1) or tiles(*arguments))
-    assert len(list(duofold.frames(path, size=(96, 64), duration=2, hold=0))) == 61
-    assert len(builds) <= 6

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from web.browsing import canvas, error, player, screenshot, show, still
 
 import duofold
-from duofold import DuofoldError, DuofoldWarning
+from duofold import DuofoldError
 
 pytestmark = pytest.mark.slow
 
@@ -145,16 +145,6 @@ def test_a_pictures_name_stays_text(white_picture, tmp_path):
     assert tags["duo-fold"]["aria-label"].endswith(name)
 
 
-def test_a_recording_is_one_frame_and_says_so(new_page, tmp_path):
-    red, blue = (Image.new("RGB", (142, 100), colour) for colour in ("red", "blue"))
-    red.save(tmp_path / "clip.gif", append_images=[blue], duration=1000)
-    with pytest.warns(DuofoldWarning, match="one frame of a recording"):
-        path = duofold.render(tmp_path / "clip.gif", tmp_path / "clip.html", size=(64, 40), motion="natural", time=1.9)
-    assert screenshot(show(new_page(), path.output))[180, 350] == pytest.approx([0, 0, 255], abs=4)
-    with pytest.raises(DuofoldError, match="past the film's end"):
-        duofold.render(tmp_path / "clip.gif", tmp_path / "clip.html", time=60)
-
-
 def test_a_page_needs_no_driver(white_picture, tmp_path):
     """Its poster is then the picture itself. A process keeps its driver, so this needs a new one."""
     code = """import sys, moderngl, duofold
@@ -167,7 +157,7 @@ duofold.render(*sys.argv[1:], format="web", size=(64, 36))"""
 
 
 @pytest.mark.parametrize("fold", [0, 40, 150])
-def test_below_the_smallest_resampling_text_does_not_alias(new_page, player_file, text_picture, fold):
+def test_on_a_tiny_canvas_text_does_not_alias(new_page, player_file, text_picture, fold):
     seen = screenshot(show(new_page((64, 40)), player_file, f"fold={fold}"))
     assert error(seen, still(text_picture, seen.shape, fold=fold)) < 1.0
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from duofold.web.player.resampling import MOST_PAIRS, resamplings_of
 
 from duofold import Film, Scene
 from duofold.devices import DUO
@@ -10,7 +11,6 @@ from duofold.graphics.draws import draw_list
 from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.web.player import tables
 from duofold.web.player.bundle import build_bundle
-from duofold.web.player.resampling import MOST_PAIRS, resamplings_of
 
 PAUSING = [{"time": 0, "fold": 180}, {"time": 0.3, "fold": 70}, {"time": 2, "fold": 70}, {"time": 2.1, "fold": 0}]
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter, map_coordinates
 from scipy.special import ndtr
 
-from duofold.effect.pyramid import HALF_LEVEL_MIX, BlurPyramid
+from duofold.effect.pyramid import HALF_LEVEL_MIX, LUMA_SHARES, BlurPyramid
 from duofold.model.curve import Floats
 from duofold.pixels import Pixels
 from duofold.scene.scene import Scene
@@ -60,7 +60,8 @@ def stored_levels(pyramid: BlurPyramid, atlas: Pixels) -> Sampler:
         if level != 1:
             return stored(max(level - 1, 0), u, v)[:, :3]
         sharp, soft = stored(0, u, v), stored(1, u, v)
-        return (1 - HALF_LEVEL_MIX) * sharp[:, :3] + HALF_LEVEL_MIX * soft[:, :3] + sharp[:, 3:] - 128
+        mixed = (1 - HALF_LEVEL_MIX) * sharp[:, :3] + HALF_LEVEL_MIX * soft[:, :3]
+        return np.asarray(mixed + soft[:, 3:] - (mixed @ LUMA_SHARES)[:, None])
 
     return sample
 

@@ -35,9 +35,10 @@ Pair levelsAround(float sigma) {
 
 vec3 blurred(Pair pair, vec2 uv) {
     vec4 a = level(pair.lower, uv), b = level(pair.upper, uv);
-    // The level σ = 0.5 is a mix of its neighbours plus a remainder, which level 0 carries in its alpha.
+    // The level σ = 0.5 is a mix of its neighbours but for its luma, which level 1 carries in its alpha.
     float halfway = pair.fromSharp ? 1.0 - abs(2.0 * pair.share - 1.0) : 0.0;
-    return mix(a.rgb, b.rgb, pair.share + halfway * (HALF_LEVEL_MIX - 0.5)) + halfway * (a.a - 128.0 / 255.0);
+    float lacking = b.a - dot(mix(a.rgb, b.rgb, HALF_LEVEL_MIX), vec3(LUMA_SHARES));
+    return mix(a.rgb, b.rgb, pair.share + halfway * (HALF_LEVEL_MIX - 0.5)) + halfway * lacking;
 }
 
 // Seen at a slant, a pixel covers a long patch of the picture: take four samples along the patch.

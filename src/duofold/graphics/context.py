@@ -71,6 +71,11 @@ class Driver:
         address: int | None = self._function(name)(*arguments)
         return address
 
+    def settle(self) -> None:
+        """Wait here for llvmpipe to draw: moderngl would hold the GIL while it waited, and ctypes does not."""
+        if self.is_llvmpipe:
+            self.call("glFinish")
+
     def check(self) -> None:
         if (error := self.gl.error) == "GL_OUT_OF_MEMORY":
             raise MemoryError

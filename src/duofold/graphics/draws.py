@@ -40,10 +40,9 @@ def draw_list(state: FrameState) -> tuple[Draw, ...]:
     if not state.shows_device:
         return ()
     parts, mapped = parts_of(state.pose.device), state.effect.surface_mapping > 0
-    interreflects = mapped and state.effect.glare > 0 and 0 < state.pose.fold_deg < 180
 
     def seen_from(eye: Eye) -> Iterator[Draw]:
-        return _device_draws(parts, back_to_front(parts, eye), mapped, interreflects)
+        return _device_draws(parts, back_to_front(parts, eye), mapped, interreflects(state))
 
     floor = [draw_of(FLOOR)] * state.shadow
     if state.shows_reflection:
@@ -51,12 +50,17 @@ def draw_list(state: FrameState) -> tuple[Draw, ...]:
     return (*floor, *(map(_defocused, seen_from(state.eye)) if state.aperture else seen_from(state.eye)))
 
 
-def _device_draws(parts: Parts, order: list[Part], mapped: bool, interreflects: bool) -> Iterator[Draw]:
+def interreflects(state: FrameState) -> bool:
+    """Whether each half of the inner display mirrors the other."""
+    return state.effect.surface_mapping > 0 and state.effect.glare > 0 and 0 < state.pose.fold_deg < 180
+
+
+def _device_draws(parts: Parts, order: list[Part], mapped: bool, mirrored: bool) -> Iterator[Draw]:
     for part in order:
         if isinstance(part, Slab) and part.stands and part.axes == BACK:
             yield Draw(CONTACT_SHADOW, part, meshes.square_mesh)
         yield draw_of(part, mapped)
-        if part is parts.bend and interreflects:
+        if part is parts.bend and mirrored:
             halves = (panel for panel in (parts.still_panel, parts.leaf_panel) if panel in order)
             yield from (Draw(INTERREFLECTION, panel, meshes.panel_mesh) for panel in halves)
 

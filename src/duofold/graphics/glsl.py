@@ -9,7 +9,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from duofold.effect import pyramid
+from duofold.effect import passes, pyramid
 from duofold.graphics.context import driver
 from duofold.model import bounds, outline
 from duofold.model.device import Device
@@ -21,6 +21,8 @@ BINDINGS = {"Frame": 0, "Part": 1, "Pyramid": 2, "Culling": 3}
 _INCLUDE_PATH = ("graphics/shaders", "effect", "graphics/software/shaders")
 _FLOATS = {"float": 1, "vec2": 2, "vec3": 3, "vec4": 4, "mat4": 16}
 
+INTERREFLECTION_SIGMAS = 8.0, 26.0  # at the hinge, and across the whole device; finer levels are dear for a recording
+
 Constants = dict[str, float | int | tuple[float, ...]]
 CONSTANTS: Constants = {
     "CORNER_A": outline.CORNER_A,
@@ -28,6 +30,9 @@ CONSTANTS: Constants = {
     "GLOW_REACH": bounds.GLOW_REACH,
     "STORED_LEVELS": len(pyramid.STORED_SIGMAS),
     "STORED_SIGMAS": pyramid.STORED_SIGMAS,
+    "INTERREFLECTION_SIGMAS": INTERREFLECTION_SIGMAS,
+    "MOST_PASSES": passes.MOST_PASSES,
+    "LUMA_SHARES": pyramid.LUMA_SHARES,
     "HALF_LEVEL_MIX": pyramid.HALF_LEVEL_MIX,
     "GLASS": 5 / 255,  # the black border's display value
 }

@@ -16,7 +16,7 @@ from duofold.graphics.geometry import draw_array, part_buffer
 from duofold.graphics.glsl import BINDINGS, compiled
 from duofold.graphics.readback import ReadbackBuffer
 from duofold.graphics.regions import Region, covering, dirty_regions, whole_canvas
-from duofold.graphics.textures import TRANSPARENT, Background, Textures
+from duofold.graphics.textures import TRANSPARENT, Background, Bindable, Textures
 from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.pixels import PixelFormat, Pixels
 
@@ -43,10 +43,12 @@ class Renderer:
         self._driver = driver()
         self.size, self.whole = size, whole_canvas(size)
         self.name, self.is_software = self._driver.name, self._driver.is_software
+        self.scales_video = not self.is_software  # on a processor, swscale takes a fifth of the shaders' time
         self._canvas = self._driver.target(self.whole[2:])
         self._compositor = self.compositor_type(self.whole)
         self._frame = self._driver.gl.buffer(reserve=4 * FRAME.size, dynamic=True)
         self._recorded: tuple[object, list[Callable[[], None]]] = None, []
+        self._atlases: list[Bindable] = []  # of the sample that is being drawn
         self._pools: defaultdict[PixelFormat, list[ReadbackBuffer]] = defaultdict(list)
 
     @on_gl_thread
@@ -80,9 +82,9 @@ class Renderer:
             if source is not self._canvas:
                 self._compositor.add_to_mean(self._canvas, sample.weight, regions)
         if pixel_format != "rgba" or background.is_transparent or source is not self._canvas:
-            self._end_pass()
+            self._driver.settle()
             source, regions = self._compositor.convert(source, pixel_format, regions)
-        self._end_pass()
+        self._driver.settle()
         buffer.read(source, regions)
         return buffer
 
@@ -94,9 +96,6 @@ class Renderer:
     def _merged(self, regions: Sequence[Region]) -> Sequence[Region]:
         """A GPU takes longer over another call than over the corners between regions."""
         return [reduce(Region.union, regions)]
-
-    def _end_pass(self) -> None:
-        """Called before what was drawn is read."""
 
     def _clear(self, background: Background, _regions: Sequence[Region]) -> None:
         if isinstance(background.fill, tuple):
@@ -115,15 +114,17 @@ class Renderer:
         self._frame.write(frame_block(state))
         self._frame.bind_to_uniform_block(BINDINGS["Frame"])
         draws = self._draw_list(sample) if sample.draws is None else sample.draws
-        key = draws, state.camera.focal_px(self.size), state.finish, tuple(sample.textures.pyramids)
+        key = draws, state.camera.focal_px(self.size), state.finish
         if self._recorded[0] != key:
-            self._recorded = key, self._record(draws, sample)
+            self._recorded = key, self._record(draws, state)
+        self._atlases[:] = (texture.atlas_at(state, self.size) for texture in sample.textures.pyramids)
         for call in self._recorded[1]:
             call()
+        self._atlases.clear()
 
-    def _record(self, draws: tuple[Draw, ...], sample: Sample[Textures]) -> list[Callable[[], None]]:
+    def _record(self, draws: tuple[Draw, ...], state: FrameState) -> list[Callable[[], None]]:
         """The calls that make `draws`, without those that would change nothing. Many frames in a row share them."""
-        state, device = sample.state, sample.state.pose.device
+        device = state.pose.device
         view = np.array([self.size[0] / 2, self.size[1] / 2, state.camera.focal_px(self.size), -1], np.float32)
         views = (compiled(program, device)["view"] for program in {draw.program for draw in draws})
         calls: list[Callable[[], None]] = [partial(uniform.write, view) for uniform in views]  # type: ignore[union-attr]
@@ -136,7 +137,7 @@ class Renderer:
             if part != (part := draw.part):
                 calls.append(partial(part_buffer(part, state.finish).bind_to_uniform_block, BINDINGS["Part"]))
             if display != (display := draw.display):
-                calls.append(sample.textures.pyramids[display].bind)
+                calls.append(partial(_bind, self._atlases, display))
             calls.append(partial(draw_array(draw, device).render, instances=draw.instances))
         return calls
 
@@ -144,3 +145,7 @@ class Renderer:
 def _set_mode(gl: moderngl.Context, erases: bool, mirrors: bool) -> None:
     gl.blend_func = moderngl.ZERO if erases else moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
     gl.front_face = "ccw" if mirrors else "cw"  # the canvas is upside down
+
+
+def _bind(atlases: Sequence[Bindable], display: int) -> None:
+    atlases[display].bind()

@@ -1,22 +1,18 @@
 """The textures that a frame reads. Each is allocated on first use."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Protocol
 
 import moderngl
 import numpy as np
 
-from duofold.effect.pyramid import BlurPyramid, Tile
-from duofold.graphics.context import driver, on_gl_thread
+from duofold.graphics.context import driver
 from duofold.graphics.frame_state import FrameState
-from duofold.graphics.glsl import BINDINGS, Block
 from duofold.graphics.regions import whole_canvas
 from duofold.pixels import Pixels
 
 Colour = tuple[float, float, float, float]
-PYRAMID = Block("display_varyings.glsl", "Pyramid")
-SHARP_FROM = 0.9  # of the scale that a pyramid was made for; below it, level 0 alone would alias
 UPLOAD_ROWS = 128  # a copy of so many rows stays in the processor's cache
 
 
@@ -54,34 +50,16 @@ class Background:
 TRANSPARENT = Background(lambda: (0.0, 0.0, 0.0, 0.0))
 
 
-class PyramidTexture:
-    """The atlas of a blur pyramid that was made for `pixels_per_mm` of output."""
+class Bindable(Protocol):
+    def bind(self) -> None: ...
 
-    def __init__(self, pyramid: BlurPyramid, pixels_per_mm: float) -> None:
-        self.pyramid, self.pixels_per_mm = pyramid, pixels_per_mm
 
-    def is_minified(self, state: FrameState, size: tuple[int, int]) -> bool:
-        depth = -float(state.camera.axes[2] @ state.camera.eye)
-        return state.camera.focal_px(size) < SHARP_FROM * self.pixels_per_mm * depth
+class PyramidTexture(Protocol):
+    """A picture's blur pyramids. A state on a canvas of some size reads the one for its own scale."""
 
-    @on_gl_thread
-    def write(self, tiles: Iterable[Tile]) -> None:
-        for x, y, texels in tiles:
-            for top in range(0, len(texels), UPLOAD_ROWS):  # a decoder pads its rows
-                band = np.ascontiguousarray(texels[top : top + UPLOAD_ROWS])
-                self._atlas.write(band, (x, y + top, band.shape[1], len(band)))
+    def atlas_at(self, state: FrameState, size: tuple[int, int]) -> Bindable: ...
 
-    def bind(self) -> None:
-        self._atlas.use()
-        self._block.bind_to_uniform_block(BINDINGS["Pyramid"])
-
-    @cached_property
-    def _atlas(self) -> moderngl.Texture:
-        return driver().texture(self.pyramid.atlas_size)
-
-    @cached_property
-    def _block(self) -> moderngl.Buffer:
-        return driver().gl.buffer(PYRAMID.pack(**self.pyramid.uniforms()))
+    def is_minified(self, state: FrameState, size: tuple[int, int]) -> bool: ...
 
 
 class Textures(Protocol):

@@ -8,10 +8,15 @@ from PIL import Image
 from scipy.ndimage import binary_erosion
 
 from duofold.effect import oracle
+from duofold.effect.passes import every_column
+from duofold.effect.pyramid import BlurPyramid
 from duofold.film import Film
 from duofold.graphics.draws import draw_of
+from duofold.media.inputs.fitting import WHOLE
 from duofold.model.parts import Part, parts_of
 from duofold.pixels import Pixels
+from duofold.playback.demand import Demand
+from duofold.playback.textures import Update
 from duofold.scene.scene import Scene
 
 LEAST_PAIRS = 1000
@@ -67,6 +72,14 @@ def equivalent_poses(picture: Path) -> Finding:
     return Finding(unequal == 0, f"{pairs - unequal} of {pairs} pairs are byte-identical")
 
 
+def filled_atlas(film: Film) -> tuple[BlurPyramid, Pixels]:
+    """The layout and texels of the inner picture's blur pyramid, at the first frame's scale and with every level."""
+    texture, state = film.prepared.pyramids[0], film.prepared.exposure(0)[0].state
+    pyramid = texture.pyramid_at(state, film.scene.size)
+    texture.update([Update(pyramid, Demand(WHOLE, every_column(pyramid)))])
+    return pyramid, texture.atlas_at(state, film.scene.size).read()
+
+
 def shader_against_oracle(picture: Path, **options: object) -> Finding:
     """Compare the displays with the float64 oracle, on the same blur levels and away from the picture's border."""
     scene = Scene.of(
@@ -74,8 +87,7 @@ def shader_against_oracle(picture: Path, **options: object) -> Finding:
     )
     errors = []
     with Film(scene) as film:
-        inner = film.prepared.pyramids[0]
-        levels = oracle.stored_levels(inner.pyramid, inner.pyramid.atlas(inner.picture(0)))
+        levels = oracle.stored_levels(*filled_atlas(film))
         for fold in (0, 30, 70, 130, 170):
             film.restyle(scene.but(fold=fold))
             rows, columns, colours, clear = oracle.expected(film.scene, levels, stride=2)

@@ -17,6 +17,7 @@ from duofold.model.curve import smoothstep
 from duofold.model.poses import Pose
 from duofold.model.visibility import Eye
 from duofold.pixels import Pixels
+from duofold.playback.demand import is_in_sight
 from duofold.playback.motion_blur import exposed
 from duofold.playback.play_range import PlayRanges, play_ranges
 from duofold.playback.textures import DisplayTexture
@@ -83,30 +84,25 @@ class PreparedScene:
         layout = layout_of(scene) if scene.has_text else None
         same = kept(Stage.BACKGROUND | Stage.TEXT)
         self.titles: Titles | None = same.titles if same else layout and Titles(scene, layout, self.background)
-        self.pixels_per_mm = self.camera_path.pixels_per_mm(scene.size)
-        if previous and previous.displays is displays and previous.pixels_per_mm == self.pixels_per_mm:
+        if previous and previous.displays is displays:
             self.pyramids = previous.pyramids
 
     @cached_property
     def pyramids(self) -> tuple[DisplayTexture, DisplayTexture]:
-        return self.pyramids_for(self.pixels_per_mm)
-
-    def pyramids_for(self, pixels_per_mm: float) -> tuple[DisplayTexture, DisplayTexture]:
         """The inner display's and the cover's, which may be the same."""
         device, cover = self.device, self.displays.cover
-        inner = DisplayTexture(self.displays.inner, device, device.inner, pixels_per_mm)
+        inner = DisplayTexture(self.displays.inner, device, device.inner)
         shape = device.cover if self.displays.has_own_cover else device.inner
-        return inner, DisplayTexture(cover, device, shape, pixels_per_mm) if cover else inner
+        return inner, DisplayTexture(cover, device, shape) if cover else inner
 
     def release(self, other: "PreparedScene") -> None:
         """Free the memory of all that `other` does not share. It loads again if it is drawn."""
         for mine, others in ((self.background, other.background), (self.titles, other.titles)):
             if mine and mine is not others:
                 mine.release()
-        vars(self).pop("pyramids", None)
         if self.displays is not other.displays:
-            for source in filter(None, (self.displays.inner, self.displays.cover)):
-                source.unload()
+            for texture in self.pyramids:
+                texture.release()
 
     def exposure(self, time_s: float) -> Exposure:
         """The frame at `time_s`, where this scene is the whole film."""
@@ -131,11 +127,9 @@ class PreparedScene:
         if view not in self._states:  # the scheduler asks for each state twice, and a hold asks for one many times
             self._states[view] = self._still_state(view)
         state = self._states[view]
-        (*_, over_still), (*_, over_leaf) = state.eye
-        seen = over_still > 0 or over_leaf > 0, over_leaf < -self.device.thickness
         times = tuple(
-            played.time_in_recording(time_s) if played and in_sight and state.shows_device else None
-            for played, in_sight in zip(self.play_ranges, seen, strict=True)
+            played.time_in_recording(time_s) if played and is_in_sight(state, display) else None
+            for display, played in enumerate(self.play_ranges)
         )
         return replace(state, time_s=time_s, picture_times=times, overlays=overlays)
 

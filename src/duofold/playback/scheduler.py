@@ -1,4 +1,4 @@
-"""Which frames to draw, and when. Decoding, blurring, drawing and reading back each work on a different frame."""
+"""Which frames to draw, and when. Decoding, drawing and reading back each work on a different frame."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -13,7 +13,7 @@ from duofold.graphics.renderer import Renderer
 from duofold.pixels import PixelFormat, Pixels
 from duofold.playback.frame_cache import FrameCache
 from duofold.playback.prepared_scene import Exposure
-from duofold.playback.video_textures import Pictures, Tiles, VideoTextures, pictures_due
+from duofold.playback.video_textures import Updates, fetch_pictures, write_pictures
 
 Item = TypeVar("Item")
 Stream = Generator[Item, None, None]
@@ -28,8 +28,8 @@ def draw_frames(
     for exposure, _ in groupby(map(exposure_at, times)):
         showings[hash(exposure)] += 1
         has_video = has_video or any(time_s is not None for time_s in exposure[0].state.picture_times)
-    ahead = _one_ahead if has_video else _in_step
-    jobs = ahead(_blurred(ahead(_decoded(map(exposure_at, times)))))
+    jobs = _fetched(map(exposure_at, times), renderer)
+    jobs = _one_ahead(jobs) if has_video else jobs
     queue: deque[tuple[Exposure, ReadbackBuffer | Pixels | None]] = deque()
 
     with closing(FrameCache(renderer.whole, pixel_format)) as cache, closing(jobs):
@@ -46,10 +46,12 @@ def draw_frames(
                 yield frame
 
         def changes() -> Stream[Pixels | None]:
-            for exposure, tiles in jobs:
-                write_textures(exposure, tiles)
-                job = cache.fetch(exposure) if exposure else None
-                queue.append((exposure, renderer.start(exposure, pixel_format) if exposure and job is None else job))
+            for exposure, updates in jobs:
+                job: ReadbackBuffer | Pixels | None = cache.fetch(exposure) if exposure else None
+                if exposure and job is None:
+                    write_pictures(updates)
+                    job = renderer.start(exposure, pixel_format)
+                queue.append((exposure, job))
                 yield from finished(renderer.in_flight)
             yield from finished(0)
 
@@ -59,35 +61,18 @@ def draw_frames(
             yield frame
 
 
-def write_textures(exposure: Exposure, tiles: Tiles) -> None:
-    for sample in exposure:
-        for texture in sample.textures.pyramids:
-            texture.load()
-    for texture, some in tiles.items():
-        texture.write(some)
-
-
-def _decoded(exposures: Iterable[Exposure]) -> Stream[tuple[Exposure, Pictures]]:
-    """Each exposure with its recordings' frames. It is empty where the frame repeats the last."""
-    last: tuple[object, Pictures] = None, {}
+def _fetched(exposures: Iterable[Exposure], renderer: Renderer) -> Stream[tuple[Exposure, Updates]]:
+    """Each exposure with what its textures must hold. It is empty where the frame repeats the last."""
+    last_samples: object = None
+    last_pictures: Sequence[object] = ()
     for exposure in exposures:
-        pictures = pictures_due(exposure)
         # A recording may show one frame at many times.
-        rest = [sample._replace(state=replace(sample.state, picture_times=())) for sample in exposure]
-        repeats = rest == last[0] and all(picture is last[1].get(texture) for texture, picture in pictures.items())
-        last = rest, pictures
-        yield ((), {}) if repeats else (exposure, pictures)
-
-
-def _blurred(decoded: Stream[tuple[Exposure, Pictures]]) -> Stream[tuple[Exposure, Tiles]]:
-    videos = VideoTextures()
-    with closing(decoded):
-        for exposure, pictures in decoded:
-            yield exposure, videos.tiles(exposure, pictures) if pictures else {}
-
-
-def _in_step(items: Stream[Item]) -> Stream[Item]:
-    return items
+        samples = [sample._replace(state=replace(sample.state, picture_times=())) for sample in exposure]
+        updates = fetch_pictures(exposure, renderer)
+        pictures = [update.picture for some in updates.values() for update in some]
+        repeats = samples == last_samples and list(map(id, pictures)) == list(map(id, last_pictures))
+        last_samples, last_pictures = samples, pictures
+        yield ((), {}) if repeats else (exposure, updates)
 
 
 def _one_ahead(items: Stream[Item]) -> Stream[Item]:

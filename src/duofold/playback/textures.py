@@ -1,43 +1,104 @@
-"""A display's picture or recording, on its way into a blur pyramid's texture."""
+"""A display's picture or recording, on its way into the blur pyramids that frames read."""
 
+from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import NamedTuple
 
-from duofold.effect.pyramid import BlurPyramid, Tile, picture_size
-from duofold.graphics.textures import PyramidTexture
+from duofold.effect.passes import every_column
+from duofold.effect.pyramid import BlurPyramid, Scales
+from duofold.graphics.atlas import Atlas
+from duofold.graphics.frame_state import FrameState
+from duofold.media.inputs.fitting import WHOLE
 from duofold.media.inputs.sources import Source
 from duofold.model.device import Device, Display
-from duofold.pixels import Pixels
+from duofold.pixels import Patch, Planes
+from duofold.playback.demand import Demand, Size, is_minified, viewing_depth
+
+_PASSING_FRAMES = 8  # a recording's frame that shows for longer is likely to stay
 
 
-class DisplayTexture(PyramidTexture):
-    """`source`, fitted to a display of `shape`. A recording's frames are written by `VideoTextures`."""
+class Update(NamedTuple):
+    """What one atlas must hold for a frame. A still has no `picture`: it is scaled only if the atlas lacks it."""
 
-    def __init__(self, source: Source, device: Device, shape: Display, pixels_per_mm: float) -> None:
-        shown_width = pixels_per_mm * shape.width
-        size = picture_size(device, shape, source.native_width, shown_width)
-        # Sharpening is too dear for every frame of a recording.
-        super().__init__(BlurPyramid(device, size, shown_width, sharpen=not source.moving), pixels_per_mm)
-        self.source = source
-        self._loading: Future[list[Tile]] | None = None
-        self._loaded = source.moving
+    pyramid: BlurPyramid
+    demand: Demand
+    picture: Patch | Planes | None = None
 
-    def picture(self, time_s: float) -> Pixels:
-        return self.source.picture(time_s, self.pyramid.size)
 
-    def preload(self, pool: ThreadPoolExecutor) -> None:
-        """Start to scale and blur a still picture."""
-        if not self._loaded and not self._loading:
-            self._loading = pool.submit(self._tiles)
+class DisplayTexture:
+    """`source`, fitted to a display of `shape`. It holds an atlas for each scale at which the last frame showed it."""
 
-    def load(self) -> None:
-        """Have a still picture in the texture."""
-        if not self._loaded:
-            self.write(self._loading.result() if self._loading else self._tiles())
-            self._loaded, self._loading = True, None
+    def __init__(self, source: Source, device: Device, shape: Display) -> None:
+        self.source, self.scales = source, Scales.of(device, shape, source.native_width)
+        self._atlases: dict[BlurPyramid, Atlas] = {}
+        self._shown: dict[BlurPyramid, object] = {}
+        self._blurs: Counter[BlurPyramid] = Counter()  # since the picture was last written
+        self._loading: Future[Patch] | None = None
+
+    def pyramid_at(self, state: FrameState, size: Size) -> BlurPyramid:
+        return self.scales.pyramid(self.scales.step_at(state.camera.focal_px(size) / viewing_depth(state)))
+
+    def is_minified(self, state: FrameState, size: Size) -> bool:
+        return is_minified(state, size, self.pyramid_at(state, size))
+
+    def atlas_at(self, state: FrameState, size: Size) -> Atlas:
+        """For a display that is out of sight, it may be any."""
+        pyramid = self.pyramid_at(state, size)
+        self._atlases = self._atlases or {pyramid: Atlas(pyramid)}
+        return self._atlases.get(pyramid) or next(iter(self._atlases.values()))
+
+    def fetch(self, pyramid: BlurPyramid, demand: Demand, time_s: float | None, *, as_planes: bool) -> Update:
+        """Decode a recording's frame, and scale it unless it can go `as_planes`. This may run a frame ahead."""
+        if time_s is None:
+            return Update(pyramid, demand)
+        planes = self.source.planes(time_s) if as_planes else None
+        picture = planes or self.source.patch(time_s, pyramid.size, pyramid.sharpening, demand.window)
+        return Update(pyramid, demand, picture)
+
+    def update(self, updates: list[Update]) -> None:
+        """Make ready for one frame. The atlases that it does not need are let go."""
+        pyramids = [update.pyramid for update in updates]
+        spares = [self._atlases.pop(old) for old in list(self._atlases) if old not in pyramids]
+        self._shown = {pyramid: self._shown[pyramid] for pyramid in pyramids if pyramid in self._shown}
+        for pyramid, demand, picture in updates:
+            if pyramid not in self._atlases:
+                self._atlases[pyramid] = Atlas(pyramid, spares.pop() if spares else None)
+            atlas = self._atlases[pyramid]
+            if self._shown.get(pyramid, ()) is not picture:
+                self.wait()
+                atlas.show(picture or self._still(pyramid))
+                self._shown[pyramid], self._blurs[pyramid] = picture, 0
+            if lacking := atlas.lacking(demand.columns):
+                # A picture that stays gets whole levels, rather than a little more of them in every frame.
+                if self._blurs[pyramid] >= (_PASSING_FRAMES if self.source.moving else 1):
+                    lacking = {index: every_column(pyramid)[index] for index in lacking}
+                atlas.blur(lacking)
+                self._blurs[pyramid] += 1
+
+    def preload(self, pool: ThreadPoolExecutor, state: FrameState, size: Size) -> None:
+        """Start to scale a still picture."""
+        if (
+            not self.source.moving
+            and not self._loading
+            and (pyramid := self.pyramid_at(state, size)) not in self._shown
+        ):
+            self._loading = pool.submit(self._still, pyramid)
+
+    def load(self, state: FrameState, size: Size) -> None:
+        """Have a still picture in the atlas for `state`, even if that does not show it."""
+        if not self.source.moving:
+            self.update([Update(self.pyramid_at(state, size), Demand(WHOLE, {}))])
 
     def wait(self) -> None:
         """Until `preload` has done with the source."""
         wait(filter(None, [self._loading]))
+        self._loading = None
 
-    def _tiles(self) -> list[Tile]:
-        return list(self.pyramid.tiles(self.picture(0)))
+    def release(self) -> None:
+        """Free the atlases and the decoded pictures. They are made again if a frame needs them."""
+        self.wait()
+        self._atlases, self._shown = {}, {}
+        self.source.release()
+
+    def _still(self, pyramid: BlurPyramid) -> Patch:
+        return self.source.patch(0.0, pyramid.size, pyramid.sharpening)

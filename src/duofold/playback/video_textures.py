@@ -1,63 +1,40 @@
-"""Recordings on their way to the renderer: the frame on show, and as much of its blur pyramid as is read."""
+"""A frame's pictures on their way to the renderer: first fetched, on any thread, and then written to their atlases."""
 
-from duofold.effect.parameters import projected_x
-from duofold.effect.pyramid import EVERYTHING, Demand, Tile
-from duofold.graphics.frame_state import FrameState
-from duofold.pixels import Pixels
-from duofold.playback.prepared_scene import Exposure
-from duofold.playback.textures import DisplayTexture
+from collections import defaultdict
+from collections.abc import Sequence
 
-Pictures = dict[DisplayTexture, Pixels]
-Tiles = dict[DisplayTexture, list[Tile]]
-_PASSING_FRAMES = 3  # a recording's frame that shows for longer is likely to stay, and gets its whole pyramid
+from duofold.effect.pyramid import BlurPyramid
+from duofold.graphics.renderer import Renderer, Sample
+from duofold.playback.demand import Demand, demand_of, is_in_sight
+from duofold.playback.prepared_scene import PreparedScene
+from duofold.playback.textures import DisplayTexture, Update
 
-
-def pictures_due(exposure: Exposure) -> Pictures:
-    """The frame of each recording in sight, decoded and scaled."""
-    times = {
-        texture: time_s
-        for sample in exposure
-        for texture, time_s in zip(sample.textures.pyramids, sample.state.picture_times, strict=True)
-        if time_s is not None
-    }
-    return {texture: texture.picture(time_s) for texture, time_s in times.items()}
+Updates = dict[DisplayTexture, list[Update]]
 
 
-class VideoTextures:
-    """Remembers what it has handed out, so every result must be written, in order."""
-
-    def __init__(self) -> None:
-        self._given: dict[DisplayTexture, tuple[Pixels, int]] = {}
-
-    def tiles(self, exposure: Exposure, pictures: Pictures) -> Tiles:
-        """What brings the textures up to date. A passing frame gets only what the exposure reads of its pyramid."""
-        tiles = {}
-        state, prepared, *_ = exposure[0]
-        for texture, picture in pictures.items():
-            given, uses = self._given.get(texture, (None, 0))
-            uses = uses + 1 if picture is given else 0
-            if uses <= _PASSING_FRAMES:
-                passing = uses < _PASSING_FRAMES and len(exposure) == 1
-                partly = passing and not texture.is_minified(state, prepared.scene.size)
-                demand = demand_of(state, prepared.pyramids.index(texture)) if partly else EVERYTHING
-                tiles[texture] = list(texture.pyramid.tiles(picture, demand))
-                uses = _PASSING_FRAMES if demand == EVERYTHING else uses
-            self._given[texture] = picture, uses
-        return tiles
+def fetch_pictures(samples: Sequence[Sample[PreparedScene]], renderer: Renderer) -> Updates:
+    """What the textures in sight must hold for one frame. In it, a texture shows one instant of its recording."""
+    demands: defaultdict[tuple[DisplayTexture, BlurPyramid], list[Demand]] = defaultdict(list)
+    times: dict[DisplayTexture, float | None] = {}
+    for sample in samples:
+        state, size = sample.state, renderer.size
+        for display, (texture, time_s) in enumerate(zip(sample.textures.pyramids, state.picture_times, strict=True)):
+            if is_in_sight(state, display) or (
+                state.shows_device and not (display or texture.source.moving)
+            ):  # the bend peeps out
+                times[texture], pyramid = time_s, texture.pyramid_at(state, size)
+                demands[texture, pyramid].append(demand_of(state, size, display, pyramid))
+    updates: Updates = {}
+    for (texture, pyramid), some in demands.items():
+        update = texture.fetch(pyramid, Demand.of_all(some), times[texture], as_planes=renderer.scales_video)
+        updates.setdefault(texture, []).append(update)
+    return updates
 
 
-def demand_of(state: FrameState, display: int) -> Demand:
-    """What a frame reads of a display's blurred levels: only what lies behind the leaf, and only so blurred."""
-    effect, device, leaf = state.effect, state.pose.device, state.pose.device_from_leaf
-    if effect.surface_mapping or state.aperture or state.shows_reflection:
-        return EVERYTHING
-    sigma, (z, left, width, _) = effect.blur_sigma, effect.planes[display]
+def write_pictures(updates: Updates) -> None:
+    for texture, some in updates.items():
+        texture.update(some)
 
-    def span(reach: float, depths: tuple[float, ...]) -> tuple[float, float]:
-        corners = ((x, 0, depth, 1) for x in (0, reach * device.half_width) for depth in depths)
-        xs = [projected_x(state.eye.still, leaf @ corner, z) for corner in corners]
-        return (min(xs) - 1 - left) / width, (max(xs) + 1 - left) / width
 
-    behind = span(1.0, (0.0, -device.thickness))
-    fine = span((2 / sigma) ** (1 / effect.blur_exponent), (effect.focus_z,)) if sigma > 2 else behind
-    return Demand(sigma, behind, fine)
+def update_textures(samples: Sequence[Sample[PreparedScene]], renderer: Renderer) -> None:
+    write_pictures(fetch_pictures(samples, renderer))

@@ -19,7 +19,8 @@ void main() {
     float t = onHalf.x / max(-dot(ray.xz, otherHalf.xy), 1e-3);
     vec2 hit = t * vec2(ray.z, otherHalf.x * ray.y) + vec2(0.0, onHalf.y);
     float travel = min(t * otherHalf.x * length(ray), 2.0 * HALF_WIDTH);
-    vec3 mirrored = blurred(levelsAround(2.5 + 0.12 * travel), 0.5 + 0.5 * hit / vec2(otherHalf.z, -otherHalf.w));
+    const vec2 SIGMAS = vec2(INTERREFLECTION_SIGMAS);
+    vec3 mirrored = blurred(levelsAround(mix(SIGMAS.x, SIGMAS.y, travel / (2.0 * HALF_WIDTH))), 0.5 + 0.5 * hit / vec2(otherHalf.z, -otherHalf.w));
 
     vec2 inside = smoothstep(0.0, 2.0 + 0.1 * travel, abs(otherHalf.zw) - abs(hit));
     float onGlass = smoothstep(0.0, 1.5, otherHalf.w + 1.5 - abs(onHalf.y)) * smoothstep(0.4, 1.0, onHalf.x / BEND_LENGTH);

@@ -50,10 +50,6 @@ class LlvmpipeRenderer(Renderer):
     def _merged(self, regions: Sequence[Region]) -> Sequence[Region]:
         return regions
 
-    def _end_pass(self) -> None:
-        """Wait here: moderngl would hold the GIL while it waited, and ctypes does not."""
-        self._driver.call("glFinish")
-
     def _clear(self, background: Background, regions: Sequence[Region]) -> None:
         """llvmpipe would fill the whole canvas, or draw each region, more slowly than this upload."""
         if not isinstance(background.fill, tuple):

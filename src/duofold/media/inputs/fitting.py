@@ -114,6 +114,12 @@ def crop_loss(aspect: float, other: float) -> float:
     return 1 - min(aspect / other, other / aspect)
 
 
+def sharpening_kernel(amount: float) -> list[float]:
+    """3 × 3 weights, row by row."""
+    line = -amount, 1 + 2 * amount, -amount
+    return [across * down for down in line for across in line]
+
+
 def compose(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Pixels:
     """`picture`, already scaled for its place, on a display of `size`. Both are (h, w, 4)."""
     if picture.shape[1::-1] == size:

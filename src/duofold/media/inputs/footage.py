@@ -3,18 +3,22 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cache, lru_cache
+from math import inf
 from typing import Any, Protocol
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
-from duofold.media.inputs.fitting import WHOLE, Matte, UnitRect, within
+from duofold.media.inputs.colour import SRGB
+from duofold.media.inputs.fitting import WHOLE, Matte, UnitRect, sharpening_kernel, within
 from duofold.media.inputs.pictures import decode_picture, is_picture
 from duofold.media.inputs.transparency import Flattening, flatten, plan_flattening
-from duofold.pixels import Pixels
+from duofold.media.outputs.pipeline import CORES
+from duofold.pixels import Pixels, Planes
 from duofold.scene.in_memory import Input
 
 Size = tuple[int, int]
+_DECODER_THREADS = min(-(-CORES // 2), 8)  # the other cores draw and encode
 _CLOCKWISE = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 270: Image.Transpose.ROTATE_90}
 
 
@@ -28,14 +32,26 @@ class Footage(Protocol):
     has_sound: bool
     sound_omissions: Sequence[str]
 
+    file: Input | None
+
+    @property
+    def next_change_s(self) -> float:
+        """When the frame that `at` last gave is replaced, if ever."""
+
     def at(self, time_s: float) -> tuple[Any, Size]:
         """The frame at `time_s` and its upright size. The same object is returned until the frame changes."""
 
-    def scale(self, frame: Any, crop: UnitRect, size: Size) -> Pixels:
+    def scale(self, frame: Any, crop: UnitRect, size: Size, sharpening: float = 0.0) -> Pixels:
         """The `crop` of `frame` as (h, w, 4)."""
 
+    def planes(self, frame: Any, crop: UnitRect, turns: int) -> Planes | None:
+        """The `crop` of `frame`, turned anticlockwise, if a matrix is all that its colours need."""
+
+    def crops_exactly(self, frame: Any) -> bool:
+        """Whether a crop on even pixels, at its own size, has the very pixels of the whole frame."""
+
     def unload(self) -> None:
-        """Free a decoded picture. It is decoded again if it is needed."""
+        """Free the decoded picture or the decoder. It is decoded again if it is needed."""
 
     def close(self) -> None: ...
 
@@ -43,9 +59,16 @@ class Footage(Protocol):
 class _Static:
     trim = WHOLE
     matte: Matte | None = None
-    duration_s = 0.0
+    file: Input | None = None
+    duration_s, next_change_s = 0.0, inf
     has_sound = False
     sound_omissions: Sequence[str] = ()
+
+    def planes(self, frame: object, crop: UnitRect, turns: int) -> None:
+        return None
+
+    def crops_exactly(self, frame: object) -> bool:
+        return False
 
     def close(self) -> None:
         pass
@@ -61,8 +84,8 @@ class Still(_Static):
     def at(self, time_s: float) -> tuple[object, Size]:
         return self, self._size
 
-    def scale(self, frame: object, crop: UnitRect, size: Size) -> Pixels:
-        return scaled(self.image(), crop, size)
+    def scale(self, frame: object, crop: UnitRect, size: Size, sharpening: float = 0.0) -> Pixels:
+        return to_pixels(scaled(self.image(), crop, size), sharpening)
 
     def unload(self) -> None:
         self.image.cache_clear()
@@ -85,8 +108,8 @@ class Procedural(_Static):
     def at(self, time_s: float) -> tuple[object, Size]:
         return self, self._size
 
-    def scale(self, frame: object, crop: UnitRect, size: Size) -> Pixels:
-        return to_pixels(self._draw(size))
+    def scale(self, frame: object, crop: UnitRect, size: Size, sharpening: float = 0.0) -> Pixels:
+        return to_pixels(self._draw(size), sharpening)
 
     def unload(self) -> None:
         self._draw.cache_clear()
@@ -97,7 +120,8 @@ class Video:
         from duofold.media.inputs.recording import Playhead, Recording
         from duofold.media.inputs.scaler import Converter, Scaler
 
-        self.recording = recording = Recording(source, threads=1)  # scaling and drawing cost far more than decoding
+        self.recording = recording = Recording(source, threads=_DECODER_THREADS)
+        self.file: Input | None = source
         self._playhead = Playhead(recording)
         self._sideways = rotate in (90, 270)
         self.orientation = recording.orientation._replace(turns=(recording.orientation.turns - rotate // 90) % 4)
@@ -106,21 +130,38 @@ class Video:
             convert = Converter(self.orientation)
             with closing(recording.frames()) as frames:
                 self.trim, self.matte = plan_flattening(convert(one, recording.colours_of(one)) for _, one in frames)
-        self._scaler = lru_cache(maxsize=4)(lambda crop, size: Scaler(self.orientation, size, crop, self.matte))
+        self._scaler = lru_cache(maxsize=4)(
+            lambda crop, size, sharpening: Scaler(self.orientation, size, crop, self.matte, sharpening)
+        )
         self.sizes = set(map(self._trimmed, recording.sizes()))
         self.duration_s = recording.duration_s
         self.has_sound = bool(recording.sound_tracks)
         self.sound_omissions: Sequence[str] = recording.sound_omissions
 
+    @property
+    def next_change_s(self) -> float:
+        return self._playhead.next_s
+
     def at(self, time_s: float) -> tuple[Any, Size]:
         frame = self._playhead.at(time_s)
         return frame, self._trimmed(self.recording.size_of(frame))
 
-    def scale(self, frame: Any, crop: UnitRect, size: Size) -> Pixels:
-        return self._scaler(within(self.trim, crop), size)(frame, self.recording.colours_of(frame))
+    def scale(self, frame: Any, crop: UnitRect, size: Size, sharpening: float = 0.0) -> Pixels:
+        return self._scaler(within(self.trim, crop), size, sharpening)(frame, self.recording.colours_of(frame))
+
+    def planes(self, frame: Any, crop: UnitRect, turns: int) -> Planes | None:
+        from duofold.media.inputs.planes import planes_of
+
+        is_srgb = self.recording.colours_of(frame) == SRGB
+        return planes_of(frame, self.orientation, within(self.trim, crop), turns) if is_srgb else None
+
+    def crops_exactly(self, frame: Any) -> bool:
+        is_even = not (frame.width % 2 or frame.height % 2)
+        return is_even and self.trim == WHOLE and {*self.recording.size_of(frame)} == {frame.width, frame.height}
 
     def unload(self) -> None:
-        pass
+        self._playhead.close()
+        self._scaler.cache_clear()
 
     def close(self) -> None:
         self.recording.close()
@@ -150,19 +191,20 @@ def is_black(footage: Footage) -> bool:
     return True
 
 
-def scaled(image: Image.Image, crop: UnitRect, size: Size) -> Pixels:
-    """The `crop` of an RGB image as (h, w, 4)."""
+def scaled(image: Image.Image, crop: UnitRect, size: Size) -> Image.Image:
     left, top, right, bottom = _in_pixels(crop, image.size)
     if abs(right - left - size[0]) < 1 and abs(bottom - top - size[1]) < 1:  # resampling would only soften it
         x, y = min(round(left), image.width - size[0]), min(round(top), image.height - size[1])
-        return to_pixels(image.crop((x, y, x + size[0], y + size[1])))
-    return to_pixels(image.resize(size, Image.Resampling.LANCZOS, (left, top, right, bottom), reducing_gap=2.5))
+        return image.crop((x, y, x + size[0], y + size[1]))
+    return image.resize(size, Image.Resampling.LANCZOS, (left, top, right, bottom), reducing_gap=2.5)
 
 
 def _in_pixels(rect: UnitRect, size: Size) -> tuple[float, float, float, float]:
     return rect[0] * size[0], rect[1] * size[1], rect[2] * size[0], rect[3] * size[1]
 
 
-def to_pixels(image: Image.Image) -> Pixels:
+def to_pixels(image: Image.Image, sharpening: float = 0.0) -> Pixels:
     """An RGB image as (h, w, 4), opaque."""
+    if sharpening:
+        image = image.filter(ImageFilter.Kernel((3, 3), sharpening_kernel(sharpening), scale=1))
     return np.asarray(image.convert("RGBA"))

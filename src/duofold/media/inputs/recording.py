@@ -176,6 +176,11 @@ class Playhead:
         self._shown: Timed
         self._next: Timed | None = None
 
+    @property
+    def next_s(self) -> float:
+        """The time of the frame after the one that was last found."""
+        return self._next[0] if self._next else math.inf
+
     def at(self, time_s: float) -> av.VideoFrame:
         time_s = max(time_s, 0.0) + _ROUNDING_S
         if not self._frames or time_s < self._shown[0] or (self._next and time_s > self._next[0] + self._JUMP_S):
@@ -189,6 +194,13 @@ class Playhead:
         while self._next and self._next[0] <= time_s:
             self._shown, self._next = self._next, next(self._frames, None)
         return self._shown[1]
+
+    def close(self) -> None:
+        """Let go of the decoder and its frames, until the next `at`."""
+        if self._frames:
+            self._frames.close()
+            del self._shown
+        self._frames = self._next = None
 
 
 class _Reader:

@@ -9,7 +9,7 @@ from PIL import Image
 
 from duofold.media.inputs.colour import SRGB, ColourSpace
 from duofold.media.inputs.filters import FilterChain
-from duofold.media.inputs.fitting import WHOLE, Matte, UnitRect
+from duofold.media.inputs.fitting import WHOLE, Matte, UnitRect, sharpening_kernel
 from duofold.media.inputs.normalise import format_of
 from duofold.media.inputs.transparency import flatten
 from duofold.pixels import Pixels
@@ -29,6 +29,14 @@ class Orientation(NamedTuple):
         for _ in range(self.turns):
             left, top, right, bottom = 1 - bottom, left, 1 - top, right
         return (1 - right, top, 1 - left, bottom) if self.mirrored else (left, top, right, bottom)
+
+    def stored_pixels(self, upright: UnitRect, frame: av.VideoFrame) -> tuple[int, int, int, int]:
+        """The same as x, y, width and height. Cropping only moves pointers, but must start on a chroma sample."""
+        left, top, right, bottom = self.stored(upright)
+        step = 1 if frame.format.is_rgb else 2
+        x, y = (step * int((start * side + 0.5) / step) for start, side in ((left, frame.width), (top, frame.height)))
+        width, height = max(1, round((right - left) * frame.width)), max(1, round((bottom - top) * frame.height))
+        return min(x, frame.width - width), min(y, frame.height - height), width, height
 
     def filters(self) -> list[str]:
         return ["hflip"] * self.mirrored + _TURNS.get(self.turns, [])
@@ -58,12 +66,18 @@ class Converter:
 
 
 class Scaler:
-    """Shows the `crop` of the upright frame at `size`, over `matte` or black."""
+    """Shows the `crop` of the upright frame at `size`, over `matte` or black, with `sharpening`."""
 
     def __init__(
-        self, orientation: Orientation, size: tuple[int, int], crop: UnitRect = WHOLE, matte: Matte | None = None
+        self,
+        orientation: Orientation,
+        size: tuple[int, int],
+        crop: UnitRect = WHOLE,
+        matte: Matte | None = None,
+        sharpening: float = 0.0,
     ) -> None:
         self._orientation, self._size, self._crop, self._matte = orientation, size, crop, matte
+        self._sharpening = sharpening
         self._converter = Converter(Orientation())
         self._chains: dict[object, FilterChain[av.VideoFrame]] = {}
 
@@ -78,17 +92,19 @@ class Scaler:
         return colours.to_srgb(pixels)
 
     def _filters(self, frame: av.VideoFrame, hdr: bool) -> list[str]:
-        left, top, right, bottom = self._orientation.stored(self._crop)
-        # Cropping only moves pointers, but must start on a chroma sample.
-        step = 1 if frame.format.is_rgb else 2
-        x, y = (step * int((start * side + 0.5) / step) for start, side in ((left, frame.width), (top, frame.height)))
-        kept = max(1, round((right - left) * frame.width)), max(1, round((bottom - top) * frame.height))
+        x, y, *kept = self._orientation.stored_pixels(self._crop, frame)
         width, height = self._size[:: -1 if self._orientation.turns % 2 else 1]
         filters = [
             f"crop={kept[0]}:{kept[1]}:{x}:{y}:exact=1",
-            f"scale={width}:{height}:flags=lanczos+full_chroma_int+full_chroma_inp",
+            f"scale={width}:{height}:flags=bicubic+full_chroma_int+full_chroma_inp",
         ]
-        if not (frame.format.is_rgb or hdr):
+        weights = " ".join(str(round(1024 * weight)) for weight in sharpening_kernel(self._sharpening))
+        planes = range(3 if frame.format.is_rgb else 1)  # chroma has no detail so fine
+        sharpen = "convolution=" + ":".join(f"{plane}m={weights}:{plane}rdiv=0" for plane in planes)
+        if frame.format.is_rgb or hdr:
+            filters += [sharpen] * bool(self._sharpening)
+        else:
             # Straight to RGB, swscale is either two levels dark or, asked to be exact, half as fast as these two steps.
-            filters += ["format=yuv444p", "scale=flags=full_chroma_int"]
+            # The second is exact in either of its back ends, and five times as fast in the one that it calls unstable.
+            filters += ["format=yuv444p", *[sharpen] * bool(self._sharpening), "scale=flags=unstable:sws_dither=none"]
         return [*filters, f"format={'rgb48le' if hdr else 'rgba'}", *self._orientation.filters()]

@@ -1,10 +1,11 @@
 """What each display shows: the scene's pictures and recordings, fitted, with the lock screen over them if asked."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from math import ceil, inf
 from typing import Self
 
 import numpy as np
@@ -14,14 +15,16 @@ from duofold.effect.parameters import closed_picture_height, cover_window
 from duofold.errors import DuofoldWarning
 from duofold.media.inputs import fitting
 from duofold.media.inputs.clips import SoundClip
+from duofold.media.inputs.fitting import WHOLE, UnitRect
 from duofold.media.inputs.footage import Footage, Procedural, Size, is_black, open_footage
 from duofold.media.inputs.screenshots import device_for, is_cover_shaped
 from duofold.model.device import Device, Display
 from duofold.model.poses import NAMED_POSES
-from duofold.pixels import Pixels
+from duofold.pixels import Patch, Pixels, Planes
 from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
 
+_TILE, _TILE_MARGIN = 64, 12
 _FULL_WIDTH = (0.0, 1.0)
 
 
@@ -44,10 +47,12 @@ class Source:
         self._lay_out = partial(
             fitting.lay_out, display_aspect=aspect, fit=fit, window=window, pose=pose, matte=footage.matte
         )
-        self._shown: tuple[object, Size, Pixels] | None = None
+        self.file = footage.file
         self.duration_s, self.moving = footage.duration_s, footage.duration_s > 0
         self._first_size, (left, top, right, bottom) = footage.at(0.0)[1], footage.trim
         self.file_size = round(self._first_size[0] / (right - left)), round(self._first_size[1] / (bottom - top))
+        self._shown: tuple[object, object, Patch] | None = None
+        self._planes: tuple[object, Planes | None] | None = None
 
         upright_width = 0.0  # of the display, in the pixels of the frame that has the most detail
         for size in footage.sizes:
@@ -65,21 +70,47 @@ class Source:
 
     def picture(self, time_s: float, size: Size) -> Pixels:
         """sRGB, (h, w, 4), top row first, rows maybe padded. The same array until the frame or `size` changes."""
+        return self.patch(time_s, size).pixels
+
+    def patch(self, time_s: float, size: Size, sharpening: float = 0.0, window: UnitRect = WHOLE) -> Patch:
+        """At least `window` of the picture: less than all only where that leaves each of its pixels the same."""
         frame, frame_size = self._footage.at(time_s)
-        if self._shown and self._shown[0] is frame and self._shown[1] == size:
-            return self._shown[2]
         upright = (size[1], size[0]) if self.turns % 2 else size
         layout = self._lay_out(frame_size).snapped(upright)
-        pixels = self._footage.scale(frame, layout.crop, layout.pixels(upright)[2:])
-        pixels = fitting.compose(pixels, layout, upright)
+        is_as_stored = (
+            frame_size == size and self._fills(layout) and not self.turns and self._footage.crops_exactly(frame)
+        )
+        box = _in_tiles(window if is_as_stored else WHOLE, size)
+        if self._shown and self._shown[0] is frame and self._shown[1] == (size, sharpening, box):
+            return self._shown[2]
+        if box != (0, 0, *size):
+            crop = box[0] / size[0], box[1] / size[1], box[2] / size[0], box[3] / size[1]
+            pixels = self._footage.scale(frame, crop, (box[2] - box[0], box[3] - box[1]), sharpening)
+        else:
+            pixels = self._footage.scale(frame, layout.crop, layout.pixels(upright)[2:], sharpening)
+            pixels = fitting.compose(pixels, layout, upright)
         if self._overlay:
             pixels = np.asarray(Image.alpha_composite(Image.fromarray(pixels), self._overlay(upright)))
         if self.turns:  # whole pixels move four times as fast as their bytes
             pixels = np.ascontiguousarray(np.rot90(pixels.view(np.uint32), self.turns)).view(np.uint8)
-        self._shown = frame, size, pixels
+        self._shown = frame, (size, sharpening, box), Patch(box[0], box[1], pixels)
         return self._shown[2]
 
-    def locate(self, rect: fitting.UnitRect) -> fitting.UnitRect:
+    def pictures(self, from_s: float, size: Size) -> Iterator[tuple[Pixels, float]]:
+        """The picture at `from_s` and each after it, with the time until which it shows. The last one's is infinite."""
+        while from_s < inf:
+            picture, from_s = self.picture(from_s, size), self._footage.next_change_s
+            yield picture, from_s
+
+    def planes(self, time_s: float) -> Planes | None:
+        """A recording's frame as it was decoded, if it fills the display. The same object until the frame changes."""
+        frame, frame_size = self._footage.at(time_s)
+        if not self._planes or self._planes[0] is not frame:
+            layout = self._lay_out(frame_size)
+            self._planes = frame, self._footage.planes(frame, layout.crop, self.turns) if self._fills(layout) else None
+        return self._planes[1]
+
+    def locate(self, rect: UnitRect) -> UnitRect:
         """Where a part of the whole upright picture lies on the upright display. It may lie off it."""
         crop, place, *_ = self._lay_out(self._first_size)
         left, top, right, bottom = fitting.within(self._footage.trim, crop)
@@ -90,10 +121,28 @@ class Source:
     def unload(self) -> None:
         """Free a still's pixels, which are read again if they are wanted."""
         if not self.moving:
-            self._footage.unload()
-            self._shown = None
-            if self._overlay:
-                self._overlay.cache_clear()
+            self.release()
+
+    def release(self) -> None:
+        """Free a recording's decoder too."""
+        self._footage.unload()
+        self._shown = self._planes = None
+        if self._overlay:
+            self._overlay.cache_clear()
+
+    def _fills(self, layout: fitting.Layout) -> bool:
+        return layout.place == WHOLE and not self._overlay
+
+
+def _in_tiles(window: UnitRect, size: Size) -> tuple[int, ...]:
+    """In pixels, with a margin for the filters, and grown to whole tiles so that it changes seldom."""
+    starts = (
+        max(int(start * side - _TILE_MARGIN) // _TILE * _TILE, 0) for start, side in zip(window[:2], size, strict=True)
+    )
+    ends = (
+        min(ceil((end * side + _TILE_MARGIN) / _TILE) * _TILE, side) for end, side in zip(window[2:], size, strict=True)
+    )
+    return *starts, *ends
 
 
 @dataclass

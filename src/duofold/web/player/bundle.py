@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable
 from contextlib import closing
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -11,20 +11,16 @@ from duofold.playback.editing import Edit
 from duofold.playback.prepared_film import KEPT_SHOTS, PreparedFilm
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.playback.soundtrack import sound_clips
-from duofold.playback.textures import DisplayTexture
 from duofold.scene.fields import Stage
 from duofold.scene.layout import layout_of
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Timeline
-from duofold.scene.values import LARGEST_SIDE
-from duofold.web.player.atlases import Atlases
 from duofold.web.player.layers import canvas_background, element_background, layer_images, layers_of
 from duofold.web.player.parts import Parts
+from duofold.web.player.pictures import Pictures, VideoAddress
 from duofold.web.player.resources import Models
 from duofold.web.player.tables import clock_table, fold_table, progress_table
 from duofold.web.player.tracks import film_clock, inputs_of_tracks, tracks_of
-
-DENSITY = 1.4  # with the pyramid's own oversampling, over two texels for each CSS pixel of the scene's size
 
 SWITCHES: dict[str, dict[str, dict[str, Any]]] = {
     "projection": {name: {"projection": name} for name in ("shared", "surface")},
@@ -48,7 +44,7 @@ def is_timed(scene: Scene) -> bool:
 
 def build_bundle(film: PreparedFilm) -> dict[str, Any]:
     """The bundle of a page. A film of shots has no switches."""
-    bundler = _Bundler(film, Parts(), film.scene.time or 0.0)
+    bundler = _Bundler(film, parts := Parts(), Pictures(parts, film.frame_times()[0]))
     if film.scene.shots:
         return bundler.bundle({"": bundler.configuration(film)})
     scene = film.scene.but(
@@ -69,19 +65,20 @@ def build_bundle(film: PreparedFilm) -> dict[str, Any]:
         return bundler.bundle(configurations) | {"switches": switches}
 
 
-def preview_bundle(film: PreparedFilm, cached: Collection[str], time_s: float = 0.0) -> dict[str, Any]:
+def preview_bundle(
+    film: PreparedFilm, cached: Collection[str], video_address: VideoAddress, time_s: float = 0.0
+) -> dict[str, Any]:
     """One configuration. The parts whose keys are in `cached` are not built, and are left as None."""
-    bundler = _Bundler(film, Parts(cached), time_s)
+    bundler = _Bundler(film, parts := Parts(cached), Pictures(parts, time_s, video_address))
     return bundler.bundle({"": bundler.configuration(film)})
 
 
 class _Bundler:
     """Builds configurations of `film`. The parts that two of them have in common are built once."""
 
-    def __init__(self, film: PreparedFilm, parts: Parts, time_s: float) -> None:
-        self._film, self._parts, self._time_s = film, parts, time_s
+    def __init__(self, film: PreparedFilm, parts: Parts, pictures: Pictures) -> None:
+        self._film, self._parts, self._pictures = film, parts, pictures
         self._models = Models.of(shot.prepared for shot in film.shots)
-        self._atlases = Atlases(film.scene.quality)
 
     def bundle(self, configurations: dict[str, Any]) -> dict[str, Any]:
         film, first, add = self._film, self._film.shots[0].prepared, self._parts.add
@@ -103,20 +100,18 @@ class _Bundler:
             shots.append(self._shot(edit, index))
             if index > KEPT_SHOTS:
                 film.release(index - 1, keeping=index)
-        path = film.shots[0].prepared.camera_path
-        scales = [path.pixels_per_mm(size) for size in ((1, 10**6), (10**6, 1))]  # for each pixel of the canvas
         if not is_timed(film.scene):
-            return self._tables(film.shots[0].prepared) | {"shots": shots, "scales": scales}
+            return self._tables(film.shots[0].prepared) | {"shots": shots}
         timelines = tuple((shot.prepared.timeline.rest, _timing(shot.prepared)) for shot in film.shots)
         clock = self._parts.add((timelines, film.scene.loop, bool(film.scene.shots)), partial(film_clock, film))
-        return {"clock": clock, "posterTime": edit.rest_s(0), "shots": shots, "scales": scales}
+        return {"clock": clock, "posterTime": edit.rest_s(0), "shots": shots}
 
     def _shot(self, edit: Edit, index: int) -> dict[str, Any]:
         film, add = edit.film, self._parts.add
         prepared = film.shots[index].prepared
         shot = {
             "start": film.shots[index].start_s,
-            "pictures": self._pictures(film, index),
+            "pictures": self._pictures.keys(film, index),
             "playRanges": prepared.play_ranges,
         }
         if is_timed(film.scene):
@@ -145,28 +140,10 @@ class _Bundler:
             keys["byProgress"] = add(("progress", timed), partial(progress_table, prepared, names))
         return keys
 
-    def _pictures(self, film: PreparedFilm, index: int) -> list[str]:
-        """The keys of the inner display's picture and the cover's. A recording shows one frame."""
-        _, prepared, start_s, *_ = film.shots[index]
-        played = prepared.play_ranges[0] or prepared.play_ranges[1]
-        time_s = played.time_in_recording(self._time_s - start_s) if played else 0.0
-        inputs = prepared.scene.only(Stage.PICTURES), prepared.device, time_s
-        atlases = cache(lambda: self._atlases.add(dense_pyramids(prepared), time_s))
-
-        def key(display: int) -> str:
-            return self._parts.add((display, inputs), lambda: self._atlases.entries[atlases()[display]])
-
-        return [key(0), key(int(bool(prepared.displays.cover)))]
-
     def _sound(self) -> object:
         from duofold.web.player.sound import encode_sound
 
         return encode_sound(sound_clips(self._film), self._film.length_s)
-
-
-def dense_pyramids(prepared: PreparedScene) -> tuple[DisplayTexture, DisplayTexture]:
-    """For a dense display of the scene's size."""
-    return prepared.pyramids_for(prepared.pixels_per_mm * min(DENSITY, LARGEST_SIDE / max(prepared.scene.size)))
 
 
 def _timing(prepared: PreparedScene) -> Hashable:

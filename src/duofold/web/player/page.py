@@ -1,6 +1,5 @@
 """The player's outputs: one HTML file that needs nothing else, or a folder of files for a site."""
 
-import warnings
 from base64 import b64encode
 from html import escape
 from importlib.resources import files
@@ -12,7 +11,7 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from duofold.errors import DuofoldError, DuofoldWarning
+from duofold.errors import DuofoldError
 from duofold.export.source import FilmSource
 from duofold.film import Film
 from duofold.media.outputs.formats import still_from_film
@@ -79,9 +78,6 @@ def label_of(film: PreparedFilm) -> str:
 
 def _bundle(film: Film) -> dict[str, Any]:
     film.frame_times()  # refuses a time past the end
-    if film.edit.film.has_recording:
-        message = "a page shows one frame of a recording; choose it with --time, or write .mp4 or .webm for all of it"
-        warnings.warn(message, DuofoldWarning, stacklevel=2)
     return build_bundle(film.edit.film) | {"label": label_of(film.edit.film)}
 
 
@@ -106,7 +102,9 @@ def _poster(film: Film, **changes: object) -> bytes:
             with Film(still_from_film(scene).but(size=(width, height), motion_blur=False, **changes)) as still:
                 image = Image.fromarray(still.frame(still.timeline.frame_times()[0]))
     except DuofoldError:
-        image = Image.fromarray(film.prepared.pyramids[0].picture(0.0))
+        first_s = played.from_s if (played := film.prepared.play_ranges[0]) else 0.0
+        size = POSTER_SIDE, round(POSTER_SIDE / film.prepared.device.inner.aspect)
+        image = Image.fromarray(film.displays.inner.picture(first_s, size))
     file = BytesIO()
     image.save(file, "WEBP", quality=80, alpha_quality=90, method=2)
     return file.getvalue()

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from duofold.effect.passes import PROGRAMS
 from duofold.graphics import glsl
+from duofold.graphics.atlas import filter_program
 from duofold.graphics.compositing import LAYER
 from duofold.graphics.draws import DISPLAY, FLOOR, Draw, all_draws, draw_of
 from duofold.graphics.geometry import part_block, vertices_of
@@ -15,7 +17,6 @@ from duofold.model.curve import Floats
 from duofold.model.device import Device, Finish
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.scene.finishes import finish_of
-from duofold.web.player.resampling import MOST_PAIRS
 
 PLAYER = files("duofold.web.player") / "static"
 LEAF_TRAVEL = 1.7  # how far a drag goes from closed to flat, in widths of the leaf
@@ -47,8 +48,7 @@ class Models(tuple[tuple[Device, Finish], ...]):
 
     def resources(self) -> dict[str, Any]:
         """With the few facts about them that the host needs."""
-        vertex, fragment = ((PLAYER / f"resample.{kind}").read_text(encoding="utf-8") for kind in ("vert", "frag"))
-        programs = {"resample": (glsl.WEB + vertex, f"{glsl.WEB}#define MOST_PAIRS {MOST_PAIRS}\n{fragment}")}
+        programs = {" ".join(defines): filter_program(defines).sources(None, glsl.WEB) for defines in PROGRAMS}
         programs["layer"] = LAYER.sources(None, glsl.WEB)
         erasing, mirroring, parts = set(), set(), {}
         meshes: list[Floats] = []
@@ -67,6 +67,7 @@ class Models(tuple[tuple[Device, Finish], ...]):
                 parts[part] = places[shape] | {"block": part_block(draw.part, finish), "display": draw.display}
         return {
             "programs": programs,
+            "filters": [" ".join(defines) for defines in PROGRAMS if defines[0] not in ("FINE", "SHARPENED")],
             "erasing": sorted(erasing),
             "mirroring": sorted(mirroring),
             "bindings": glsl.BINDINGS,

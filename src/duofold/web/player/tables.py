@@ -12,6 +12,7 @@ from duofold.graphics.frame_state import FrameState
 from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.model.curve import Floats
 from duofold.model.device import Device
+from duofold.playback.demand import may_blur, viewing_depth
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.scene.camera_path import CameraPath
 from duofold.scene.fields import Stage
@@ -112,13 +113,13 @@ def key_shares(timeline: Timeline) -> list[float]:
 
 
 def state_row(state: FrameState, prepared: PreparedScene, names: Names, weight: float = 1.0) -> Row:
-    """The floats of the `Frame` block, the camera's distance, the sample's weight, and each layer's sides and opacity.
+    """The floats of the `Frame` block, the viewing depth, the sample's weight, 1 if it may blur, and its layers.
 
-    A layer that is not shown has NaN for its sides.
+    Each layer is its sides and its opacity. One that is not shown has NaN for its sides.
     """
     shown = {layer: (*rect, opacity) for layer, rect, opacity in state.overlays}
     layers = [value for overlay in layers_of(prepared) for value in shown.get(overlay.layer, _NO_LAYER)]
-    values = np.concatenate([frame_block(state), [state.camera.distance, weight, *layers]])
+    values = np.concatenate([frame_block(state), [viewing_depth(state), weight, may_blur(state), *layers]])
     return Row(values, _named(draw_list(state), names))
 
 

@@ -83,7 +83,7 @@ class Editor:
                     raise
                 film, trouble = stand_in, "" if document.missing(self._uploads) else self._worded(error)
             preview: dict[str, Any] = summary_of(scene, film) | {
-                "bundle": preview_bundle(film, request.have, request.time)
+                "bundle": preview_bundle(film, request.have, self._preview.videos.address_of, request.time)
             }
         document = document.pruned()
         if is_opened:  # as a film of its own, from which Undo leads back

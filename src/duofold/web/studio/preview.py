@@ -3,6 +3,7 @@
 from duofold.playback.prepared_film import PreparedFilm
 from duofold.scene.scene import Scene
 from duofold.scene.values import SMALLEST_SIDE
+from duofold.web.studio.videos import Videos
 
 PREVIEW_SIZE = (1600, 900)
 
@@ -12,8 +13,10 @@ class Preview:
 
     def __init__(self) -> None:
         self._film: PreparedFilm | None = None
+        self.videos = Videos()
 
     def close(self) -> None:
+        self.videos.close()
         if self._film:
             self._film.close()
 

@@ -29,6 +29,7 @@ from duofold.web.studio.export_request import OFFERED, ExportRequest
 from duofold.web.studio.exports import Export
 from duofold.web.studio.opening import MOST_FILES
 from duofold.web.studio.saving import command_for, needs_archive, write_scene
+from duofold.web.studio.videos import Videos
 from duofold.web.studio.workspace import Workspace
 
 LARGE_PICTURE_SIDE = 2048
@@ -52,8 +53,9 @@ class Frame(BaseModel):
 class Routes:
     """`previewer` is the one thread that `editing` runs on."""
 
-    def __init__(self, workspace: Workspace, editing: editor.Editor, previewer: Executor) -> None:
+    def __init__(self, workspace: Workspace, editing: editor.Editor, previewer: Executor, videos: Videos) -> None:
         self._workspace, self._editor, self._previewer = workspace, editing, previewer
+        self._videos = videos
         self._history, self._uploads, self._exports = workspace.history, workspace.uploads, workspace.exports
         folders = files("duofold.web.studio") / "static", files("duofold.media.text") / "fonts"
         self._assets = {file.name: file.read_bytes() for folder in folders for file in folder.iterdir()}
@@ -73,6 +75,7 @@ class Routes:
             "POST /api/uploads": self.upload,
             "GET /api/uploads/{id}/thumbnail": self.thumbnail,
             "GET /api/uploads/{id}/picture": self.picture,
+            "GET /api/videos/{id}": self.video,
             "DELETE /api/exports/{id}": self.cancel,
             "GET /api/exports/{id}/file": self.download,
             "GET /": self.asset,
@@ -162,6 +165,11 @@ class Routes:
         time_s = validated(Frame, json.dumps(dict(request.query_params))).time
         path = self._uploads.path(request.path_params["id"])
         return Response(uploads.picture_of(path, time_s, LARGE_PICTURE_SIDE), media_type="image/jpeg")
+
+    async def video(self, request: Request) -> Response:
+        if not (encoding := self._videos.file(request.path_params["id"])):
+            raise HTTPException(404, "the preview has no such recording")
+        return FileResponse(await asyncio.shield(asyncio.wrap_future(encoding)), media_type="video/mp4")
 
     def cancel(self, request: Request) -> Response:
         self._exports.update(export := self._export(request), state="cancelled")

@@ -47,7 +47,7 @@ class Studio:
             preview = opened.enter_context(closing(Preview()))
             previewer = opened.enter_context(ThreadPoolExecutor(1, "duofold-preview"))
             editor = Editor(workspace.history, workspace.uploads, preview)
-            app = Guard(Routes(workspace, editor, previewer).app(), port)
+            app = Guard(Routes(workspace, editor, previewer, preview.videos).app(), port)
             config = uvicorn.Config(
                 app, log_config=None, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2
             )

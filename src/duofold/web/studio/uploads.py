@@ -18,7 +18,7 @@ from duofold.errors import DuofoldError
 from duofold.media.inputs.container import open_container, video_stream
 from duofold.media.inputs.fitting import WHOLE
 from duofold.media.inputs.footage import open_footage
-from duofold.web.player.atlases import encode
+from duofold.web.player.pictures import encode
 
 Kind = Literal["picture", "recording", "sound", "drawing", "font", "scene", "archive"]
 

@@ -35,8 +35,8 @@ export class Compositor {
     return Promise.all(this.#loading.values());
   }
 
-  /** @param {Sample[]} samples @param {Resources} resources */
-  draw(samples, { square }) {
+  /** @param {Sample[]} samples @param {Resources} resources @param {import("./recordings.js").Recordings} recordings */
+  draw(samples, { square }, recordings) {
     const renderer = this.#renderer;
     const { gl } = renderer;
     const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
@@ -62,7 +62,7 @@ export class Compositor {
         gl.bindTexture(gl.TEXTURE_2D, this.#first.texture);
         gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 0, 0, width, height, 0);
       }
-      renderer.draw(sample, sample.pictures);
+      renderer.draw(sample, recordings);
       // A mirror floor erases part of the canvas, so the background goes in afterward, underneath.
       if (background?.image) blend(this.#layers.get(background.image), WHOLE, 1, gl.ONE_MINUS_DST_ALPHA, gl.ONE);
       layers.forEach((image, layer) => {

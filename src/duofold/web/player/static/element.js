@@ -110,6 +110,10 @@ class DuoFold extends HTMLElement {
     return this.#playback.paused;
   }
 
+  get seeking() {
+    return this.#view.seeking;
+  }
+
   get ready() {
     return this.hasAttribute("ready");
   }
@@ -269,7 +273,7 @@ class DuoFold extends HTMLElement {
 
   #showReady() {
     if (this.fallback) this.removeAttribute("fallback");
-    if (this.ready) return;
+    if (this.ready || this.seeking) return;
     this.setAttribute("ready", "");
     this.#followScroll(); // it may have had no box until now
     this.dispatchEvent(new Event("ready"));

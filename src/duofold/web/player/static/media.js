@@ -9,6 +9,9 @@ const SAME_TIME_S = 0.001;
 export const catchingUp = (lead) => 1 + clamp(2 * lead, -0.25, 0.25);
 
 export class MediaFollower {
+  isReloading = false;
+  #wasReloaded = false;
+
   /** @param {"video" | "audio"} tag @param {Blob | string} source a file, or its address */
   constructor(tag, source) {
     const src = typeof source === "string" ? source : URL.createObjectURL(source);
@@ -31,11 +34,28 @@ export class MediaFollower {
     const canSeek = !element.seeking && element.seekable.length && element.seekable.end(0) >= target - SAME_TIME_S;
     const isFar = Math.abs(lead) > (plays ? SEEK_BEYOND_S : SAME_TIME_S);
     if (isFar && canSeek) element.currentTime = target;
+    else if (isFar && !element.seeking && element.readyState) this.#reload();
     if (plays && element.paused && !element.ended) {
       element.play().catch(({ name }) => name === "NotAllowedError" && element.dispatchEvent(new Event("blocked")));
     }
     if (element.muted) element.playbackRate = Math.round(20 * catchingUp(-lead)) / 20;
     return isFar || element.paused || element.readyState < element.HAVE_FUTURE_DATA ? 0 : lead;
+  }
+
+  /** Once, from a copy in memory, where it can seek. A site's content security policy may refuse that. */
+  async #reload() {
+    const { element } = this;
+    const { src } = element;
+    if (this.#wasReloaded) return;
+    this.#wasReloaded = this.isReloading = true;
+    const file = await fetch(src).then(
+      (response) => response.blob(),
+      () => null,
+    );
+    this.isReloading = false;
+    if (element.src !== src) return;
+    element.src = file ? URL.createObjectURL(file) : src;
+    element.addEventListener("error", () => element.src && (element.src = src), { once: true });
   }
 
   close() {

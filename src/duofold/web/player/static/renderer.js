@@ -1,10 +1,11 @@
 // The WebGL2 host: it uploads what Python built and draws it, as graphics/renderer.py does.
 
-import { decodeAtlas, fillAtlas } from "./atlases.js";
+import { PictureTexture } from "./picture.js";
 
 export class Renderer {
   #programs = new Map();
-  #atlases = new Map();
+  /** @type {Map<Picture, PictureTexture>} */
+  #textures = new Map();
   #blocks = new Map();
   #resources;
   #stateBuffer;
@@ -22,24 +23,22 @@ export class Renderer {
   }
 
   /**
-   * Starts on all that `draws` need, and frees the other atlases. Resolves when they can be drawn.
-   * @param {Resources} resources @param {Atlas[]} atlases @param {Resampling[]} resamplings @param {Draw[]} draws
+   * Starts on all that `draws` need, and frees the other pictures. Resolves when they can be drawn.
+   * @param {Resources} resources @param {Picture[]} pictures @param {Draw[]} draws
    */
-  prepare(resources, atlases, resamplings, draws) {
-    for (const [atlas, held] of this.#atlases) {
-      if (!atlases.includes(atlas)) this.#atlases.delete(atlas) && this.#free(held);
+  prepare(resources, pictures, draws) {
+    for (const [picture, texture] of this.#textures) {
+      if (!pictures.includes(picture) && this.#textures.delete(picture)) texture.close();
     }
-    const fillings = atlases.map((atlas, index) => {
-      const held = this.#atlases.get(atlas) ?? {};
-      this.#atlases.set(atlas, held);
-      if (held.wanted?.key !== resamplings[index].key)
-        held.filling = this.#hold(atlas, (held.wanted = resamplings[index]));
-      return held.filling;
+    const loads = pictures.map((picture) => {
+      const texture = this.#textures.get(picture) ?? new PictureTexture(this.gl, (name) => this.use(name), picture);
+      this.#textures.set(picture, texture);
+      return texture.loaded;
     });
     if (resources !== this.#resources) this.#resources = this.#upload(resources);
-    this.#link("resample");
+    for (const name of resources.filters) this.#link(name);
     this.compile(draws);
-    return Promise.all(fillings);
+    return Promise.all(loads);
   }
 
   /** Has the driver start on the programs of `draws`, without waiting for it. @param {Draw[]} draws */
@@ -53,12 +52,16 @@ export class Renderer {
     return Math.min(width / 2 / block[across], height / 2 / block[down]);
   }
 
-  /** @param {FrameState} state @param {Atlas[]} atlases */
-  draw(state, atlases) {
+  /** @param {Sample} state @param {import("./recordings.js").Recordings} recordings */
+  draw(state, recordings) {
     const { gl } = this;
     const { parts, bindings, erasing, mirroring } = this.#resources;
     const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     const focal = this.focal(state, width, height);
+    const textures = state.pictures.map((picture) => this.#textures.get(picture));
+    for (const display of new Set(state.draws.map(([, name]) => parts[name].display))) {
+      textures[display]?.update(focal / state.distance, state.blurs, recordings.frameOf(state.pictures[display]));
+    }
     gl.viewport(0, 0, width, height);
     gl.clearColor(0, 0, 0, 0);
     gl.clear(gl.COLOR_BUFFER_BIT);
@@ -68,13 +71,11 @@ export class Renderer {
     gl.bufferData(gl.UNIFORM_BUFFER, state.block, gl.DYNAMIC_DRAW);
     for (const [name, partName] of state.draws) {
       const part = parts[partName];
-      const { texture, buffer } = this.#atlases.get(atlases[part.display]);
       const { view } = this.use(name);
       gl.blendFunc(erasing.includes(name) ? gl.ZERO : gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
       gl.frontFace(mirroring.includes(name) ? gl.CW : gl.CCW);
       gl.uniform4f(view, width / 2, height / 2, focal, 1);
-      gl.bindTexture(gl.TEXTURE_2D, texture);
-      gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Pyramid, buffer);
+      textures[part.display]?.bind(bindings.Pyramid);
       gl.bindBufferBase(gl.UNIFORM_BUFFER, bindings.Part, this.#blocks.get(partName));
       gl.drawArrays(gl.TRIANGLES, part.first, part.count);
     }
@@ -128,7 +129,7 @@ export class Renderer {
     return this.#programs.get(key);
   }
 
-  /** Makes a program current, and returns it with the place of its uniform `view`. @param {string} name */
+  /** Makes a program current, and returns it with the place of its uniform `view`. @param {string} name @returns {LinkedProgram} */
   use(name) {
     const { gl } = this;
     const linked = this.#link(name);
@@ -146,28 +147,5 @@ export class Renderer {
     }
     gl.useProgram(program);
     return linked;
-  }
-
-  /** @param {Atlas} atlas @param {Resampling} resampling */
-  async #hold(atlas, resampling) {
-    const { gl } = this;
-    const images = await decodeAtlas(atlas);
-    const held = this.#atlases.get(atlas);
-    if (held?.wanted === resampling && held.resampling !== resampling && !gl.isContextLost()) {
-      this.#free(held);
-      const { program } = this.use("resample");
-      Object.assign(held, {
-        resampling,
-        texture: fillAtlas(gl, program, atlas, images, resampling),
-        buffer: this.#buffer(resampling.block),
-      });
-    }
-    for (const [, , image] of images.flat()) image.close();
-  }
-
-  /** @param {{ texture: WebGLTexture, buffer: WebGLBuffer }} held */
-  #free({ texture, buffer }) {
-    this.gl.deleteTexture(texture);
-    this.gl.deleteBuffer(buffer);
   }
 }

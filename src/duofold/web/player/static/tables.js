@@ -20,25 +20,10 @@ const between = (values, row, share) => values[row] * (1 - share) + values[row +
 /** Rounding absorbs the last bits in which two routes to one pose differ. @param {Curve} curve @param {number} key @param {number} digits */
 const lookUp = ({ keys, values }, key, digits) => +between(values, ...locate(keys, key)).toFixed(digits);
 
-/**
- * The resampling for `shown` pixels to a millimetre, with its terms added up. Equal ones have equal keys.
- * @param {Atlas} atlas @param {number} shown @returns {Resampling}
- */
-function resamplingAt({ resamplings, texels }, shown) {
-  const resampling = resamplings.find(({ least }) => shown >= least) ?? resamplings[resamplings.length - 1];
-  const scale = resampling.most ? Math.max(shown, resampling.least) : resampling.scale;
-  const sides = (resampling.most ?? []).map((most, axis) => [Math.round(scale * texels[axis]), most]);
-  const terms = [1, ...sides.flatMap(([side, most]) => [side - most, most / side - 1])];
-  const sum = (/** @type {Float32Array[]} */ rows) =>
-    rows?.[0].map((_, i) => terms.reduce((total, term, row) => total + term * rows[row][i], 0));
-  const [block, passes, weights] = [resampling.block, resampling.passes, resampling.weights].map(sum);
-  return { ...resampling, scale, block, passes, weights, key: String([resampling.least, sides]) };
-}
-
 /** One setting of the switches: its clock and its shots. A scene without shots has one. */
 export class Configuration {
   /** @param {Bundle} bundle @param {ConfigurationIndex} index */
-  constructor({ parts, resources, sound }, { clock, byFold, byProgress, shots, posterTime, scales }) {
+  constructor({ parts, resources, sound }, { clock, byFold, byProgress, shots, posterTime }) {
     /** @type {Resources} */
     this.resources = parts[resources];
     /** @type {Blob | string | undefined} */
@@ -52,13 +37,12 @@ export class Configuration {
     /** @type {Shot[]} */
     this.shots = shots.map((shot) => ({
       ...shot,
-      pictures: shot.pictures.map((key) => parts[key]),
+      pictures: shot.pictures.map((key) => Object.assign(parts[key], { pyramids: parts[parts[key].ladder] })),
       tracks: parts[shot.tracks],
       background: parts[shot.background],
       layers: parts[shot.layers],
     }));
     this.posterTime = posterTime;
-    this.scales = scales;
     const folds = this.clock.fold.values;
     this.leastFold = folds.reduce((a, b) => Math.min(a, b));
     /** Whether the fold says how far it has come. It does not in a film, or where only the camera moves. */
@@ -69,11 +53,6 @@ export class Configuration {
   drawsOf(shots) {
     const tables = shots.flatMap(({ tracks }) => tracks?.map(([, table]) => table) ?? this.byProgress ?? this.byFold);
     return tables.flatMap((table) => table?.orders.flat() ?? []);
-  }
-
-  /** Each atlas's resampling for a canvas. @param {Atlas[]} atlases @param {number} width @param {number} height */
-  resamplings(atlases, width, height) {
-    return atlases.map((atlas) => resamplingAt(atlas, Math.min(width * this.scales[0], height * this.scales[1])));
   }
 
   /** @param {number} time */
@@ -148,7 +127,8 @@ export class Configuration {
       block: values.subarray(0, end),
       distance: values[end],
       weight: values[end + 1],
-      layers: values.subarray(end + 2),
+      blurs: values[end + 2] > 0,
+      layers: values.subarray(end + 3),
       draws: orders[order[row + Math.round(share)]],
       shot,
       pictures: shot.pictures,

@@ -26,13 +26,12 @@ interface ConfigurationIndex {
   byProgress: Key;
   posterTime?: number;
   shots: (Pick<Shot, "start" | "playRanges"> & { pictures: Key[]; tracks: Key; background: Key; layers: Key })[];
-  scales: number[];
 }
 
 interface Shot {
   start: number;
   /** The inner display's and the cover's. */
-  pictures: Atlas[];
+  pictures: Picture[];
   playRanges: ([start: number, from: number, to: number] | null)[];
   /** States by the time since `start`, each of the shot that is `offset` after this one. */
   tracks?: [offset: number, states: StateTable][];
@@ -55,8 +54,8 @@ interface Resources {
   /** Where the `Frame` block has the frame's width and height, and how many floats it has. */
   frame: number[];
   frameLength: number;
-  sharpFrom: number;
-  whenSmall: Record<string, string>;
+  /** The programs that most blur pyramids need. */
+  filters: string[];
   leafTravel: number;
 }
 
@@ -83,6 +82,8 @@ interface StateTable {
 interface FrameState {
   block: Float32Array;
   distance: number;
+  /** Whether it may read more of a blur pyramid than level 0. */
+  blurs: boolean;
   draws: Draw[];
 }
 
@@ -92,7 +93,7 @@ interface Sample extends FrameState {
   shot: Shot;
   /** For each of the shot's layers: left, top, right and bottom as fractions of the canvas, and opacity. */
   layers: Float32Array;
-  pictures: Atlas[];
+  pictures: Picture[];
   /** The time in each recording, and 1 where that runs on with the film's time. */
   pictureTimes: (number | null)[];
   pictureRates: number[];
@@ -100,26 +101,47 @@ interface Sample extends FrameState {
 
 type Patch<Image> = [x: number, y: number, image: Image];
 
-interface Atlas {
-  colour: Patch<Blob>[];
-  alpha: Patch<Blob>[];
-  neutral: number;
-  texels: number[];
-  resamplings: Resampling<Float32Array[]>[];
+interface Picture {
+  patches: Patch<Blob>[];
+  video?: Clip;
+  ladder: Key;
+  /** That part, once it has been looked up. */
+  pyramids: Ladder;
 }
 
-/** In a bundle, `Numbers` has a row for each term. For one canvas, the terms are added up. */
-interface Resampling<Numbers = Float32Array> {
-  scale: number;
-  least: number;
-  most?: number[];
-  size: [number, number];
-  halfway: [number, number];
-  block: Numbers;
-  passes: Numbers;
-  weights: Numbers;
-  key: string;
+/** A recording's video, and times in the recording: of the file's start, the first frame that plays, and the still. */
+interface Clip {
+  file: Blob | string;
+  origin: number;
+  first: number;
+  still: number;
 }
+
+/** Empty while the video seeks. */
+type VideoFrameAt = { video?: HTMLVideoElement; time?: number };
+
+/** A picture's blur pyramids. The first is for `scale` pixels to a millimetre, and each next one for less. */
+interface Ladder {
+  scale: number;
+  perOctave: number;
+  steps: PyramidStep[];
+}
+
+type TextureName = "picture" | "atlas" | "reduction" | "scratch";
+
+interface PyramidStep {
+  sizes: Record<TextureName, [number, number]>;
+  block: Float32Array;
+  scaling: Passes;
+  blurring: Passes;
+}
+
+interface Passes {
+  batches: [program: string, source: TextureName, target: TextureName, count: number][];
+  passes: Float32Array;
+}
+
+type LinkedProgram = { program: WebGLProgram; view: WebGLUniformLocation };
 
 declare module "*.css" {
   const text: string;

@@ -2,10 +2,10 @@
 // and draws only while it is in view and something has changed. It holds the textures of three shots at most.
 
 import { Compositor } from "./compositor.js";
+import { Recordings } from "./recordings.js";
 import { Renderer } from "./renderer.js";
 import { PixelSize } from "./sizing.js";
 
-const SETTLE_MS = 120; // a size must last this long before the atlases are resampled for it
 const COMPILE_AFTER_MS = 50;
 
 /** Emits `draw` after each frame, `unavailable` when there is no WebGL2 context, and `error`. */
@@ -13,6 +13,7 @@ export class View extends EventTarget {
   #shadow;
   #playback;
   #size;
+  #recordings;
   /** @type {WebGL2RenderingContext | null} */
   #gl = null;
   /** @type {Renderer | null} */
@@ -26,13 +27,10 @@ export class View extends EventTarget {
   /** The configuration that the renderer can draw. @type {import("./tables.js").Configuration | null} */
   #prepared = null;
   #preparations = 0;
-  #resamplingKeys = "";
   /** The `frameKey` on the canvas, or null if it is out of date for another reason. @type {unknown} */
   #drawn = null;
   #visible = false;
-  #noticedSize = ""; // not the canvas's own, which a frame may change before an observer is told
   #request = 0;
-  #settling = 0;
 
   /** @param {import("./shadow.js").Shadow} shadow @param {import("./playback.js").Playback} playback */
   constructor(shadow, playback) {
@@ -40,6 +38,7 @@ export class View extends EventTarget {
     this.#shadow = shadow;
     this.#playback = playback;
     this.#size = new PixelSize(shadow.picture);
+    this.#recordings = new Recordings(playback, () => this.#visible && this.#draw());
     for (const type of ["timeupdate", "play"]) playback.addEventListener(type, () => this.#schedule());
   }
 
@@ -47,20 +46,22 @@ export class View extends EventTarget {
   connect(signal, visible) {
     const observer = new IntersectionObserver((entries) => this.#see(entries[entries.length - 1].isIntersecting));
     observer.observe(this.#shadow.picture);
-    this.#size.watch(() => this.#resize(), signal);
+    this.#size.watch(() => this.#redraw(), signal);
     document.addEventListener("visibilitychange", () => this.#playback.suspend(), { signal });
     signal.addEventListener("abort", () => {
       observer.disconnect();
       this.#visible = false;
+      this.#recordings.keep([]);
       close(this.#gl);
       this.#gl = this.#renderer = this.#prepared = null;
     });
     this.#see(visible);
   }
 
-  /** Gets ready to draw the playback's configuration at the present size, and then does. */
+  /** Gets ready to draw the playback's configuration, and then does. */
   async prepare() {
     const { configuration } = this.#playback;
+    if (!configuration) this.#recordings.keep([]);
     if (!configuration || !this.#visible) return;
     if (!this.#gl) return this.#emit("unavailable");
     if (!this.#renderer)
@@ -69,24 +70,22 @@ export class View extends EventTarget {
     const turn = ++this.#preparations;
     const isCurrent = () => turn === this.#preparations && configuration === this.#playback.configuration;
     try {
-      const [width, height] = this.#size.pixels;
-      this.#noticedSize = String([width, height]);
       const samples = this.#playback.samples(configuration);
       // The first frame waits for no other shot.
       const shots = this.#prepared ? configuration.shotsAround(this.#playback.time) : samples.map(({ shot }) => shot);
       [this.#wanted, this.#loaded] = [shots, this.#loaded.filter((shot) => shots.includes(shot))];
       const pictures = [...new Set(shots.flatMap((shot) => shot.pictures))];
-      const resamplings = configuration.resamplings(pictures, width, height);
+      this.#recordings.keep(pictures);
       const draws = samples.flatMap((sample) => sample.draws);
       await Promise.all([
-        renderer.prepare(configuration.resources, pictures, resamplings, draws),
+        renderer.prepare(configuration.resources, pictures, draws),
         this.#compositor?.prepare(shots),
         this.#shadow.backgroundShown,
       ]);
       if (!isCurrent() || renderer !== this.#renderer || renderer.gl.isContextLost()) return;
-      const [before, keys] = [this.#prepared, resamplings.map(({ key }) => key).join()];
-      if (before !== configuration || this.#resamplingKeys !== keys) this.#drawn = null;
-      [this.#prepared, this.#resamplingKeys, this.#loaded] = [configuration, keys, shots];
+      const before = this.#prepared;
+      if (before !== configuration) this.#drawn = null;
+      [this.#prepared, this.#loaded] = [configuration, shots];
       if (!before) this.draw();
       // The other programs compile while this frame holds.
       const compile = () =>
@@ -106,10 +105,15 @@ export class View extends EventTarget {
     const [width, height] = this.#size.pixels;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.#drawn = this.#playback.frameKey;
-    this.#compositor?.draw(samples, this.#prepared.resources);
+    this.#compositor?.draw(samples, this.#prepared.resources, this.#recordings);
     this.#shadow.showSurround(samples);
     this.#emit("draw");
     return canvas;
+  }
+
+  /** Whether a recording has yet to reach the playhead. */
+  get seeking() {
+    return this.#recordings.seeking;
   }
 
   /** How far a drag goes from closed to flat, or through a whole film, in CSS pixels. 0 before it can draw. */
@@ -138,14 +142,9 @@ export class View extends EventTarget {
     this.prepare();
   }
 
-  /** The old atlases serve until the size has settled. */
-  #resize() {
-    if (String(this.#size.pixels) === this.#noticedSize) return;
-    this.#noticedSize = String(this.#size.pixels);
+  #redraw() {
     this.#drawn = null;
     this.#schedule();
-    clearTimeout(this.#settling);
-    this.#settling = setTimeout(() => this.prepare(), SETTLE_MS);
   }
 
   #openContext() {
@@ -180,8 +179,12 @@ export class View extends EventTarget {
     if (around?.some((shot) => !this.#wanted.includes(shot))) this.prepare();
     if (!canDraw) return;
     if (this.#playback.moving) this.#schedule();
+    if (this.#drawn !== this.#playback.frameKey || this.#recordings.playing) this.#draw();
+  }
+
+  #draw() {
     try {
-      if (this.#drawn !== this.#playback.frameKey) this.draw();
+      this.draw();
     } catch (error) {
       this.#fail(error);
     }

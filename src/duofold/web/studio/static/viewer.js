@@ -73,12 +73,6 @@ export function buildViewer(session) {
     session.select(shotAt(player.time));
     resting = player.time === session.shot.rest;
   });
-  let waiting = 0;
-  player.addEventListener("timeupdate", () => {
-    if (updating || !(session.file("picture")?.seconds || session.file("cover")?.seconds)) return;
-    clearTimeout(waiting);
-    waiting = setTimeout(() => player.paused && session.send({}), 180); // for the recording's frame
-  });
   // A control must not pass to the next shot under its user's hands.
   $("panels").addEventListener("focusin", () => session.hasShots && player.pause());
   $("tools").addEventListener("change", showCaption);
