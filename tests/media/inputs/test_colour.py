@@ -76,6 +76,17 @@ def test_a_profile_in_a_bmp(tmp_path):
     assert error(shown(path), FROM_P3) <= 1
 
 
+@pytest.mark.parametrize("animated", [False, True])
+def test_a_profile_in_a_gif(tmp_path, animated):
+    rest = [Image.fromarray(flat(STORED))] if animated else []
+    data = save(path := tmp_path / "a.gif", flat((9, 9, 9) if animated else STORED), append_images=rest).read_bytes()
+    blocks = (P3_PROFILE[at : at + 255] for at in range(0, len(P3_PROFILE), 255))
+    extension = b"!\xff\x0bICCRGBG1012" + b"".join(bytes([len(block)]) + block for block in blocks) + b"\0"
+    after_palette = 13 + 3 * (2 << (data[10] & 7))
+    path.write_bytes(data[:after_palette] + extension + data[after_palette:])
+    assert error(shown(path), FROM_P3) <= 1
+
+
 def test_a_profile_in_a_video(tmp_path):
     path = with_sample_box(record(tmp_path / "a.mov", [flat(STORED)]), b"colr", b"prof" + P3_PROFILE)
     assert error(shown(path), FROM_P3) <= 2

@@ -57,6 +57,15 @@ def test_damage_in_an_animation_is_refused(tmp_path, suffix):
         count_frames(path)
 
 
+@pytest.mark.parametrize("share", [0.35, 0.5, 0.65])
+def test_an_asf_file_that_lost_a_packet_is_refused(tmp_path, share):
+    path = record(tmp_path / "a.wmv", NOISE, options={"crf": "10", "g": "1"})
+    assert count_frames(path) == 30
+    zero(path, share, 4096)
+    with pytest.raises(DuofoldError, match="frames are missing"):
+        count_frames(path)
+
+
 def test_a_transport_stream_that_lost_whole_packets_is_refused(tmp_path):
     data = (path := record(tmp_path / "a.ts", NOISE, options=LONG_GOP)).read_bytes()
     middle = len(data) // 376 * 188

@@ -3,6 +3,7 @@
 import re
 import struct
 import warnings
+from io import BytesIO
 
 from PIL import ExifTags, Image
 
@@ -12,6 +13,8 @@ from duofold.media.inputs.colour import ADOBE_RGB, SRGB, ColourSpace
 from duofold.scene.in_memory import Input
 
 _HEADER_BYTES = 4096
+_GIF_PROFILE = b"!\xff\x0bICCRGBG1012"  # an application extension
+_GIF_PROFILE_REACH = 1 << 20
 _ADOBE_GAMMA = 563 / 256
 _SRGB_GAMMAS = (2.1, 2.3)  # encoders write sRGB's curve as a gamma of about 2.2
 
@@ -21,7 +24,8 @@ def declared_colours(source: Input, image: Image.Image) -> ColourSpace:
     info = image.info
     if image.format == "PNG" and (code_points := png.code_points(source)):
         return ColourSpace.of_code_points(*code_points)
-    if profile := info.get("icc_profile") or (image.format == "BMP" and _bmp_profile(source)):
+    unread_profile = {"BMP": _bmp_profile, "GIF": _gif_profile}.get(image.format or "")
+    if profile := info.get("icc_profile") or (unread_profile and unread_profile(source)):
         return ColourSpace.of_profile(profile, source)
     if nclx := info.get("nclx_profile"):
         return ColourSpace.of_code_points(nclx["color_primaries"], nclx["transfer_characteristics"])
@@ -46,6 +50,14 @@ def _exif_says_adobe_rgb(image: Image.Image) -> bool:
     if "exif" not in image.info or ExifTags.IFD.Interop not in (exif := image.getexif()).get_ifd(ExifTags.IFD.Exif):
         return False
     return bool(exif.get_ifd(ExifTags.IFD.Interop).get(ExifTags.Interop.InteropIndex) == "R03")
+
+
+def _gif_profile(source: Input) -> bytes:
+    """Pillow does not read it. It comes in blocks that each start with their length."""
+    blocks, profile = BytesIO(files.read_start(source, _GIF_PROFILE_REACH).partition(_GIF_PROFILE)[2]), b""
+    while block := blocks.read(int.from_bytes(blocks.read(1))):
+        profile += block
+    return profile
 
 
 def _bmp_profile(source: Input) -> bytes:

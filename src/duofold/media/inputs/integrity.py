@@ -1,5 +1,6 @@
 """Finds packets missing from a container. FFmpeg skips to the next that it can read, or stops, and raises nothing."""
 
+import struct
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ Log = list[tuple[int, str, str]]  # level, component, text
 _TRAILERS = {"gif": b"\0;", "apng": b"IEND"}
 _FRAGMENT = b"moof\0\0\0\x10mfhd"  # how each part of a fragmented MP4 begins
 _FRAGMENT_REACH = 1 << 25  # bytes after the last packet in which to look for one
+_ASF_DATA = bytes.fromhex("3626b2758e66cf11a6d900aa0062ce6c")  # the GUID of the object that holds the packets
 _MAX_FRAMING = 128  # bytes between one packet and the next that headers account for
 _MISSING_S = 0.1
 _JOIN_FRAMES = 2  # where two transport streams were joined, a keyframe comes this soon after a packet marked corrupt
@@ -61,7 +63,8 @@ class Inspector:
         if (complained or self._kind == "nut") and end_s < stated_end_s - _MISSING_S:
             return f"it ends at {end_s:.1f} s of {stated_end_s:.1f} s"
         lost = self.frame_count < self._listed or (complained and self._skipped_bytes)
-        if lost or self._has_lost_frames() or (self._kind == "mpegts" and self._loses_sync()):
+        skips = {"mpegts": self._loses_sync, "asf": self._has_bad_asf_packet}.get(self._kind)
+        if lost or self._has_lost_frames() or (skips and skips()):
             return "frames are missing from it"
         return None
 
@@ -94,6 +97,20 @@ class Inspector:
                 if block[at::size].strip(b"G"):
                     return True
         return False
+
+    def _has_bad_asf_packet(self) -> bool:
+        """Packets have one size, and start with the same error correction flags, if any. FFmpeg passes over others."""
+        with files.open_binary(self._source) as file:
+            (header_size,) = struct.unpack("<16xQ", file.read(24))
+            file.seek(min(header_size, self._read_to))
+            name, size, count = struct.unpack("<16sQ16xQ2x", file.read(50).ljust(50))
+            if name != _ASF_DATA or not 0 < count < size - 50:  # a live stream states neither
+                return False
+            flags = set()
+            for at in range(file.tell(), min(header_size + size, self._read_to), (size - 50) // count):
+                file.seek(at)
+                flags.add(file.read(1))
+        return b"\x82" in flags and len(flags - {b""}) > 1
 
 
 @contextmanager
