@@ -24,9 +24,11 @@ from duofold.scene.scene import Scene
 from duofold.scene.serialising import files_of
 from duofold.scene.variants import chosen_variant, unused_defaults
 
+Pictures = InputLike | Sequence[InputLike] | None
+
 
 def render(
-    picture: InputLike | Sequence[InputLike] | None = None,
+    picture: Pictures = None,
     output: PathLike | BinaryIO | None = None,
     *,
     scene: SceneLike | None = None,
@@ -58,17 +60,17 @@ def render(
     return result
 
 
-def still(picture: InputLike | None = None, *, scene: SceneLike | None = None, **options: Any) -> Image.Image:
+def still(picture: Pictures = None, *, scene: SceneLike | None = None, **options: Any) -> Image.Image:
     """The still that `render` would write to a PNG: RGBA on a transparent background, and otherwise RGB."""
-    chosen = _scene(scene, options if picture is None else options | {"picture": picture})
+    chosen = jobs.with_pictures(_scene(scene, options), _pictures(picture), options, is_one_still=True)
     chosen = as_still(jobs.first_still(chosen_variant(chosen), options))
     (pixels,) = frames(scene=chosen)
     return Image.fromarray(pixels).convert("RGBA" if chosen.transparent else "RGB")
 
 
-def frames(picture: InputLike | None = None, *, scene: SceneLike | None = None, **options: Any) -> Iterator[Pixels]:
+def frames(picture: Pictures = None, *, scene: SceneLike | None = None, **options: Any) -> Iterator[Pixels]:
     """Each frame as (height, width, 4) uint8 RGBA with straight alpha. Frames are drawn as they are asked for."""
-    film = Film(_scene(scene, options if picture is None else options | {"picture": picture}))
+    film = Film(jobs.with_pictures(_scene(scene, options), _pictures(picture), options, is_one_still=False))
 
     def drawn() -> Iterator[Pixels]:
         with film:
@@ -98,4 +100,6 @@ def _pictures(picture: object) -> list[Input]:
     pictures = [Scene.of(picture=one).picture for one in given]
     if None in pictures:
         raise DuofoldError("the list of pictures holds a None; leave it out")
+    for file in (one for one in pictures if isinstance(one, Path) and one.suffix.lower() == ".toml"):
+        raise DuofoldError(f"{file} is a scene file, not a picture; give it as --scene {file}")
     return [one for one in pictures if one]

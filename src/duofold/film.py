@@ -117,8 +117,8 @@ class Film:
             texture.source.unload()
 
     def frame(self, time_s: float) -> Pixels:
-        """The frame at `time_s`: (height, width, 4) with straight alpha, top row first."""
-        return self._drawn(self.edit.exposure(time_s))
+        """The frame at `time_s`: (height, width, 4) with straight alpha, top row first. The first and last hold."""
+        return self._drawn(self.edit.exposure(min(max(time_s, 0.0), self.duration)))
 
     def draw(self, state: FrameState, draws: tuple[Draw, ...] | None = None) -> Pixels:
         """One state, or only some `draws` of it."""

@@ -336,3 +336,18 @@ def test_memory_does_not_grow_with_the_shots(tmp_path, counting):
 
     peak(2)
     assert peak(36) < 1.3 * peak(9)
+
+
+def test_a_film_holds_its_first_and_last_frames(plain):
+    with Film({"shots": [{"picture": plain[0], **OPEN}, {"picture": plain[1]}], **SMALL}) as film:
+        assert np.array_equal(film.frame(-1), film.frame(0))
+        assert np.array_equal(film.frame(99), film.frame(film.duration))
+
+
+def test_still_and_frames_take_pictures_as_render_does(plain):
+    cover = Image.new("RGB", (70, 102), (0, 250, 0))
+    assert np.argmax(duofold.still([plain[0], cover], fold=180, **SMALL).getpixel((96, 54))) == 1
+    frames = duofold.frames(plain, length=1, fps=1, transition="cut", **OPEN, **SMALL)
+    assert [middle(frame).argmax() for frame in frames] == [0, 1, 2]
+    with pytest.raises(DuofoldError, match="give it as --scene"):
+        duofold.render("film.toml")

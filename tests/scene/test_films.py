@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from duofold import DuofoldError, DuofoldWarning, Scene
-from duofold.media.scene_file import format_scene, load_scene, parse_scene
+from duofold.media.scene_file import format_scene, load_scene, parse_scene, parse_table
 from duofold.scene.shots import shots_of
 from duofold.scene.variants import chosen_variant, variants_of
 
@@ -242,3 +243,26 @@ def test_any_tables_are_taken_or_refused_in_one_line(shots, variants):
         assert "\n" not in str(error)
     else:
         assert hash(scene.but()) == hash(scene)
+
+
+@pytest.mark.parametrize("scene", [Scene.of(fold=30), Scene.from_table(parse_table(FILM))])
+def test_a_scene_survives_pydantics_json(scene):
+    assert Scene.model_validate_json(scene.model_dump_json(exclude_unset=True)) == scene
+    assert Scene.model_validate_json(scene.model_dump_json()).shots == scene.shots
+    assert scene.model_dump(include={"fps"}) == {"fps": 30}
+    assert Scene.of(**scene.model_dump(exclude_unset=True)) == scene
+    assert "fold" in Scene.model_json_schema()["properties"]
+
+
+def test_a_placeholder_takes_a_picture_in_memory_an_array_of_numbers_or_a_path(tmp_path):
+    picture = np.zeros((60, 90, 3), np.uint8)
+    values = {"x": {"shown": picture, "card": np.array([1, 2, 3, 4])}, "y": {"shown": bytes(9999), "card": "5,6,7,8"}}
+    scene = Scene.of(picture="{shown}", zoom="{card}", variants=values)
+    first, second = variants_of(scene).values()
+    assert (first.picture, first.zoom) == (Scene.of(picture=picture).picture, (1, 2, 3, 4))
+    assert second.picture.content == bytes(9999)
+    with pytest.raises(DuofoldError, match="cannot hold the 90 × 60 array"):
+        format_scene(scene, tmp_path)
+    scene = Scene.of(picture="{folder}/home.png", variants={"x": {"folder": Path("{en}")}})
+    saved = parse_scene(format_scene(scene, tmp_path), tmp_path)
+    assert chosen_variant(saved).picture.resolve() == Path("{en}/home.png").resolve()

@@ -70,7 +70,7 @@ def plan(
         targets = [named(stem, inputs) for stem in _distinct_stems(pictures)]
         return Plan(scene, [Job(one, format, target) for one, target in zip(scenes, targets, strict=True)], path)
 
-    scene = _with_pictures(scene, pictures, given, is_one_still=not into_folder and format.holds == "still")
+    scene = with_pictures(scene, pictures, given, is_one_still=not into_folder and format.holds == "still")
     variants, stem = variants_of(scene), _stem(scene, inputs)
     inputs = [*inputs, *{file for one in variants.values() for file in files_of(one) if isinstance(file, Path)}]
     if (into_folder and (variants or is_by_shot)) or (output is None and len(variants) > 1):
@@ -95,7 +95,7 @@ def _plan_stream(
     format = format_named(format_name) if format_name else _default(scene, fills_folder=False)
     if format.files:
         raise DuofoldError(f"the format {format.name} fills a folder, so the output must be a folder's name")
-    scene = _with_pictures(scene, pictures, given, is_one_still=format.holds == "still")
+    scene = with_pictures(scene, pictures, given, is_one_still=format.holds == "still")
     return Plan(scene, [_only_job(scene, format, Stream(stream), given)])
 
 
@@ -159,7 +159,7 @@ def first_still(scene: Scene, given: Collection[str]) -> Scene:
     return still.but(fold=scene.fold) if "fold" in given and scene.fold is not None else still
 
 
-def _with_pictures(scene: Scene, pictures: list[Input], given: Collection[str], *, is_one_still: bool) -> Scene:
+def with_pictures(scene: Scene, pictures: list[Input], given: Collection[str], *, is_one_still: bool) -> Scene:
     """Two pictures may be the inner display's and the cover's. Otherwise each makes a shot."""
     if len(pictures) < 2:
         return scene.overridden(picture=pictures[0]) if pictures else scene

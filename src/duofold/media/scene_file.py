@@ -45,7 +45,8 @@ def load_scene(path: Path | str) -> Scene:
         _check_length(len(data))
         return parse_scene(data.decode(), path.parent)
     except UnicodeDecodeError:
-        raise DuofoldError(f"{path} is not UTF-8 text, as a scene file must be; save it as UTF-8") from None
+        remedy = "save it as UTF-8" if path.suffix.lower() == ".toml" else "give a .toml file, or save it as UTF-8"
+        raise DuofoldError(f"{path} is not UTF-8 text, as a scene file must be; {remedy}") from None
     except DuofoldError as error:
         raise DuofoldError(f"{path}: {error}") from None
 

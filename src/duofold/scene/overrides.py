@@ -132,6 +132,15 @@ def frozen(value: Any, on_text: Callable[[str], Any] = str) -> Any:
     return on_text(value) if isinstance(value, str) else value
 
 
+def thawed(value: Any) -> Any:
+    """The inverse of `frozen`, with each template as it was written."""
+    if isinstance(value, Template):
+        return thawed(value.value)
+    if isinstance(value, Mapping):
+        return {key: thawed(one) for key, one in value.items()}
+    return list(map(thawed, value)) if isinstance(value, tuple) else value
+
+
 def from_folder(name: str, typed: Any, parsed: Any, folder: Path | None) -> Any:
     """An option's value as a scene file in `folder` means it."""
     if folder is None or not isinstance(parsed, Path) or not isinstance(typed, str):

@@ -1,10 +1,19 @@
 """Every option, declared once. Flags, scene files, the studio and the Python API all produce a `Scene`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, SkipValidation, ValidationError, ValidationInfo, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializationInfo,
+    ValidationError,
+    ValidationInfo,
+    model_serializer,
+    model_validator,
+)
+from pydantic.json_schema import SkipJsonSchema
 
 from duofold.errors import DuofoldError
 from duofold.model.device import DeviceName
@@ -31,8 +40,8 @@ from duofold.scene.finishes import parse_finish
 from duofold.scene.in_memory import Input
 from duofold.scene.keys import CHANNELS, CameraKey, Checkpoint, DeviceKey, check_order
 from duofold.scene.mistakes import explain
-from duofold.scene.overrides import Overrides, Variant, from_folder
-from duofold.scene.tables import TABLES, parse_tables
+from duofold.scene.overrides import Overrides, Variant, from_folder, thawed
+from duofold.scene.tables import TABLES, Table, parse_tables
 
 FASTEST_FPS = 240.0
 
@@ -120,10 +129,10 @@ class Scene(Frozen):
         None, SHOT, "How long a shot lasts. Default: as its motion or its recording does, else 3 s.", "S"
     )
     transition: Annotated[Literal["move", "cut", "fade"], Name] = option("move", SHOT, "How a shot follows the last.")
-    shots: SkipValidation[tuple[Overrides, ...]] = option((), SHOT, "Each shot's own options.", whole_film=True)
-    variants: SkipValidation[tuple[Variant, ...]] = option((), SHOT, "Versions of the film, by name.", whole_film=True)
-    templates: SkipValidation[Overrides] = option(
-        Overrides(), SHOT, "The scene's own options that wait for a variant's placeholders.", whole_film=True
+    shots: Table[tuple[Overrides, ...]] = option((), SHOT, "Each shot's own options.", whole_film=True, exclude=True)
+    variants: Table[tuple[Variant, ...]] = option((), SHOT, "The film's versions.", whole_film=True, exclude=True)
+    templates: SkipJsonSchema[Table[Overrides]] = option(
+        Overrides(), SHOT, "The scene's own options that wait for placeholders.", whole_film=True, exclude=True
     )
 
     look: Annotated[Look, Name] | None = option(
@@ -241,6 +250,14 @@ class Scene(Frozen):
         for name in CHANNELS:
             check_order(name, getattr(self, name))
         return self
+
+    @model_serializer(mode="wrap")
+    def _with_plain_tables(self, dump: Callable[[Self], dict[str, Any]], info: SerializationInfo) -> dict[str, Any]:
+        """A dump has the tables as they are given, so that it validates again."""
+        variants = {one.name: {**one.options, **one.values} for one in self.variants}
+        tables = {**self.templates, "shots": self.shots, "variants": variants}
+        wanted = set(map(str, tables if info.include is None else info.include)).difference(info.exclude or ())
+        return dump(self) | {name: thawed(table) for name, table in tables.items() if table and name in wanted}
 
     @classmethod
     def of(cls, /, **options: Any) -> Self:

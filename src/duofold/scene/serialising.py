@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from duofold.errors import DuofoldError
 from duofold.scene.in_memory import Input
-from duofold.scene.overrides import Template, Variant, escaped, key_name, placeholders_in
+from duofold.scene.overrides import Overrides, Template, Variant, escaped, key_name, placeholders_in
 from duofold.scene.scene import Scene
 from duofold.scene.tables import OMISSIBLE, TABLES, parse_options
 
@@ -66,8 +66,12 @@ def scene_table(scene: Scene, path_text: Callable[[Path], str] = Path.as_posix) 
 
 def files_of(scene: Scene) -> Iterator[Input]:
     """Every file that the scene names outright. Those behind placeholders are each variant's own."""
-    for options in (scene.given, *scene.shots, *(variant.options for variant in scene.variants)):
+    for options in (scene.given, *scene.shots, *_variants_tables(scene)):
         yield from (value for value in options.values() if isinstance(value, Input))
+
+
+def _variants_tables(scene: Scene) -> list[Overrides]:
+    return [table for variant in scene.variants for table in (variant.options, variant.values)]
 
 
 def _moved(text: str, folder: Path | None, path_text: Callable[[Path], str]) -> str:
@@ -77,7 +81,7 @@ def _moved(text: str, folder: Path | None, path_text: Callable[[Path], str]) -> 
 
 
 def _uses_of(name: str, scene: Scene) -> set[Any]:
-    layers = (scene.templates, *scene.shots, *(own for one in scene.variants for own in (one.options, one.values)))
+    layers = (scene.templates, *scene.shots, *_variants_tables(scene))
     templates = (value for layer in layers for value in layer.values() if isinstance(value, Template))
     return {template.value for template in templates if name in placeholders_in(template)}
 

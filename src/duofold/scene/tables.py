@@ -1,20 +1,23 @@
 """Parsing a scene's `shots` and `variants`. Their keys are `Scene`'s own, so `model` is that class."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, SkipValidation, ValidationError, WithJsonSchema
 
 from duofold.errors import DuofoldError, located
 from duofold.scene.fields import declared
+from duofold.scene.in_memory import is_in_memory, parse_input
 from duofold.scene.mistakes import explain, suggestion
 from duofold.scene.overrides import (
     LONGEST_TEMPLATE,
     Overrides,
     Variant,
     as_template,
+    escaped,
     fill_in,
     from_folder,
     frozen,
@@ -37,6 +40,9 @@ OMISSIBLE = {
 }  # by "", as TOML has no None
 _ALSO_OPTIONS = {"size", "fps", "device", "finish"}  # as in "{device}/home.png"; "{date}" and "{place}" are only words
 _FILE_NAME = re.compile(r"\w([\w .+-]{0,62}\w)?")
+
+_Parsed = TypeVar("_Parsed")
+Table = Annotated[_Parsed, SkipValidation, WithJsonSchema({})]  # a field that `parse_tables` validates
 
 
 def parse_options(model: type[BaseModel], table: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
@@ -150,6 +156,14 @@ def _refuse_strays(model: type[BaseModel], keys: Collection[str]) -> None:
 
 
 def _value(key: str, value: Any, names: set[str], folder: Path | None) -> Any:
+    """What fills a placeholder. A picture in memory can fill only a whole string."""
+    if is_in_memory(value) and getattr(value, "ndim", 2) > 1:
+        try:
+            return parse_input(value)
+        except ValueError as error:
+            raise DuofoldError(f"{key} cannot be this {type(value).__name__}: {error}") from None
+    value = value.tolist() if hasattr(value, "tolist") else value
+    value = escaped(Path(value).as_posix()) if isinstance(value, os.PathLike) else value
     if len(str(value)) > LONGEST_TEMPLATE:
         raise DuofoldError(f"{key} may have {LONGEST_TEMPLATE} characters at most")
     return as_template(value, names, folder) or frozen(value)

@@ -14,6 +14,7 @@ from duofold.analysis.provenance import describe
 from duofold.media.inputs.recording import Recording
 from duofold.media.scene_file import load_scene
 from duofold.scene.scene import Scene
+from duofold.scene.tables import TABLES
 from duofold.scene.values import SMALLEST_SIDE
 
 Source = Path | str | Scene
@@ -40,7 +41,7 @@ class Candidate(NamedTuple):
         record: dict[str, Any] = {role: describe(path) for role, path in self.files.items()}
         if self.scene:
             left_out = {*self.files, *(("checkpoints", "camera_keys", "device_keys") if "scene" in self.files else ())}
-            record["options"] = self.scene.model_dump(mode="json", exclude_unset=True, exclude=left_out)
+            record["options"] = self.scene.model_dump(mode="json", exclude_unset=True, exclude={*left_out, *TABLES})
         return record
 
 

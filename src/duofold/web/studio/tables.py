@@ -1,6 +1,6 @@
 """Reading a scene file's table as it is written, with its shots, placeholders and file names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,7 @@ def fill(value: Any, table: Table, variant: str) -> Any:
         return value
     values = {"variant": variant} | table["variants"][variant]
     values |= {key: Template(values[key]).filled(values) for key in placeholders_in(value) & values.keys()}
-    return _thawed(Template(value).filled(values))
+    return overrides.thawed(Template(value).filled(values))
 
 
 def filled(table: Table, variant: str | None) -> Table:
@@ -114,9 +114,3 @@ def as_path(name: str) -> str:
     """So that it is read as neither a flag, a colour nor a preset."""
     ambiguous = name.startswith(("-", "#", "~")) or ("/" not in name and ("." not in name or ".." in name))
     return f"./{name}" if ambiguous else name
-
-
-def _thawed(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _thawed(one) for key, one in value.items()}
-    return list(map(_thawed, value)) if isinstance(value, tuple) else value
