@@ -6,6 +6,7 @@ import av
 import numpy as np
 import pytest
 from web.browsing import canvas, error, player, screenshot, show, still
+from web.hosting import Site
 
 import duofold
 from duofold import DuofoldError
@@ -95,6 +96,19 @@ def test_a_trimmed_recording_starts_late_and_holds_nothing_else(new_page, record
     for time_s in (0.64, 0.66, 1.2, 1.84):
         player(page, "player.time = given", time_s)
         assert error(screenshot(settled(page)), still(recording, SHAPE, time=time_s, **options)) < 1.0
+
+
+def test_every_engine_seeks_it_from_a_server_without_ranges(tab, recording, tmp_path):
+    duofold.render(recording, tmp_path, format="web", **OPTIONS)
+    with Site(tmp_path) as site:
+        tab.goto(site.page('<duo-fold src="film.bin" time="1.6" style="width: 320px; height: 200px"></duo-fold>'))
+        for time_s in (1.6, 0.95, 2.3):
+            tab.run("$('duo-fold').time = given", time_s)
+            tab.until("$('duo-fold').ready && !$('duo-fold').seeking")
+            seen = tab.screenshot("duo-fold")
+            assert error(seen, still(recording, seen.shape, time=time_s, motion="natural", hold=0.2)) < 1.5, time_s
+        assert tab.run("return faults") == []
+        site.shutdown()
 
 
 def test_a_time_past_the_end_is_refused(recording, tmp_path):

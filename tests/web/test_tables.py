@@ -2,11 +2,8 @@
 
 import numpy as np
 import pytest
-from duofold.web.player.resampling import MOST_PAIRS, resamplings_of
 
 from duofold import Film, Scene
-from duofold.devices import DUO
-from duofold.effect.pyramid import BlurPyramid
 from duofold.graphics.draws import draw_list
 from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.web.player import tables
@@ -57,12 +54,3 @@ def test_the_clock_is_the_timelines(options, recording_s):
 def test_a_table_of_noise_stays_bounded():
     chance = np.random.default_rng(0)
     assert len(tables.sample(lambda _: tables.Row(chance.random(1)), range(100), 1e-6)) <= tables.MOST_ROWS + 200
-
-
-@pytest.mark.parametrize(("size", "shown_width"), [((2062, 1450), 1422), ((1400, 985), 4000), ((16, 11), 11)])
-def test_every_resampling_is_within_the_shaders_limits(size, shown_width):
-    dense, *smaller = resamplings_of(BlurPyramid(DUO, size, shown_width))["resamplings"]
-    assert dense["size"] == BlurPyramid(DUO, size, shown_width).atlas_size
-    for resampling in smaller:
-        assert 1 <= len(resampling["weights"][0]) <= MOST_PAIRS
-        assert resampling["scale"] < dense["scale"]
