@@ -8,7 +8,7 @@ import numpy as np
 
 from duofold.effect.parameters import INNER_DIMS
 from duofold.playback.editing import Edit
-from duofold.playback.prepared_film import TRANSITIONS_S, PreparedFilm, PreparedShot
+from duofold.playback.prepared_film import PreparedFilm
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.playback.zoom import COVER_SHOWS_FROM_DEG
 from duofold.scene.layout import layout_of
@@ -18,7 +18,6 @@ from duofold.scene.timeline import Moment, checkpoints_of
 from duofold.web.studio.controls import CONTROLS
 
 CURVE_POINTS = 600
-_BEFORE_END_S = TRANSITIONS_S["fade"]  # by when neither a shot's text nor a loop has begun to fade
 
 
 def summary_of(scene: Scene, film: PreparedFilm) -> dict[str, Any]:
@@ -27,22 +26,19 @@ def summary_of(scene: Scene, film: PreparedFilm) -> dict[str, Any]:
     shared = {name: getattr(scene, name) for name, control in CONTROLS.items() if control.shared}
     first, edit = film.shots[0].prepared, Edit(film)
     return {
-        "shots": [
-            _shot(film, shot) | {"values": _values(given, shared)}
-            for shot, given in zip(film.shots, shots_of(scene), strict=True)
-        ],
+        "shots": [_shot(edit, index) | {"values": _values(shot, shared)} for index, shot in enumerate(shots_of(scene))],
         "length": film.length_s,
-        "curve": [(round(time_s, 3), round(_fold_at(film, edit, time_s), 1)) for time_s in times],
+        "curve": [(round(time_s, 3), round(_fold_at(edit, time_s), 1)) for time_s in times],
         "followsFold": not (scene.shots or scene.zoom) and first.camera_path.follows_fold,
     }
 
 
-def _fold_at(film: PreparedFilm, edit: Edit, time_s: float) -> float:
+def _fold_at(edit: Edit, time_s: float) -> float:
     """A move eases from one shot's fold to the next one's."""
-    shot = film.shots[film.index_at(time_s)]
+    shot = edit.film.shots[edit.film.index_at(time_s)]
     if shot.transition == "move" and time_s < shot.start_s + shot.transition_s:
         return edit.instant(time_s, time_s)[0].state.pose.fold_deg
-    return film.fold_at(time_s)
+    return edit.film.fold_at(time_s)
 
 
 def _values(shot: Shot, shared: dict[str, Any]) -> dict[str, Any]:
@@ -52,13 +48,14 @@ def _values(shot: Shot, shared: dict[str, Any]) -> dict[str, Any]:
     return scene.model_dump(mode="json", include=CONTROLS.keys() - files) | dict.fromkeys(files)
 
 
-def _shot(film: PreparedFilm, shot: PreparedShot) -> dict[str, Any]:
+def _shot(edit: Edit, index: int) -> dict[str, Any]:
+    shot = edit.film.shots[index]
     scene, timeline = shot.shot.scene, shot.prepared.timeline
     start_s = shot.start_s + timeline.start_s
     return {
         "start": shot.start_s,
         "length": timeline.length_s,
-        "rest": _rest_s(film, shot),
+        "rest": _rest_s(edit, index),
         "automatic": _automatic(shot.prepared),
         "motion": {
             "start": start_s,
@@ -74,13 +71,11 @@ def _shot(film: PreparedFilm, shot: PreparedShot) -> dict[str, Any]:
     }
 
 
-def _rest_s(film: PreparedFilm, shot: PreparedShot) -> float:
-    """When a shot is best seen: with its text in and its camera arrived, or a plain film at its flattest."""
-    scene, timeline = shot.shot.scene, shot.prepared.timeline
-    if film.scene.shots:
-        return max(shot.end_s - _BEFORE_END_S, (shot.start_s + shot.end_s) / 2)
-    if scene.zoom:
-        return (timeline.length_s + timeline.start_s) / 2 if scene.loop else timeline.length_s
+def _rest_s(edit: Edit, index: int) -> float:
+    """When a shot is best seen. For a plain film, that is when the phone is flattest."""
+    scene, timeline = edit.film.scene, edit.film.shots[index].prepared.timeline
+    if scene.shots or scene.zoom:
+        return edit.rest_s(index)
     flattest_s, _ = min(reversed(checkpoints_of(scene)), key=lambda point: point[1])
     return min(timeline.start_s + timeline.motion_s * flattest_s / timeline.key_span_s, timeline.length_s)
 

@@ -1,4 +1,4 @@
-// Play, the clock, the fold's angle and the playhead.
+// Play, mute, the clock, the fold's angle and the playhead.
 
 import { $, follow, h, onText, round, toNumber } from "./dom.js";
 import { icon } from "./icons.js";
@@ -53,6 +53,12 @@ export const buildTransport = (session, graph) => {
       $("play").ariaLabel = player.paused ? "Play" : "Pause";
     });
   }
+  player.addEventListener("volumechange", () => {
+    $("mute").replaceChildren(icon(player.muted ? "silence" : "sound"));
+    $("mute").ariaPressed = player.muted;
+  });
+  session.watch(() => ($("mute").hidden = !session.bundle.sound));
+  $("mute").onclick = () => (player.muted = !player.muted);
   $("play").onclick = () => (player.paused ? player.play() : player.pause());
 
   track.onpointerdown = (/** @type {PointerEvent} */ down) => {

@@ -82,7 +82,7 @@ interface State {
   notices: string[];
   trouble: string;
   /** The server leaves out each part that the page said it has. */
-  bundle: { parts: Record<string, unknown> };
+  bundle: { sound: string | null; parts: Record<string, unknown> };
   shots: Shot[];
   length: number;
   curve: [number, number][];
