@@ -351,3 +351,19 @@ def test_still_and_frames_take_pictures_as_render_does(plain):
     assert [middle(frame).argmax() for frame in frames] == [0, 1, 2]
     with pytest.raises(DuofoldError, match="give it as --scene"):
         duofold.render("film.toml")
+
+
+@given(st.floats(0.1, 12), st.sampled_from(["move", "cut", "fade"]), st.booleans(), st.booleans(), st.booleans())
+def test_a_named_motion_and_its_zoom_fit_any_length(plain, length, transition, is_first, zooms, loops):
+    shot = {"motion": "slow", "length": length, "transition": transition, "loop": loops}
+    shot |= {"zoom": (0, 0, 40, 40)} if zooms else {}
+    with Film({"picture": plain[0], "fps": 240, "shots": [{"fold": 180}] * (not is_first) + [shot]}) as film:
+        timeline = film.edit.film.shots[-1].prepared.timeline
+    furthest = timeline.at((timeline.start_s + length) / 2 if loops else length)
+    assert (furthest.fold_deg, furthest.zoom) == pytest.approx((0, float(zooms)), abs=0.05)
+    assert timeline.at(length).fold_deg == pytest.approx(180 * loops, abs=5 + 5 / length)
+
+
+def test_music_for_a_silent_format_gets_a_warning(tmp_path, counting):
+    with pytest.warns(DuofoldWarning, match="gif has no sound"):
+        jobs.plan(Scene.of(music=counting), [], tmp_path / "a.gif", None, ["music"], [])

@@ -1,13 +1,14 @@
 """Which outputs a request makes, in what format and under what names. Mistakes are refused here, before any drawing."""
 
 import os
+import warnings
 from collections.abc import Collection, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from duofold.errors import DuofoldError
+from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.inputs.screenshots import pair_up
 from duofold.media.outputs.formats import FORMATS, Format, format_named, format_of
 from duofold.media.outputs.targets import DerivedFile, Folder, NamedFile, NewFile, PathLike, Stream, Target, output_path
@@ -121,6 +122,9 @@ def _drawn(scene: Scene, format: Format, given: Collection[str]) -> Scene:
     idle = ["max_size"] * (not format.takes_max_size) + of_stills * (format.holds == "film")
     scene = scene.but(**{name: None for name in idle if name not in given and getattr(scene, name) is not None})
     format.check(scene)
+    if "music" in given and scene.music and not format.sound:
+        message = f"the format {format.name} has no sound; for the music, use .mp4, .mov or .webm"
+        warnings.warn(message, DuofoldWarning, stacklevel=1)
     return format.adapt(first_still(scene, given) if format.holds == "still" else scene)
 
 
@@ -141,9 +145,11 @@ def _checked_outputs(
                 has_stills = _has_stills(scene, format)
                 film = PreparedFilm(scene if has_stills else _drawn(scene, format, given), previous=film)
                 film.frame_times()  # refuses a time past the end
-                for index in range(len(film.shots)) if has_stills else ():
-                    outputs.append((name, f"-{index + 1}", _drawn(film.still_of(index), format, given)))
-                outputs += [] if has_stills else [(name, "", film.scene)]
+                if has_stills:
+                    stills = (_drawn(film.still_of(index), format, given) for index in range(len(film.shots)))
+                    outputs += [(name, f"-{number}", still) for number, still in enumerate(stills, 1)]
+                else:
+                    outputs.append((name, "", film.scene))
     finally:
         if film:
             film.close()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.inputs.sources import Displays, Source
+from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Timeline
 
@@ -36,18 +37,19 @@ PlayRanges = tuple[PlayRange | None, PlayRange | None]  # of the inner display a
 def play_ranges(scene: Scene, displays: Displays, timeline: Timeline) -> PlayRanges:
     """A cover with no file of its own shows the inner recording, at the same time."""
     start_s = timeline.opens_s if scene.inner_start == "open" else scene.inner_start
-    inner = _play_range("trim", scene.trim, displays.inner, start_s)
+    inner = _play_range(scene, "trim", scene.picture, displays.inner, start_s)
     if scene.cover is None or displays.cover is None:
         if scene.cover_trim:
             warnings.warn("cover_trim is for the cover's own recording; give one", DuofoldWarning, stacklevel=2)
         return inner, inner
-    return inner, _play_range("cover_trim", scene.cover_trim, displays.cover, 0.0)
+    return inner, _play_range(scene, "cover_trim", scene.cover, displays.cover, 0.0)
 
 
-def _play_range(key: str, trim: tuple[float, float] | None, source: Source, start_s: float) -> PlayRange | None:
+def _play_range(scene: Scene, key: str, file: Input | None, source: Source, start_s: float) -> PlayRange | None:
+    trim, shown = getattr(scene, key), file or "the lock screen"
     if not source.moving:
         if trim:
-            warnings.warn(f"{key} is for a recording, and this is a still picture", DuofoldWarning, stacklevel=2)
+            warnings.warn(f"{key} is for a recording, and {shown} is a still picture", DuofoldWarning, stacklevel=2)
         return None
     from_s, to_s = trim or (0.0, source.duration_s)
     if from_s >= source.duration_s:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
+from math import inf
 from typing import NamedTuple
 
 from duofold.errors import DuofoldError, located
@@ -115,7 +116,8 @@ class PreparedFilm:
         carried = _carried_on(shot, last)
         transition = _transition(scene, last)
         if last and not shot.rests and scene.start is None:  # the fold waits for the transition
-            scene = scene.but(start=max(scene.hold, TRANSITIONS_S[transition]))
+            length_s = scene.length or inf
+            scene = scene.but(start=max(min(scene.hold, length_s / 4), _transition_s(transition, length_s)))
         # The first shot's picture picks the device for every shot that names none.
         device = scene.device or (self.shots[0].prepared.device.name if last else None)
         displays = self._reusable(scene, carried, spare) or opened.enter_context(
@@ -125,7 +127,7 @@ class PreparedFilm:
         before = last or spare
         prepared = PreparedScene(scene, displays, before and before.prepared, rest=_rest(shot, last), carried=carried)
         transition = "fade" if last and transition == "move" and last.prepared.device != prepared.device else transition
-        transition_s = min(TRANSITIONS_S[transition], prepared.timeline.length_s / 2)
+        transition_s = _transition_s(transition, prepared.timeline.length_s)
         return PreparedShot(shot, prepared, last.end_s if last else 0.0, transition, transition_s)
 
     def _reusable(
@@ -160,15 +162,18 @@ def _check_music_and_lock_screen(scene: Scene) -> None:
 
 
 def _rest(shot: Shot, last: PreparedShot | None) -> Rest | None:
+    """At the shot's `fold`, or else its pose's, or else where the last shot ended."""
     if not shot.rests:
         return None
-    ended = last.prepared.timeline.at(last.prepared.timeline.length_s) if last else None
-    if ended and shot.keeps_view:
+    pose = shot.scene.pose
+    if not last:
+        return Rest(NAMED_POSES[pose].fold if shot.fold is None else shot.fold, None)
+    ended = last.prepared.timeline.at(last.prepared.timeline.length_s)
+    if shot.keeps_view:
         return Rest(ended.fold_deg, ended.progress)
-    is_posed_anew = shot.scene.pose and ("pose" in shot.keys or not ended or "fold" in shot.keys)
-    own_fold = NAMED_POSES[shot.scene.pose].fold if is_posed_anew or not ended else ended.fold_deg
-    moves_camera = shot.scene.pose or not ended or shot.keys & {"camera", "camera_keys", "device_keys"}
-    return Rest(own_fold if shot.fold is None else shot.fold, None if moves_camera else 1.0)
+    fold_deg = NAMED_POSES[pose].fold if pose and "pose" in shot.keys else ended.fold_deg
+    moves_camera = pose or shot.keys & {"camera", "camera_keys", "device_keys"}
+    return Rest(fold_deg if shot.fold is None else shot.fold, None if moves_camera else 1.0)
 
 
 def _carried_on(shot: Shot, last: PreparedShot | None) -> tuple[PlayRange | None, PlayRange | None]:
@@ -188,6 +193,10 @@ def _transition(scene: Scene, last: PreparedShot | None) -> str:
         return "cut"
     lacks_device = "none" in (scene.place, last.prepared.scene.place)
     return "fade" if scene.transition == "move" and lacks_device else scene.transition
+
+
+def _transition_s(transition: str, length_s: float) -> float:
+    return min(TRANSITIONS_S[transition], length_s / 2)
 
 
 @contextmanager

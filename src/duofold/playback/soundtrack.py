@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from duofold.media.inputs.clips import SoundClip, gated
+from duofold.playback.play_range import PlayRange
 from duofold.playback.prepared_film import PreparedFilm, PreparedShot
 from duofold.scene.in_memory import Input
 
@@ -24,21 +25,25 @@ def sound_clips(film: PreparedFilm) -> tuple[SoundClip, ...]:
 def _recordings(shots: Sequence[PreparedShot], *, cover: bool) -> Iterator[SoundClip]:
     """A recording that runs on through several shots is one clip."""
 
-    def playing(shot: PreparedShot) -> tuple[SoundClip, float, float, float] | None:
+    def playing(shot: PreparedShot) -> tuple[Input, PlayRange] | None:
+        """The file, and its playback on the film's clock."""
         displays, played = shot.prepared.displays, shot.prepared.play_ranges[cover]
         clip = displays.cover_sound if cover else displays.inner_sound
-        return (clip, round(shot.start_s + played.start_s, 6), *played[1:]) if clip and played else None
+        if not (clip and played):
+            return None
+        return clip.source, played._replace(start_s=round(shot.start_s + played.start_s, 6))
 
     for key, run in groupby(shots, playing):
-        if key:
-            (clip, start_s, from_s, to_s), (first, *others) = key, list(run)
-            last, late_s = others[-1] if others else first, max(first.start_s - start_s, 0.0)
-            room_s = last.end_s - start_s if last.shot.number or last.prepared.scene.length else to_s - from_s
-            skip_s, length_s = from_s + late_s, min(to_s - from_s, room_s) - late_s
-            is_cut = room_s < to_s - from_s or getattr(last.prepared.scene, "cover_trim" if cover else "trim")
-            fade_in_s, fade_out_s = _CUT_FADE_S * bool(skip_s), _CUT_FADE_S * bool(is_cut)
-            if length_s > 0:
-                yield SoundClip(clip.source, start_s + late_s, skip_s, length_s, 1.0, fade_in_s, fade_out_s)
+        if not key:
+            continue
+        (source, played), heard_in = key, list(run)
+        first, last = heard_in[0], heard_in[-1]
+        start_s, end_s = max(played.start_s, first.start_s), min(played.end_s, last.end_s)
+        skip_s = played.from_s + (start_s - played.start_s)
+        is_cut = end_s < played.end_s - 1e-5 or getattr(last.prepared.scene, "cover_trim" if cover else "trim")
+        if end_s > start_s:
+            fade_in_s, fade_out_s = _CUT_FADE_S * (skip_s > 1e-5), _CUT_FADE_S * bool(is_cut)
+            yield SoundClip(source, start_s, skip_s, end_s - start_s, 1.0, fade_in_s, fade_out_s)
 
 
 def _music(film: PreparedFilm, gain: float) -> Iterator[SoundClip]:

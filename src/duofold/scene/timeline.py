@@ -72,13 +72,15 @@ class Timeline:
             return
         self.start_s = scene.hold if scene.start is None else scene.start
         self.motion_s = (scene.duration or self.key_span_s) / scene.speed
+        zoom_s = LEAST_ZOOM_S if zooms else 0.0
         if scene.length and not (scene.duration or scene.checkpoints or scene.clocked_keys or scene.speed != 1):
-            # A named motion is quickened to fit, and its holds shortened.
+            # A named motion and its zoom are quickened to fit, and the holds shortened.
             hold_s = min(scene.hold, scene.length / 4)
             self.start_s = hold_s if scene.start is None else scene.start
-            room_s = (scene.length - self.start_s - hold_s) / (1 + scene.loop) - LEAST_ZOOM_S / 2 * zooms
-            self.motion_s = min(self.motion_s, max(room_s, scene.length / 4))
-        self._moving_s = max(self.motion_s, (ZOOM_FROM * self.motion_s + LEAST_ZOOM_S) * zooms)
+            room_s = (scene.length - self.start_s - hold_s) / (1 + scene.loop)
+            self.motion_s = min(self.motion_s, max(room_s - zoom_s / 2, scene.length / 4 / (1 + scene.loop)))
+            zoom_s = min(zoom_s, room_s + hold_s / 2 - ZOOM_FROM * self.motion_s)
+        self._moving_s = max(self.motion_s, ZOOM_FROM * self.motion_s + zoom_s)
 
     @property
     def opens_s(self) -> float:

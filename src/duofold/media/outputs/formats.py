@@ -85,6 +85,7 @@ class Format:
     writer: str
     holds: Literal["film", "still", "either"] = "either"
     alpha: bool = True
+    sound: bool = False
     even_sides: bool = False
     takes_max_size: bool = False
     drawn_by_browser: bool = False
@@ -117,17 +118,17 @@ class Format:
 FORMATS = {
     format.name: format
     for format in (
-        Format("mp4", f"{_HERE}.video:write_mp4", "film", alpha=False, even_sides=True, adapt=_for_h264),
-        Format("mov", f"{_HERE}.video:write_mov", "film"),
-        Format("webm", f"{_HERE}.video:write_webm", "film", even_sides=True),
+        Format("mp4", f"{_HERE}.video:write_mp4", "film", alpha=False, sound=True, even_sides=True, adapt=_for_h264),
+        Format("mov", f"{_HERE}.video:write_mov", "film", sound=True),
+        Format("webm", f"{_HERE}.video:write_webm", "film", sound=True, even_sides=True),
         Format("gif", f"{_HERE}.gif:write_gif", "film", takes_max_size=True, adapt=_for_gif),
         Format("webp", f"{_HERE}.webp:write_webp", adapt=_for_webp),
         Format("png", f"{_HERE}.stills:write_png", "still", adapt=as_still),
         Format("jpg", f"{_HERE}.stills:write_jpeg", "still", alpha=False, adapt=as_still),
         Format("jpeg", f"{_HERE}.stills:write_jpeg", "still", alpha=False, adapt=as_still),
         Format("frames", f"{_HERE}.stills:write_sequence", files=r"frame-\d{4,6}\.png"),
-        Format("html", "duofold.web.player.page:write_page", drawn_by_browser=True),
-        Format("web", "duofold.web.player.page:write_folder", drawn_by_browser=True, files=_WEB_FILES),
+        Format("html", "duofold.web.player.page:write_page", sound=True, drawn_by_browser=True),
+        Format("web", "duofold.web.player.page:write_folder", sound=True, drawn_by_browser=True, files=_WEB_FILES),
     )
 }
 
