@@ -57,5 +57,5 @@ fonts:
 # Debian itself has all three engines. Elsewhere Playwright fetches Chromium, and the others' tests are skipped.
 browsers: .venv/tools
 	@if grep -qs '^ID=debian' /etc/os-release; then \
-		tools/install-packages chromium firefox-esr webkit2gtk-driver xvfb; \
+		tools/install-packages chromium firefox-esr webkit2gtk-driver gstreamer1.0-libav xvfb; \
 	else command -v chromium >/dev/null || $(BIN)/playwright install --with-deps chromium; fi

@@ -1,10 +1,13 @@
 """A web site on this machine, for tests that embed the player."""
 
+import re
 import threading
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 from itertools import count
+from pathlib import Path
 
 SCRIPT = '<script defer src="duo-fold.js"></script>'
 # Keeps what a page did wrong in `faults`, in any engine. It is a file, so that a strict policy lets it run.
@@ -22,6 +25,19 @@ class _Handler(SimpleHTTPRequestHandler):
             self.send_header("Content-Security-Policy", "default-src 'self'")
         super().end_headers()
 
+    def send_head(self):
+        asked, path = re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers["Range"] or ""), self.translate_path(self.path)
+        if not (asked and self.server.sends_ranges):
+            return super().send_head()
+        data, first = Path(path).read_bytes(), int(asked[1])
+        part = data[first : int(asked[2] or len(data)) + 1]
+        self.send_response(206)
+        self.send_header("Content-Type", self.guess_type(path))
+        self.send_header("Content-Length", str(len(part)))
+        self.send_header("Content-Range", f"bytes {first}-{first + len(part) - 1}/{len(data)}")
+        self.end_headers()
+        return BytesIO(part)
+
     def copyfile(self, source, outputfile):
         with suppress(ConnectionError):
             if self.path.endswith("?slow"):
@@ -35,6 +51,8 @@ class _Handler(SimpleHTTPRequestHandler):
 
 class Site(ThreadingHTTPServer):
     """Serves a folder. `?strict` adds `default-src 'self'`, and `?slow` stalls a file until `resume` is set."""
+
+    sends_ranges = False  # as Python's own server does not
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), partial(_Handler, directory=folder))

@@ -37,7 +37,7 @@ def test_its_own_page_plays_from_a_file_and_follows_a_drag(tab, quick):
 
 def test_every_attribute_is_a_property_that_can_be_unset(embed):
     tab = embed(f'<duo-fold src="fold.html" {SMALL}></duo-fold>')
-    values = dict.fromkeys(("autoplay", "controls", "loop", "page"), True)
+    values = dict.fromkeys(("autoplay", "controls", "loop", "muted", "page"), True)
     values |= {"fold": 30, "time": 1, "poster": "favicon.ico", "width": "90", "height": "60", "scroll": "body"}
     values |= {"projection": "surface", "focus": "off", "tone": "off", "motion": "slow", "camera": "telephoto"}
     values |= {"ui": "app", "src": "other.html"}

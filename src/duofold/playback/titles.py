@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from duofold.graphics.overlays import LayerTexture, Overlay
 from duofold.graphics.textures import Background
@@ -62,6 +63,17 @@ class Titles:
                 shown.append(Overlay(layer, Rect(*sides), opacity))
         return (*self._backing, *shown)
 
+    def layer_pixels(self, density: int) -> list[Pixels]:
+        """Those of each of `overlays`, with the text set again at `density` pixels to one of the canvas's."""
+        denser = {layer.name: layer for layer in self._set_at(density)}
+        pixels = [overlay.layer.pixels() for overlay in self._backing]
+        for name, x, y, own in self._set:
+            layer = denser[name]  # it was cropped to its ink, which may end a pixel sooner or later
+            left, top, (height, width, _) = density * x - layer.x, density * y - layer.y, own.shape
+            box = left, top, left + density * width, top + density * height
+            pixels.append(np.asarray(Image.fromarray(layer.pixels).crop(box)))
+        return pixels
+
     def release(self) -> None:
         vars(self).pop("_set", None)
         for overlay in (*self._backing, *self.layers.values()):
@@ -69,12 +81,16 @@ class Titles:
 
     @cached_property
     def _set(self) -> list[Layer]:
+        return self._set_at(1)
+
+    def _set_at(self, density: int) -> list[Layer]:
         scene, fill = self._scene, self._background.fill
+        x, y, width, height = (density * side for side in self._layout.text.pixels(scene.size))
         behind = fill if not isinstance(fill, tuple) else _rgb(np.multiply(fill, 255)) if fill[3] else None
         return set_card(
             Card(scene.title, scene.subtitle, scene.logo, scene.font),
-            canvas=scene.size,
-            box=self._layout.text.pixels(scene.size),
+            canvas=(density * scene.size[0], density * scene.size[1]),
+            box=(x, y, width, height),
             align=self._layout.align,
             colour=_rgb(colours(scene.text_colour)[0]) if scene.text_colour else None,
             background=behind,

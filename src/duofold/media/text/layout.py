@@ -96,7 +96,7 @@ def layers(
     column = _Column(*box, side=0.5 if align == "centre" else float(right_to_left))
     em = _TITLE_EM * min(canvas)
     rows = _fit(parts, em, column)
-    ink = ink_for(_behind(background, rows, column), colour)
+    ink = ink_for(_behind(background, canvas, rows, column), colour)
     if ink.shadow:
         inset = min(3 * _SHADOW_SIGMA * em, column.width / 4, column.height / 4)
         x, y, width, height, side = column
@@ -145,15 +145,17 @@ def _stack(parts: Parts, full_em: float, scale: float, max_width: float, max_tit
     return rows
 
 
-def _behind(background: Rgb | Pixels | None, rows: list[_Row], column: _Column) -> Pixels | None:
+def _behind(
+    background: Rgb | Pixels | None, canvas: tuple[int, int], rows: list[_Row], column: _Column
+) -> Pixels | None:
     """An (n, 3) sample of the background's colours under the text."""
     if not isinstance(background, np.ndarray):
         return None if background is None else np.array([background], np.uint8)
-    samples = []
+    samples, scale = [], background.shape[1] / canvas[0]
     for row in [row for row in rows if row.name != "logo"] or rows:
         top, left = column.top_of(rows) + row.top, column.left_of(row.width)
-        ys = np.linspace(top, top + row.height, 24).astype(int).clip(0, background.shape[0] - 1)
-        xs = np.linspace(left, left + row.width, 64).astype(int).clip(0, background.shape[1] - 1)
+        ys = (scale * np.linspace(top, top + row.height, 24)).astype(int).clip(0, background.shape[0] - 1)
+        xs = (scale * np.linspace(left, left + row.width, 64)).astype(int).clip(0, background.shape[1] - 1)
         samples.append(background[ys[:, None], xs, :3].reshape(-1, 3))
     return np.concatenate(samples)
 

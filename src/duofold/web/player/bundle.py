@@ -119,8 +119,8 @@ class _Bundler:
                 inputs_of_tracks(edit, index, self._models), partial(tracks_of, edit, index, self._models)
             )
         if has_fixed_shape(film.scene):
-            only = prepared.scene.only
-            shot["background"] = add(("canvas", only(Stage.BACKGROUND)), partial(canvas_background, prepared))
+            only, is_clear = prepared.scene.only, film.scene.transparent
+            shot["background"] = add((only(Stage.BACKGROUND), is_clear), partial(canvas_background, prepared, is_clear))
             shot["layers"] = add(("layers", only(Stage.BACKGROUND | Stage.TEXT)), partial(layer_images, prepared))
         return shot
 

@@ -1,6 +1,5 @@
 """What lies under and over the device: a shot's background and its text, as images and as CSS."""
 
-from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,10 @@ from duofold.pixels import Pixels
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.playback.titles import Cue
 from duofold.web.player.pack import Encoded
+from duofold.web.player.pictures import SAFE_TEXTURE_SIDE, encode
 
 _JPEG_QUALITY = 90
+_TEXT_DENSITY = 2
 
 
 def layers_of(prepared: PreparedScene) -> tuple[Overlay, ...]:
@@ -22,7 +23,9 @@ def layers_of(prepared: PreparedScene) -> tuple[Overlay, ...]:
 
 
 def layer_images(prepared: PreparedScene) -> list[Encoded]:
-    return [_encode(overlay.layer.pixels(), prepared) for overlay in layers_of(prepared)]
+    """Text is set for a dense display of the scene's size, if every browser's textures could hold that."""
+    density = _TEXT_DENSITY if _TEXT_DENSITY * max(prepared.scene.size) <= SAFE_TEXTURE_SIDE else 1
+    return [_encode(pixels, prepared) for pixels in prepared.titles.layer_pixels(density)] if prepared.titles else []
 
 
 def element_background(prepared: PreparedScene) -> str | Encoded:
@@ -35,12 +38,18 @@ def element_background(prepared: PreparedScene) -> str | Encoded:
     return f"{'radial' if scene.gradient == 'radial' else 'linear'}-gradient({','.join(_css_stops(prepared))})"
 
 
-def canvas_background(prepared: PreparedScene) -> dict[str, Any]:
-    """For a canvas of a fixed shape: its `image`, and the CSS that carries that on over the rest of the element."""
+def canvas_background(prepared: PreparedScene, is_film_transparent: bool) -> dict[str, Any]:
+    """For a canvas of a fixed shape: its `image`, and the CSS that carries that on over the rest of the element.
+
+    That CSS lies behind the canvas too, so a film with any transparent shot has none.
+    """
     background, pixels = prepared.background, prepared.background.fill
     if isinstance(pixels, tuple):
         pixels = np.rint(np.multiply([[pixels]], 255)).astype(np.uint8)
-    return {"image": None if background.is_transparent else _encode(pixels, prepared), "surround": _surround(prepared)}
+    return {
+        "image": None if background.is_transparent else _encode(pixels, prepared),
+        "surround": "none" if is_film_transparent else _surround(prepared),
+    }
 
 
 def _surround(prepared: PreparedScene) -> str:
@@ -65,10 +74,7 @@ def _css_stops(prepared: PreparedScene) -> list[str]:
 
 def _encode(premultiplied: Pixels, prepared: PreparedScene) -> Encoded:
     """Lossless, which keeps a gradient's dither, except for what is cut from a background picture."""
-    file, size = BytesIO(), premultiplied.shape[1::-1]
-    image = Image.frombytes("RGBa", size, premultiplied.tobytes()).convert("RGBA")
     if not isinstance(prepared.scene.background, str) and premultiplied[..., 3].min() == 255:
-        image.convert("RGB").save(file, "JPEG", quality=_JPEG_QUALITY, subsampling="4:4:4", optimize=True)
-        return Encoded(file.getvalue(), "image/jpeg")
-    image.save(file, "WEBP", lossless=True, quality=25, method=1)
-    return Encoded(file.getvalue(), "image/webp")
+        return encode(premultiplied[..., :3], _JPEG_QUALITY)
+    straight = Image.frombytes("RGBa", premultiplied.shape[1::-1], premultiplied.tobytes()).convert("RGBA")
+    return encode(np.asarray(straight), None)

@@ -27,7 +27,7 @@ from duofold.web.player.parts import Parts
 
 DENSITY = 1.4  # with the pyramid's own oversampling, over two texels for each CSS pixel of the scene's size
 _CLOSE_UP_SCALE = 100.0  # pixels to a millimetre
-_WIDEST = 4096  # the largest texture and H.264 frame that every browser takes
+SAFE_TEXTURE_SIDE = 4096  # the largest texture and H.264 frame that every browser takes
 _JPEG_QUALITIES = {"draft": 80, "standard": 90}
 _BLOCK = 8  # JPEG's, so that a patch meets what lies under it without a seam
 
@@ -81,7 +81,7 @@ class Pictures:
         sharing = [other for other in film.shots if _identity(other, display) == _identity(shot, display)]
         scales = prepared.pyramids[display].scales
         steps = range(max(scales.step_at(DENSITY * self._scale(sharing)), 0), scales.steps.stop)
-        step = next(step for step in steps if max(scales.pyramid(step).size) <= _WIDEST)
+        step = next(step for step in steps if max(scales.pyramid(step).size) <= SAFE_TEXTURE_SIDE)
         width, height = scales.pyramid(step).size
         size = (width - width % 2, height - height % 2) if played else (width, height)
         ladder = self._parts.add((scales, step, size), partial(_ladder, scales, step, size))

@@ -74,7 +74,7 @@ def _frames_of_stills(scene: Scene, device: Device) -> Floats:
 
 def progress_table(prepared: PreparedScene, names: Names) -> dict[str, Any]:
     """States by the share of the motion that has passed, for a camera that moves by the clock."""
-    keys = key_shares(prepared.timeline)
+    keys = prepared.timeline.key_shares
     seeds = [*np.linspace(0, 1, 65).tolist(), *keys[:: 1 + len(keys) // 512]]
     return _moment_table(prepared, names, prepared.timeline.at_progress, seeds)
 
@@ -93,7 +93,7 @@ def clock_table(timeline: Timeline) -> dict[str, Any]:
     exact = [timeline.at_fold(fold).progress for fold in range(0, 181, 30)]  # the named motions' checkpoints too
     folds = sample(
         lambda share: Row(np.array([timeline.at_progress(share).fold_deg])),
-        [*np.linspace(0, 1, 257).tolist(), *exact, *key_shares(timeline)],
+        [*np.linspace(0, 1, 257).tolist(), *exact, *timeline.key_shares],
         FOLD_TOLERANCE,
     )
     return {
@@ -104,12 +104,6 @@ def clock_table(timeline: Timeline) -> dict[str, Any]:
         "length": length,
         "returns": closed,
     }
-
-
-def key_shares(timeline: Timeline) -> list[float]:
-    scene = timeline.scene
-    times = [key.time for keys in (scene.checkpoints, scene.camera_keys, scene.device_keys) for key in keys]
-    return [time_s / timeline.key_span_s for time_s in times]
 
 
 def state_row(state: FrameState, prepared: PreparedScene, names: Names, weight: float = 1.0) -> Row:

@@ -10,7 +10,7 @@ from duofold.playback.editing import Edit
 from duofold.playback.prepared_film import PreparedFilm
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.web.player.resources import Models
-from duofold.web.player.tables import FOLD_TOLERANCE, STATE_TOLERANCE, Row, key_shares, sample, state_row, state_table
+from duofold.web.player.tables import FOLD_TOLERANCE, STATE_TOLERANCE, Row, sample, state_row, state_table
 
 _BEFORE_END_S = 1e-6  # a shot's end is the next one's start
 _EASING_S = 2.0  # transitions and text ease within this of a shot's ends
@@ -82,7 +82,7 @@ def _offsets(film: PreparedFilm, index: int) -> list[int]:
 
 def _seeds(prepared: PreparedScene) -> list[float]:
     """Close enough that nothing can move and come back between two of them."""
-    timeline, keys = prepared.timeline, key_shares(prepared.timeline)
+    timeline, keys = prepared.timeline, prepared.timeline.key_shares
     end_s = timeline.length_s - _BEFORE_END_S
     easing = np.arange(0, _EASING_S, 0.25)
     motion = timeline.start_s + timeline.motion_s * np.array([*np.linspace(0, 1, 9), *keys[:: 1 + len(keys) // 512]])

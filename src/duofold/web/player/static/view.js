@@ -111,9 +111,9 @@ export class View extends EventTarget {
     return canvas;
   }
 
-  /** Whether a recording has yet to reach the playhead. */
+  /** Whether the playhead's shot has yet to load, or a recording to reach it. */
   get seeking() {
-    return this.#recordings.seeking;
+    return this.#recordings.seeking || (this.#prepared !== null && !this.#samples);
   }
 
   /** How far a drag goes from closed to flat, or through a whole film, in CSS pixels. 0 before it can draw. */
