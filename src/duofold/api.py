@@ -22,7 +22,8 @@ from duofold.pixels import Pixels
 from duofold.scene.in_memory import Input, InputLike
 from duofold.scene.scene import Scene
 from duofold.scene.serialising import files_of
-from duofold.scene.variants import chosen_variant, unused_defaults
+from duofold.scene.shots import unused_defaults
+from duofold.scene.variants import chosen_variant
 
 Pictures = InputLike | Sequence[InputLike] | None
 
@@ -50,6 +51,7 @@ def render(
     inputs = [value for value in (*pictures, *files_of(chosen)) if isinstance(value, Path)]
     inputs += [Path(scene)] if isinstance(scene, str | os.PathLike) else []
     plan = jobs.plan(chosen, pictures, output, format, options, inputs)
+    _warn_of_unused(chosen, options, is_one_still=not plan.folder and plan.jobs[0].scene.is_still)
     if save_scene is not None and NamedFile(save_scene, inputs).path.suffix.lower() != ".toml":
         raise DuofoldError(f"--save-scene takes the name of a .toml file to write, and {save_scene} is not one")
     if save_scene is not None:
@@ -63,6 +65,7 @@ def render(
 def still(picture: Pictures = None, *, scene: SceneLike | None = None, **options: Any) -> Image.Image:
     """The still that `render` would write to a PNG: RGBA on a transparent background, and otherwise RGB."""
     chosen = jobs.with_pictures(_scene(scene, options), _pictures(picture), options, is_one_still=True)
+    _warn_of_unused(chosen, options, is_one_still=True)
     chosen = as_still(jobs.first_still(chosen_variant(chosen), options))
     (pixels,) = frames(scene=chosen)
     return Image.fromarray(pixels).convert("RGBA" if chosen.transparent else "RGB")
@@ -70,7 +73,9 @@ def still(picture: Pictures = None, *, scene: SceneLike | None = None, **options
 
 def frames(picture: Pictures = None, *, scene: SceneLike | None = None, **options: Any) -> Iterator[Pixels]:
     """Each frame as (height, width, 4) uint8 RGBA with straight alpha. Frames are drawn as they are asked for."""
-    film = Film(jobs.with_pictures(_scene(scene, options), _pictures(picture), options, is_one_still=False))
+    chosen = jobs.with_pictures(_scene(scene, options), _pictures(picture), options, is_one_still=False)
+    _warn_of_unused(chosen, options, is_one_still=False)
+    film = Film(chosen)
 
     def drawn() -> Iterator[Pixels]:
         with film:
@@ -81,10 +86,13 @@ def frames(picture: Pictures = None, *, scene: SceneLike | None = None, **option
 
 
 def _scene(scene: SceneLike | None, options: dict[str, Any]) -> Scene:
-    chosen = scene_file.as_scene(scene).overridden(**options)
-    for key in unused_defaults(chosen, options.keys() - {"fold"}):  # a still of the film may be at that fold
-        warnings.warn(f"{key} changes nothing, since every shot has its own", DuofoldWarning, stacklevel=3)
-    return chosen
+    return scene_file.as_scene(scene).overridden(**options)
+
+
+def _warn_of_unused(scene: Scene, options: dict[str, Any], *, is_one_still: bool) -> None:
+    """One still of a film can be at any fold."""
+    for key in unused_defaults(scene, (key for key in options if not (key == "fold" and is_one_still))):
+        warnings.warn(f"{key} changes nothing, since the shots' own keys come first", DuofoldWarning, stacklevel=3)
 
 
 def _pictures(picture: object) -> list[Input]:

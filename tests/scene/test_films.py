@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from duofold import DuofoldError, DuofoldWarning, Scene
 from duofold.media.scene_file import format_scene, load_scene, parse_scene, parse_table
-from duofold.scene.shots import shots_of
+from duofold.scene.shots import shots_of, unused_defaults
 from duofold.scene.variants import chosen_variant, variants_of
 
 FILM = """
@@ -138,8 +138,21 @@ def test_a_variants_key_is_never_ignored():
     shots = [{"picture": "en.png", "title": "One"}, {"title": "Two"}]
     film = chosen_variant(Scene.of(shots=shots, variants={"ja": {"picture": "ja.png"}}))
     assert [shot.scene.picture for shot in shots_of(film)] == [Path("ja.png")] * 2
-    with pytest.raises(DuofoldError, match=r"variant ja: every shot has its own title; write \{title\}"):
+    with pytest.raises(DuofoldError, match=r"variant ja: no shot would take its title; write title = .\{title\}"):
         chosen_variant(Scene.of(shots=shots, variants={"ja": {"title": "一"}}))
+
+
+@pytest.mark.parametrize(
+    ("shots", "unused"),
+    [
+        ([{}, {}], []),
+        ([{"motion": "natural"}, {}], ["motion", "fold", "pose"]),
+        ([{"pose": "book"}, {"fold": 0}], ["motion", "duration", "fold"]),
+        ([{"fold": 0, "title": "a"}, {"motion": "slow", "title": "b"}], ["motion", "fold", "title"]),
+    ],
+)
+def test_which_defaults_no_shot_takes(shots, unused):
+    assert unused_defaults(Scene.of(shots=shots), ["motion", "duration", "fold", "pose", "title", "loop"]) == unused
 
 
 def test_numbers_and_dates_are_shown_as_they_are_typed():

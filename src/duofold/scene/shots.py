@@ -1,7 +1,7 @@
 """A film's shots, each as a whole scene: the film's defaults, what carries on from the last shot, and its own keys."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from duofold.errors import DuofoldWarning, located
@@ -44,6 +44,21 @@ def shots_of(scene: Scene) -> list[Shot]:
     if any(shot.scene.shows_lock_screen for shot in shots):  # the film's clock and date are for those shots alone
         shots = [shot if shot.scene.shows_lock_screen else _without(shot, _OF_A_LOCK_SCREEN) for shot in shots]
     return shots
+
+
+def unused_defaults(scene: Scene, keys: Iterable[str]) -> list[str]:
+    """Those of `keys` that no shot would take from the top. A `loop` there is the film's own."""
+
+    def takes(key: str, own: Mapping[str, Any], is_first: bool) -> bool:
+        moves, rests = bool(own.keys() & _MOVES), bool(own.keys() & _RESTS)
+        if key in _OF_A_MOTION:
+            return key not in own and (moves or (is_first and not rests))
+        if key == "fold" and "pose" in own:
+            return False
+        return key not in own and (key not in _RESTS or (not moves and (is_first or rests)))
+
+    shots = list(enumerate(scene.shots))
+    return [key for key in keys if shots and key != "loop" and not any(takes(key, own, not n) for n, own in shots)]
 
 
 def _shot(defaults: Scene, own: Mapping[str, Any], earlier: list[Shot]) -> Shot:

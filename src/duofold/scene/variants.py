@@ -1,6 +1,6 @@
 """A scene with variants, as one plain scene for each."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -8,6 +8,7 @@ from duofold.errors import DuofoldError, located
 from duofold.scene.mistakes import nearest
 from duofold.scene.overrides import Template, Variant, fill_in
 from duofold.scene.scene import Scene
+from duofold.scene.shots import unused_defaults
 from duofold.scene.tables import TABLES, parse_options, with_omissions
 
 
@@ -56,10 +57,5 @@ def _applied(scene: Scene, variant: Variant) -> Scene:
         base = Scene.of(**own | filled(scene.templates.without(set(variant.options))), shots=shots)
         applied = base.overridden(**filled(variant.options))
         for key in unused_defaults(applied, variant.options):
-            raise DuofoldError(f"every shot has its own {key}; write {{{key}}} in those that the variant changes")
+            raise DuofoldError(f'no shot would take its {key}; write {key} = "{{{key}}}" in those that should')
         return applied
-
-
-def unused_defaults(scene: Scene, keys: Iterable[str]) -> list[str]:
-    """Those of `keys` that no shot takes from the top. A shot's `loop` is not the film's."""
-    return [key for key in keys if scene.shots and key != "loop" and all(key in shot for shot in scene.shots)]
