@@ -101,7 +101,8 @@ def test_yuva_is_straight_and_weighs_chroma_by_alpha(width):
 def test_holds_and_the_way_back_are_not_drawn_again(white_picture, monkeypatch, cache_bytes, most_draws):
     draws = []
     monkeypatch.setattr(
-        "duofold.graphics.renderer.dirty_regions", lambda *given: draws.append(1) or dirty_regions(*given)
+        "duofold.graphics.renderer.dirty_regions",
+        lambda *given, **named: draws.append(1) or dirty_regions(*given, **named),
     )
     monkeypatch.setattr(frame_cache, "CACHE_BYTES", cache_bytes)
     frames = list(duofold.frames(white_picture, size=(64, 48), duration=1, hold=1, loop=True))
@@ -117,6 +118,26 @@ def test_motion_blur_is_the_mean_over_half_a_frame(text_picture):
     blurred = still(scene=scene, time=0.5, motion_blur=True)
     assert np.abs(blurred - exposure).mean() < 0.1 * np.abs(sharp - exposure).mean()
     assert np.array_equal(still(scene=scene, time=2, hold=1, motion_blur=True, start=0), still(scene=scene, fold=0))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "options", [{}, {"camera": "tumble", "background": "transparent"}, {"floor": "mirror", "camera": "hero"}], ids=str
+)
+def test_a_fast_motion_is_drawn_a_few_times_and_shows_no_steps(white_picture, options):
+    scene = Scene.of(picture=white_picture, size=(320, 240), motion="natural", hold=0, fps=5, **options)
+    with Film(scene) as film:
+        frames = np.array([film.frame(0.4 + shift / 10) for shift in (np.arange(90) + 0.5) / 90 - 0.5], float)
+        exposure = np.mean(frames[..., :3] * frames[..., 3:] / 255, axis=0)
+        film.restyle(scene.but(motion_blur=True))
+        samples, blurred = film.prepared.exposure(0.4), film.frame(0.4).astype(float)
+        stepped = film._drawn(tuple(sample._replace(motion=None) for sample in samples)).astype(float)
+
+    def ripple(frame):
+        return np.square(np.diff(frame[..., :3] * frame[..., 3:] / 255 - exposure, axis=1)).mean() ** 0.5
+
+    assert len(samples) <= 12
+    assert ripple(blurred) < min(1.0, 0.5 * ripple(stepped))
 
 
 def test_two_films_can_be_drawn_in_turn(text_picture, white_picture):

@@ -10,6 +10,7 @@ from duofold.graphics.geometry import vertex_array
 from duofold.graphics.glsl import Program, compiled
 from duofold.graphics.overlays import Overlay
 from duofold.graphics.regions import Region
+from duofold.graphics.smear import CELL, SMEAR, Motion, Velocities
 from duofold.graphics.textures import Background
 from duofold.model.meshes import square_mesh
 from duofold.pixels import PixelFormat
@@ -38,7 +39,11 @@ class Compositor:
 
     @cached_property
     def mean(self) -> moderngl.Framebuffer:
-        return self._driver.target(self._whole[2:], dtype="f4")
+        return self._driver.target(self._whole[2:], dtype="nu2")
+
+    @cached_property
+    def _velocities(self) -> Velocities:
+        return Velocities(self._whole)
 
     def put_over(self, canvas: moderngl.Framebuffer, size: tuple[int, int], overlays: Sequence[Overlay]) -> None:
         canvas.viewport = (0, 0, *size)
@@ -54,6 +59,16 @@ class Compositor:
     def add_to_mean(self, canvas: moderngl.Framebuffer, weight: float, regions: Sequence[Region]) -> None:
         compiled(WEIGHTED, None)["weight"] = weight
         self._run(WEIGHTED, canvas, self.mean, regions)
+
+    def smear_mean(
+        self, canvas: moderngl.Framebuffer, motion: Motion, regions: Sequence[Region], drawn: Region
+    ) -> None:
+        self._velocities.draw(motion)
+        self._velocities.texture.use(1)
+        program = compiled(SMEAR, None)
+        program["velocities"], program["cell"] = 1, CELL
+        program["bounds"] = drawn.x, drawn.y, drawn.x + drawn.width - 1, drawn.y + drawn.height - 1
+        self._run(SMEAR, self.mean, canvas, regions)
 
     def put_under(self, canvas: moderngl.Framebuffer, background: Background, regions: Sequence[Region]) -> None:
         self._run(UNDER, background.framebuffer, canvas, regions)

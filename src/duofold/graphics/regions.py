@@ -47,8 +47,11 @@ def whole_canvas(size: tuple[int, int]) -> Region:
     return Region(0, 0, size[0] + -size[0] % 4, size[1] + size[1] % 2)
 
 
-def dirty_regions(states: Sequence[FrameState], size: tuple[int, int]) -> tuple[Region, ...]:
-    """Regions outside which `states` leave the background as it is: the device's, its shadow's and the text's."""
+def dirty_regions(states: Sequence[FrameState], size: tuple[int, int], *, joined: bool = False) -> tuple[Region, ...]:
+    """Regions outside which `states` leave the background as it is: the device's, its shadow's and the text's.
+
+    The first two may be `joined` in one.
+    """
     whole = whole_canvas(size)
     if any(state.aperture for state in states):  # blur spreads past the bounds
         return (whole,)
@@ -70,7 +73,7 @@ def dirty_regions(states: Sequence[FrameState], size: tuple[int, int]) -> tuple[
     states = [state for state in states if state.shows_device]
     bodies = [(state.camera, state.pose.bounds.corners) for state in states]
     shadows = [(state.camera, _on_floor(state)) for state in states if state.shadow or state.shows_reflection]
-    return (*(around(clouds) for clouds in (bodies, shadows) if clouds), *text)
+    return (*(around(clouds) for clouds in ([bodies + shadows] if joined else [bodies, shadows]) if clouds), *text)
 
 
 def _on_floor(state: FrameState) -> Floats:

@@ -16,6 +16,7 @@ from duofold.graphics.geometry import draw_array, part_buffer
 from duofold.graphics.glsl import BINDINGS, compiled
 from duofold.graphics.readback import ReadbackBuffer
 from duofold.graphics.regions import Region, covering, dirty_regions, whole_canvas
+from duofold.graphics.smear import Motion
 from duofold.graphics.textures import TRANSPARENT, Background, Bindable, Textures
 from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.pixels import PixelFormat, Pixels
@@ -24,12 +25,16 @@ T = TypeVar("T", bound=Textures, covariant=True)
 
 
 class Sample(NamedTuple, Generic[T]):
-    """A frame is the weighted mean of its samples. `draws` replaces the state's own list, to inspect some parts."""
+    """A frame is the weighted mean of its samples. `draws` replaces the state's own list, to inspect some parts.
+
+    With motion blur, all of a frame's samples have the same `motion`.
+    """
 
     state: FrameState
     textures: T
     weight: float = 1.0
     draws: tuple[Draw, ...] | None = None
+    motion: Motion | None = None
 
 
 class Renderer:
@@ -63,7 +68,8 @@ class Renderer:
         pool, background = self._pools[pixel_format], samples[0].textures.background
         is_dissolving = any(sample.textures.background is not background for sample in samples)
         buffer = pool.pop() if pool else ReadbackBuffer(self.size, pixel_format)
-        dirty = (self.whole,) if is_dissolving else dirty_regions([sample.state for sample in samples], self.size)
+        states, motion = [sample.state for sample in samples], samples[0].motion
+        dirty = (self.whole,) if is_dissolving else dirty_regions(states, self.size, joined=bool(motion))
         regions = self._merged(covering(buffer.dirty, dirty)) if buffer.background is background else [self.whole]
         buffer.background, buffer.dirty = background, dirty
 
@@ -81,6 +87,8 @@ class Renderer:
                 self._compositor.put_over(self._canvas, self.size, sample.state.overlays)
             if source is not self._canvas:
                 self._compositor.add_to_mean(self._canvas, sample.weight, regions)
+        if motion:
+            self._compositor.smear_mean(source := self._canvas, motion, regions, dirty[0])
         if pixel_format != "rgba" or background.is_transparent or source is not self._canvas:
             self._driver.settle()
             source, regions = self._compositor.convert(source, pixel_format, regions)
