@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-GROUPS = ("headline", "features", "film", "llvmpipe", "throughput", "cores", "measuring", "browser")
+GROUPS = ("headline", "features", "recordings", "film", "llvmpipe", "throughput", "cores", "measuring", "browser")
 
 
 def cells(row: dict) -> list[str]:

@@ -1,4 +1,4 @@
-"""Formats, options, batches and recordings, each through the command at 1080p, on a fold of 4.5 s."""
+"""Formats, options, batches and motion blur, each through the command at 1080p, on a fold of 4.5 s."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duofold
 from benchmarks import floors, inputs
-from benchmarks.timing import command, in_turn, once, peak_megabytes, row, seconds
+from benchmarks.timing import command, in_turn, once, row, seconds
 
 DURATION_S = 4.5
 FORMATS = [(name, False) for name in ("f.mov", "f.webm", "f.gif", "f.webp", "frames")]
@@ -20,7 +20,6 @@ OPTIONS = [
     ("--floor", "mirror", "--background", "#0d0f14", "--gradient", "radial"),
     ("--depth-of-field", "0.5"),
     ("--sweep", "on"),
-    ("--duration", "1.2", "--motion-blur"),
 ]
 
 
@@ -59,7 +58,7 @@ def run(work: Path) -> list[dict]:
     rows.append(beside_mp4("The built-in lock screen"))
     for label, size in (("A 400 × 281 picture", (400, 281)), ("A 9000 × 6330 picture", (9000, 6330))):
         rows.append(beside_mp4(label, inputs.screenshot(work / "other.png", size, 2)))
-    return rows + _batch(work) + _recording(work, picture)
+    return rows + _batch(work) + [_motion_blur(work, picture)]
 
 
 def _batch(work: Path) -> list[dict]:
@@ -75,19 +74,7 @@ def _batch(work: Path) -> list[dict]:
     ]
 
 
-def _recording(work: Path, picture: Path) -> list[dict]:
-    clip, long = (inputs.recording(work / f"recording-{frames}.mp4", picture, frames) for frames in (136, 1360))
-    job = ("render", "-o", work / "film.mp4", "--hold", 0, "--duration", DURATION_S)
-    taken, mp4, decoding = in_turn(
-        lambda: command(*job, clip), lambda: command(*job, picture), floors.decode(clip), rounds=5
-    )
-    floor = 2 * mp4 + decoding
-    short_mb, long_mb = peak_megabytes(*job, clip), peak_megabytes(*job, long, "--duration", 10 * DURATION_S)
-    return [
-        row("A 2852 × 2006 recording", taken, "twice the MP4, plus decoding", floor, "at most 1×"),
-        row(
-            f"Its peak memory: {short_mb:.0f} MB for 4.5 s, {long_mb:.0f} MB for 45 s",
-            None,
-            target="500 MB; within 10%",
-        ),
-    ]
+def _motion_blur(work: Path, picture: Path) -> dict:
+    job = ("render", picture, "-o", work / "film.mp4", "--motion", "natural")
+    blurred, sharp = in_turn(partial(command, *job, "--motion-blur"), partial(command, *job), rounds=5)
+    return row("--motion natural --motion-blur", blurred, "the same without", sharp, "at most 2.5×")

@@ -78,14 +78,15 @@ def writer(scene: Scene, output: Path) -> Callable[[], object]:
     return write
 
 
-def decode(*videos: Path) -> Callable[[], None]:
-    """A job: every frame to RGB with PyAV, on all cores."""
+def decode(*videos: Path, rgb: bool = True) -> Callable[[], None]:
+    """A job: every frame with PyAV, on all cores, and unless told otherwise to RGB."""
 
     def run() -> None:
         for video in videos:
             with av.open(str(video)) as container:
                 container.streams.video[0].thread_type = "AUTO"
                 for frame in container.decode(video=0):
-                    frame.to_ndarray(format="rgb24")
+                    if rgb:
+                        frame.to_ndarray(format="rgb24")
 
     return run

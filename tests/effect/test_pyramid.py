@@ -56,17 +56,17 @@ def screenshot(tmp_path_factory):
     return path
 
 
-def at_rest(picture, shift_px):
-    """The middle of the open display, at exactly 6 pixels to the millimetre, moved by `shift_px`."""
-    x, fov = -shift_px / 6, np.degrees(2 * np.arctan(50 / 300))
+def at_rest(picture, scale, shift_px):
+    """The middle of the open display, at exactly `scale` pixels to the millimetre, moved by `shift_px`."""
+    x, fov = -shift_px / scale, np.degrees(2 * np.arctan(300 / scale / 300))
     frame = still(picture, fold=0, size=(800, 600), eye=(x, 0, 300), target=(x, 0, 0), fov=fov)
     return frame[150:, :, 1].astype(float)
 
 
-def lanczos(picture, shift_px):
-    scale = 2853 / 157.77 / 6
-    left, top = 2853 / 2 - (400 + shift_px) * scale, 2007 / 2 - 150 * 2007 / 110.97 / 6
-    box = (left, top, left + 800 * scale, top + 450 * 2007 / 110.97 / 6)
+def lanczos(picture, scale, shift_px):
+    across, down = 2853 / 157.77 / scale, 2007 / 110.97 / scale
+    left, top = 2853 / 2 - (400 + shift_px) * across, 2007 / 2 - 150 * down
+    box = (left, top, left + 800 * across, top + 450 * down)
     return np.asarray(Image.open(picture).convert("L").resize((800, 450), Image.Resampling.LANCZOS, box), float)
 
 
@@ -74,11 +74,17 @@ def crispness(image):
     return np.sqrt(np.mean(np.diff(image, axis=0) ** 2) + np.mean(np.diff(image, axis=1) ** 2))
 
 
-def test_text_at_rest_is_as_crisp_as_lanczos_at_every_offset(screenshot):
+# At 1080p; at both ends of one step of scale; with level 0 sharpened; at the file's own scale; and magnified.
+@pytest.mark.slow
+@pytest.mark.parametrize("scale", [6, 6.08, 6.09, 13, 18.1, 30])
+def test_text_at_rest_is_as_crisp_as_lanczos_at_every_offset(screenshot, scale):
     shifts = (0, 0.25, 0.5, 0.75)
-    ours, theirs = [at_rest(screenshot, shift) for shift in shifts], [lanczos(screenshot, shift) for shift in shifts]
+    ours, theirs = (
+        [at_rest(screenshot, scale, shift) for shift in shifts],
+        [lanczos(screenshot, scale, shift) for shift in shifts],
+    )
     ratios = [crispness(a) / crispness(b) for a, b in zip(ours, theirs, strict=True)]
-    assert min(ratios) >= 0.98
+    assert min(ratios) >= (0.94 if scale == 18.1 else 0.98)  # there, every pixel can fall midway between four texels
     assert shimmer(ours, shifts) <= 0.01 * 255
 
 

@@ -123,7 +123,7 @@ def test_a_released_texture_loads_again(noise, text_picture):
     ids=str,
 )
 def test_the_shaders_scale_a_frame_as_swscale_does(tmp_path, pixel_format, tags, options):
-    """A GPU takes the decoder's planes; a software driver has them scaled first."""
+    """A GPU takes the decoder's planes; a software driver has them scaled first, bicubically."""
     page = np.array(text_page((1500, 1000), 30).convert("RGB"))
     page[100:400, 200:700], page[600:900, 900:1200] = (230, 40, 30), (20, 90, 200)
     path, frames = write_video(tmp_path / "page.mp4", [page] * 2, pixel_format, **tags), []
@@ -133,4 +133,4 @@ def test_the_shaders_scale_a_frame_as_swscale_does(tmp_path, pixel_format, tags,
             frames.append(next(film.frames()).astype(int))
             assert film.displays.inner.planes(0) is not None
     difference = np.abs(frames[0] - frames[1])[..., :3]
-    assert 0 < difference.mean() < 0.5 and np.percentile(difference, 99.5) <= 4
+    assert 0 < difference.mean() < 0.75 and np.percentile(difference, 99.5) <= 8

@@ -6,7 +6,7 @@ mix of its neighbours', and its luma is the alpha of the level σ = 1. `passes.p
 """
 
 from functools import lru_cache
-from math import ceil, log2, prod
+from math import ceil, floor, log2, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -136,7 +136,8 @@ class Scales(NamedTuple):
         return float(self.width / OVERSAMPLING / self.display.width / 2 ** (step / STEPS_PER_OCTAVE))
 
     def step_at(self, pixels_per_mm: float) -> int:
-        step = round(STEPS_PER_OCTAVE * log2(self.pixels_per_mm(0) / pixels_per_mm))
+        """The smallest pyramid that is made for at least this scale."""
+        step = floor(STEPS_PER_OCTAVE * log2(self.pixels_per_mm(0) / pixels_per_mm))
         return min(max(step, MAGNIFIED_STEP), self.steps[-1])
 
     def pyramid(self, step: int) -> BlurPyramid:

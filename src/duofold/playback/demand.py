@@ -69,7 +69,7 @@ def is_minified(state: FrameState, size: Size, pyramid: BlurPyramid) -> bool:
 
 def may_blur(state: FrameState) -> bool:
     """Whether a canvas of any size could read more than level 0, where the picture has a pyramid for its scale."""
-    effect, is_farther = state.effect, _depth_of_centre(state) > 1.05 * viewing_depth(state)
+    effect, is_farther = state.effect, _depth_of_centre(state) > 1.02 * viewing_depth(state)
     return bool(effect.blur_sigma or effect.surface_mapping or state.aperture or state.shows_reflection or is_farther)
 
 
@@ -194,6 +194,8 @@ def _slant_bands(to_pixels: Floats, span: tuple[float, float], size: Size, pyram
     sides = np.linalg.norm(np.multiply(steps, pyramid.model_size), axis=-1) * np.where(depths > 0, depths, 1e9)
     across = _SLANT_MARGIN * np.maximum(sides.min(axis=0), sides.max(axis=0) / 4).max(axis=1)
     sigmas = 0.36 * np.sqrt(np.maximum(across**2 - pyramid.sharp_pixel**2, 0))
+    sigmas *= 1 + sigmas / 4  # at a graze, the shader's differences between pixels overshoot the slope
+    margin = 2 * float(sides.max()) / pyramid.model_size[0]  # a pixel on the outline, and its taps along the slant
     for ends, some in zip(pairwise(columns.tolist()), pairwise(sigmas.tolist()), strict=True):
         if max(some) > 0:
-            yield Band(ends[0] - 0.005, ends[1] + 0.005, 0, max(some))
+            yield Band(ends[0] - margin, ends[1] + margin, 0, max(some))

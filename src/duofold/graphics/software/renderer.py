@@ -71,7 +71,7 @@ class LlvmpipeRenderer(Renderer):
         is_lifted, is_cubic = 0 < state.pose.fold_deg < 180, effect.blur_exponent == 3
         (_, y, z), pose = state.eye.still, state.pose
         is_square_on = bool(abs(state.camera.axes[2] @ pose.world_from_device[:, 2]) > 0.9999)
-        are_plain = y > -pose.device.height / 2 and z > 0 and abs(state.sweep) == 1
+        are_plain = bool(y > -pose.device.height / 2 and z > 0 and abs(state.sweep) == 1)
         case = Case(
             hidden, hinge_walls_hidden, is_sharp, is_lifted, is_cubic, state.eye.leaf[2] > 0, is_square_on, are_plain
         )

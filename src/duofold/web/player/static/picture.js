@@ -37,7 +37,7 @@ export class PictureTexture {
   update(scale, blurs, frame) {
     const gl = this.#gl;
     const { steps, perOctave, scale: largest } = this.#ladder;
-    const index = Math.max(Math.round(perOctave * Math.log2(largest / scale)), 0);
+    const index = Math.max(Math.floor(perOctave * Math.log2(largest / scale)), 0);
     const step = steps[Math.min(index, steps.length - 1)];
     // While a video seeks, it has no frame to give, so the atlas stays as it is.
     if (frame?.video || !this.#step || !frame) {
