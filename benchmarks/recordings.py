@@ -58,5 +58,6 @@ def run(work: Path) -> list[dict]:
         row("A page that plays it", seconds(partial(job, clip, "-o", work / "page.html"), 1), "decoding", decoding)
     )
     short_mb, long_mb = (peak_megabytes("render", "-o", film, "--hold", 0, one) for one in (clip, long))
-    memory = f"{short_mb:.0f} MB for 9 s, {long_mb:.0f} MB for 45 s, {peak_megabytes(*close_up.args):.0f} MB with the close-up"
+    closer_mb = peak_megabytes(*close_up.args)
+    memory = f"{short_mb:.0f} MB for 9 s, {long_mb:.0f} MB for 45 s, {closer_mb:.0f} MB with the close-up"
     return [*rows, row(f"Peak memory: {memory}", None, target="500 MB; flat")]

@@ -10,6 +10,7 @@ from duofold import Film, Scene
 from duofold.graphics.context import driver, on_gl_thread
 from duofold.graphics.regions import dirty_regions
 from duofold.playback import frame_cache
+from duofold.playback.motion_blur import MOST_INSTANTS
 from duofold.playback.video_textures import update_textures
 
 
@@ -125,7 +126,7 @@ def test_motion_blur_is_the_mean_over_half_a_frame(text_picture):
     "options", [{}, {"camera": "tumble", "background": "transparent"}, {"floor": "mirror", "camera": "hero"}], ids=str
 )
 def test_a_fast_motion_is_drawn_a_few_times_and_shows_no_steps(white_picture, options):
-    scene = Scene.of(picture=white_picture, size=(320, 240), motion="natural", hold=0, fps=5, **options)
+    scene = Scene.of(picture=white_picture, size=(320, 240), motion="natural", hold=0, fps=10, **options)
     with Film(scene) as film:
         frames = np.array([film.frame(0.4 + shift / 10) for shift in (np.arange(90) + 0.5) / 90 - 0.5], float)
         exposure = np.mean(frames[..., :3] * frames[..., 3:] / 255, axis=0)
@@ -136,7 +137,7 @@ def test_a_fast_motion_is_drawn_a_few_times_and_shows_no_steps(white_picture, op
     def ripple(frame):
         return np.square(np.diff(frame[..., :3] * frame[..., 3:] / 255 - exposure, axis=1)).mean() ** 0.5
 
-    assert len(samples) <= 12
+    assert len(samples) <= MOST_INSTANTS / 3
     assert ripple(blurred) < min(1.0, 0.5 * ripple(stepped))
 
 

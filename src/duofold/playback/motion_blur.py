@@ -33,7 +33,10 @@ def exposed(
     first, last = ends[1][0].state, ends[1][-1].state
     # A fade shows two motions at once, and a box that reaches past the eye has no one place on the canvas.
     can_smear = (first.pose, first.camera) == (last.pose, last.camera) and corners[..., 2].min() > 1
-    count = max(ceil(min(MOST_INSTANTS, sqrt(travel) if can_smear else travel)), 1) if last.shows_device else 1
+    # The smear is for a steady motion, so one that curves or speeds up needs shorter steps.
+    unsteadiness = np.linalg.norm(np.diff(corners[..., :2], 2, axis=0), axis=2).max()
+    needed = min(max(sqrt(travel), 3 * unsteadiness), travel) if can_smear else travel
+    count = max(ceil(min(MOST_INSTANTS, needed)), 1) if last.shows_device else 1
     # Sorted, an exposure is the same whichever way the motion runs.
     start, end = sorted(tuple(one.round(3).ravel().tolist()) for one in corners[::2])
     motion = Motion(start, end, count) if can_smear and count > 1 and start != end else None
