@@ -3,6 +3,7 @@
 import httpx
 import numpy as np
 import pytest
+from media.specimens import flat, record
 from PIL import Image
 from web.browsing import error
 from web.studio_client import Client, video_frames
@@ -14,6 +15,8 @@ SETTLED = "$('duo-fold')?.ready && !$('.busy, .loading')"
 WATCH = """window.faults = [];
 addEventListener("error", (event) => faults.push(event.message));
 addEventListener("unhandledrejection", (event) => faults.push(String(event.reason)));"""
+WATCH_SOUND = """const { play } = HTMLMediaElement.prototype;
+HTMLAudioElement.prototype.play = function () { return play.call((window.sound = this)); };"""
 
 
 @pytest.fixture
@@ -72,9 +75,8 @@ def test_a_screenshot_becomes_a_film_that_is_what_was_shown(tab, client, text_pi
     assert len(frames) == 111
     tab.click("#close-exporter")
     # On whole pixels, one for each of the film's.
-    tab.run(
-        "$('#frame').style.cssText += 'position: fixed; z-index: 9; top: 0; left: 0; width: 640px; border-radius: 0'"
-    )
+    pinned = "position: fixed; z-index: 9; top: 0; left: 0; width: 640px; height: 360px; border-radius: 0"
+    tab.run("$('#frame').style.cssText += given", pinned)
     tab.run("$('#room').style.containerType = 'normal'")
     for frame in (60, 105):
         tab.run("$('duo-fold').time = given / 30; await new Promise(requestAnimationFrame)", frame)
@@ -84,6 +86,29 @@ def test_a_screenshot_becomes_a_film_that_is_what_was_shown(tab, client, text_pi
             for one in (tab.screenshot("#frame"), frames[frame])
         )
         assert error(np.asarray(shown), np.asarray(exported)) < 3
+
+
+def test_play_plays_a_recording_with_its_sound(tab, client, tmp_path):
+    frames = [flat(colour, 142, 100) for colour in [(255, 0, 0)] * 5 + [(0, 0, 255)] * 75]
+    tab.run(WATCH_SOUND)
+    tab.choose_files("#picture-file", record(tmp_path / "app.mp4", frames, beep_s=1))
+    tab.until(f"$('.well.filled') && {SETTLED}")
+    tab.click("[name=pose][value=open]")
+    tab.until(SETTLED)
+
+    def colour():
+        tab.until("!$('duo-fold').seeking && $('duo-fold').draw()")
+        shown = tab.screenshot("#frame")
+        return "RGB"[shown[len(shown) // 2, shown.shape[1] * 6 // 11].argmax()]
+
+    tab.run("$('#playhead').focus()")
+    tab.press("Home")
+    assert colour() == "R"
+    tab.click("#play")
+    tab.until("$('duo-fold').time > 1 && !!window.sound")
+    tab.click("#play")
+    assert colour() == "B"
+    assert tab.run("return [sound.muted, sound.duration > 7, $('#mute').hidden]") == [False, True, False]
 
 
 def test_a_clicked_checkpoint_takes_the_keys_and_a_reload_keeps_the_result(tab, client):

@@ -41,14 +41,14 @@ export function buildViewer(session) {
   let updating = false;
 
   function showPreview() {
-    const { shots, followsFold, trouble } = session.state;
+    const { followsFold, trouble } = session.state;
     const [width, height] = session.shot.values.size;
     const { time, paused } = player;
     updating = true;
     frame.style.setProperty("--aspect", width / height);
     $("trouble").textContent = trouble && `${sentence(trouble)}. The preview leaves that out.`;
     player.bundle = session.bundle;
-    player.toggleAttribute("loop", shots.length === 1 && !!shots[0].motion.mirror);
+    player.toggleAttribute("loop", session.shot.values.loop);
     if (paused && (resting || shotAt(time) !== session.selected)) seek(session.shot.rest);
     else if (!followsFold) player.time = time; // which lets go of an angle that was set by hand
     updating = false;
