@@ -102,13 +102,13 @@ def test_shots_keep_their_pictures_wherever_they_go(later, action, data):
     assert after == {one for one in before if action != "remove" or one[0] != index}
 
 
-@settings(max_examples=40)
+@settings(max_examples=100)
 @given(
     st.lists(
         st.tuples(
             st.sampled_from(["title", "subtitle"]),
             st.sampled_from(["", "a", "{headline}", "}{", "{{x}}"]),
-            st.sampled_from([0, 1]),
+            st.sampled_from([0, 1, None]),
             st.sampled_from(["en", "de"]),
         ),
         max_size=5,
@@ -129,8 +129,11 @@ def test_typed_text_shows_as_typed_and_changes_no_other_shot(edits):
     for option, text, shot, variant in edits:
         before, table = texts(table), with_options(table, {option: text}, Target(shot=shot, variant=variant))
         after = texts(table)
-        assert after[option, shot, variant] == text
-        may_change = {(option, shot, name) for name in (["de"] if variant == "de" else ["en", "de"])}
+        shots = [0, 1] if shot is None else [shot]
+        assert {after[option, index, variant] for index in shots} == {text}
+        may_change = {
+            (option, index, name) for index in shots for name in (["de"] if variant == "de" else ["en", "de"])
+        }
         assert {key for key in after if after[key] != before[key]} <= may_change
 
 

@@ -93,7 +93,7 @@ def test_a_still_has_the_fold_that_was_typed(visit, tmp_path):
 def test_every_option_has_a_control_with_a_name(visit):
     page = visit()
     found = page.evaluate("[...document.querySelectorAll('[data-control]')].map((one) => one.dataset.control)")
-    assert sorted(found) == sorted(CONTROLS)
+    assert sorted(found) == sorted(CONTROLS.keys() - {"checkpoints", "time"})  # the graph and its playhead
     nameless = """[...document.querySelectorAll("input:not([hidden]), select, textarea, button")]
         .filter((one) => !(one.ariaLabel || one.textContent || one.labels[0]?.textContent.trim()))
         .map((one) => one.outerHTML)"""

@@ -10,10 +10,9 @@ from duofold.web.studio.document import Document, Link
 from duofold.web.studio.edits import Target, with_options
 from duofold.web.studio.opening import Dropped, supplied
 from duofold.web.studio.shot_edits import ShotEdit, with_shot_edit
-from duofold.web.studio.tables import as_path, filled, layers, parsed
+from duofold.web.studio.tables import DISPLAYS, as_path, filled, layers, parsed
 from duofold.web.studio.uploads import Kind, Upload, Uploads, comparable
 
-DISPLAYS = ("picture", "cover")
 _OPTIONS: dict[Kind, str] = {"sound": "music", "drawing": "logo", "font": "font"}
 _TRIMS = {"picture": "trim", "cover": "cover_trim"}
 

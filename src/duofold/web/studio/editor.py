@@ -17,7 +17,7 @@ from duofold.web.player.pack import pack
 from duofold.web.studio import notices
 from duofold.web.studio.controls import name_controls
 from duofold.web.studio.document import Document
-from duofold.web.studio.drops import DISPLAYS, placed
+from duofold.web.studio.drops import placed
 from duofold.web.studio.edits import Target, with_options
 from duofold.web.studio.history import History
 from duofold.web.studio.opening import Dropped, opened, unpacked
@@ -27,6 +27,7 @@ from duofold.web.studio.saving import needs_archive
 from duofold.web.studio.shot_edits import ShotEdit, with_shot_edit
 from duofold.web.studio.stand_in import stand_ins
 from duofold.web.studio.summary import summary_of
+from duofold.web.studio.tables import DISPLAYS
 from duofold.web.studio.uploads import Uploads
 from duofold.web.studio.variant_edits import VariantEdit, with_variant_edit
 
@@ -71,7 +72,8 @@ class Editor:
         if request.travel:
             self._history.travel(id, request.travel)
         before = self._history[id].document
-        document, variant, is_opened = self._change(before, request)
+        with notices.collecting([]):  # the preview gives them again
+            document, variant, is_opened = self._change(before, request)
         variant, found = document.variant_or_first(variant), list[str]()
         with notices.collecting(found):
             scene, trouble = self._scene(document, variant), ""

@@ -10,10 +10,11 @@ from duofold.errors import DuofoldError
 from duofold.scene.overrides import placeholders_in
 from duofold.web.studio.controls import CONTROLS
 from duofold.web.studio.tables import (
+    DISPLAYS,
     Table,
     carried_pictures,
     escaped,
-    fill,
+    filled,
     layers,
     overriding,
     plain,
@@ -34,21 +35,25 @@ def with_options(table: Table, options: dict[str, Any], target: Target, *, varia
     top, *shots = layers(table)
     variants = table.get("variants", {})
     variant = target.variant if target.variant in variants else next(iter(variants), None)
-    for name, value in options.items():
+    for name, typed in options.items():
         if name not in CONTROLS:
             raise DuofoldError(f"there is no option {name!r:.40}")
         shot = target.shot if shots and not CONTROLS[name].shared else None
         written = top if shot is None else shot_at(shots, shot)
-        rivals = [] if value is None else [rival for rival in CONTROLS[name].overrules if rival not in options]
-        for layer in layers(table) if shot is None else [written]:
-            for key in rivals if layer is written else [name, *rivals]:
-                layer.pop(key, None)
-        value = escaped(plain(name, value)) if variant else plain(name, value)
-        if variant and _set_in_variant(table, name, value, shot, variant, variant_only):
+        value = escaped(plain(name, typed)) if variant else plain(name, typed)
+        reached = layers(table) if shot is None else [written]
+        for rival in CONTROLS[name].overrules if value is not None else ():
+            for layer in reached if rival not in options else ():
+                layer.pop(rival, None)
+        is_own = variant and (variant_only or _is_variants_own(table, name, shot, variant))
+        if variant and is_own and _set_in_variant(table, name, value, shot, variant):
             continue
-        if value is None or (value == "" == CONTROLS[name].default and not (shot is not None and name in top)):
+        for layer in reached:
+            if layer is not written or value is None:
+                layer.pop(name, None)
+        if value == "" == CONTROLS[name].default and (shot is None or name not in top):
             written.pop(name, None)
-        else:
+        elif value is not None:
             written[name] = value
     return without_unused_keys(table)
 
@@ -59,32 +64,58 @@ def shot_at(shots: list[Table], index: int) -> Table:
     return shots[index]
 
 
-def _set_in_variant(table: Table, name: str, value: Any, shot: int | None, variant: str, insist: bool) -> bool:
-    """Set a value for `variant` alone, and say so, if variants differ in it already or are likely to.
+def _is_variants_own(table: Table, name: str, shot: int | None, variant: str) -> bool:
+    """Whether variants differ in an option already, or are likely to, as in text, files and the canvas.
 
-    They are likely to differ in text, files and the canvas. The first variant's are those that the others start from.
+    The first variant's are those that the others start from.
     """
-    variants, control = table["variants"], CONTROLS[name]
-    written = table if shot is None else table["shots"][shot]
-    inherited = table | ({} if shot is None else carried_pictures(table)[shot])
-    before = written.get(name, inherited.get(name, control.default))
-    is_local = control.kind == "file" or control.takes == ["text"] or name == "size"
-    differs = insist or bool(placeholders_in(before)) or (is_local and variant != next(iter(variants)))
-    if shot is None and (name in overriding(table, variant) or (differs and not placeholders_in(before))):
-        if name in placeholders_in(table) or (value is None and name not in variants[variant]):
-            return False
-        variants[variant].pop(name, None)
-        variants[variant] |= {} if value is None else {name: value}
-        return True
-    if value is None or before is None or not differs:  # TOML has no way to leave an option out of one variant
-        return False
+    control, (top, *shots) = CONTROLS[name], layers(table)
+    is_likely = control.kind == "file" or control.takes == ["text"] or name == "size"
+    given = layers(table) if shot is None else [top | carried_pictures(table)[shot] | shots[shot]]
+    # A shot's own value would replace any variant's, and the film's only that of the one on show.
+    rivals = [variant] if shot is None else [other for other, own in table["variants"].items() if name in own]
+    is_overridden = any(name in overriding(table, other) for other in rivals)
+    differs = is_overridden or bool(placeholders_in([layer.get(name) for layer in given]))
+    return differs or (is_likely and variant != next(iter(table["variants"])))
+
+
+def _set_in_variant(table: Table, name: str, value: Any, shot: int | None, variant: str) -> bool:
+    """Whether it could be set for `variant` alone. TOML has no way to leave an option out of one variant."""
+    own = table["variants"][variant]
+    if shot is not None:
+        return value is not None and _set_placeholder(table, name, value, shot, variant)
+    if value is None:
+        return name in overriding(table, variant) and own.pop(name) is not None
+    for index, layer in enumerate(table.get("shots", ())):
+        if name in layer:
+            _set_placeholder(table, name, value, index, variant)
+    if name not in overriding(table, variant) and (name in own or placeholders_in(table.get(name))):
+        return _set_placeholder(table, name, value, None, variant)
+    own[name] = value
+    return True
+
+
+def _set_placeholder(table: Table, name: str, value: Any, shot: int | None, variant: str) -> bool:
+    """The other variants keep the values that they had."""
+    variants, written = table["variants"], table if shot is None else table["shots"][shot]
     key = next((key for key in variants[variant] if written.get(name) == f"{{{key}}}"), None)
-    if key is None or str(table).count(written[name]) > 1:  # another use of the placeholder must stay as it is
-        stem = f"{name}_{1 if shot is None else shot + 1}"
-        taken = {key for own in variants.values() for key in own}
-        key = next(key for n in count(1) if (key := stem if n == 1 else f"{stem}_{n}") not in taken)
-        for other, own in variants.items():
-            own[key] = escaped(fill(before, table, other))
+    overridden = [other for other in variants if shot == 0 and name in DISPLAYS and name in overriding(table, other)]
+    if key is None or overridden or str(table).count(written[name]) > 1:  # another use of it must stay as it is
+        before = {other: _value_in(filled(table, other), name, shot) for other in variants if other != variant}
+        if None in before.values():
+            return False
+        stem, taken = f"{name}_{(shot or 0) + 1}", {key for own in variants.values() for key in own}
+        key = next(key for number in count(1) if (key := stem if number == 1 else f"{stem}_{number}") not in taken)
+        for other in before:
+            variants[other][key] = escaped(before[other])
+        for other in overridden:  # a variant's picture would replace the first shot's
+            del variants[other][name]
         written[name] = f"{{{key}}}"
     variants[variant][key] = value
     return True
+
+
+def _value_in(table: Table, name: str, shot: int | None) -> Any:
+    given = table if shot is None else table | carried_pictures(table)[shot] | table["shots"][shot]
+    default = CONTROLS[name].default
+    return given.get(name, list(default) if isinstance(default, tuple) else default)

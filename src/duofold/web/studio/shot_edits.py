@@ -8,7 +8,15 @@ from pydantic import BaseModel, Field
 from duofold.errors import DuofoldError
 from duofold.web.studio.controls import CONTROLS, SHOT_SECTIONS
 from duofold.web.studio.edits import shot_at
-from duofold.web.studio.tables import COVER_KEYS, Table, carried_pictures, carry, overriding, without_unused_keys
+from duofold.web.studio.tables import (
+    COVER_KEYS,
+    DISPLAYS,
+    Table,
+    carried_pictures,
+    carry,
+    overriding,
+    without_unused_keys,
+)
 
 
 class ShotEdit(BaseModel):
@@ -34,7 +42,7 @@ def with_shot_edit(table: Table, edit: ShotEdit) -> Table:
         del order[edit.index]
     before = table
     for shot, pictures in order:
-        for display in ("picture", "cover"):
+        for display in DISPLAYS:
             if carry(before, shot).get(display) != pictures.get(display):
                 shot |= {key: value for key, value in pictures.items() if (key in COVER_KEYS) == (display == "cover")}
         before = carry(before, shot)

@@ -14,6 +14,7 @@ from duofold.scene.tables import only_placeholders
 from duofold.web.studio.controls import CONTROLS, adapter_for
 
 Table = dict[str, Any]
+DISPLAYS = ("picture", "cover")
 COVER_KEYS = ("cover", "cover_trim")
 _CARRIED = {option.name for option in OPTIONS if option.group == PICTURES.title} | {"trim", *COVER_KEYS}
 FILE_OPTIONS = [name for name, control in CONTROLS.items() if "file" in control.takes]
@@ -51,15 +52,17 @@ def filled(table: Table, variant: str | None) -> Table:
     top, *shots = (
         {key: fill(value, table, variant) for key, value in layer.items()} for layer in (top, *table.get("shots", ()))
     )
-    for key in options.keys() & {"picture", "cover"} if shots else ():
+    for key in options.keys() & set(DISPLAYS) if shots else ():
         shots[0].pop(key, None)
     return top | ({"shots": shots} if shots else {})
 
 
 def without_unused_keys(table: Table) -> Table:
-    """A variant may hold nothing but options and what fills a placeholder in use."""
+    """A variant may hold nothing but what fills a placeholder in use, and options that some shot would take."""
+    shots = table.get("shots", ())
+    everywhere = {key for key in CONTROLS if shots and all(key in shot for shot in shots)}.difference(DISPLAYS)
     while variants := table.get("variants"):
-        known = placeholders_in(table) | CONTROLS.keys()
+        known = placeholders_in(table) | (CONTROLS.keys() - everywhere)
         kept = {name: {key: own[key] for key in own if key in known} for name, own in variants.items()}
         if kept == variants:
             break

@@ -13,13 +13,13 @@ const SIDES = {
   right: ["Shots", "Motion", "Camera", "Canvas", "Screen"],
 };
 
+const ON_TIMELINE = ["checkpoints", "time"];
+
 /** Whether the selected shot has a motion of its own. @param {Session} session */
 const moves = (session) => session.shot.motion.checkpoints.length;
 
-/** Options that have no use in some films. @type {Record<string, ((session: Session) => unknown) | undefined>} */
+/** Options that have no use in some films, where they show only if they are given. @type {Record<string, ((session: Session) => unknown) | undefined>} */
 const SHOWN_IF = {
-  checkpoints: () => false, // they are on the graph
-  time: () => false, // it is the playhead
   fold: (session) => session.hasShots && !moves(session),
   speed: moves,
   hold: moves,
@@ -41,7 +41,8 @@ const SHOWN_IF = {
 export const controlFor = (session, control) => {
   const [element, isShown] = [(PICKERS[control.name] ?? field)(session, control), SHOWN_IF[control.name]];
   element.dataset.control = control.name;
-  if (isShown) session.watch(() => (element.hidden = !isShown(session)));
+  const isGiven = () => control.name in (session.state.table.shots?.[session.selected] ?? session.state.table);
+  if (isShown) session.watch(() => (element.hidden = !isShown(session) && !isGiven()));
   return element;
 };
 
@@ -75,7 +76,9 @@ function shotButtons(session) {
 
 /** @type {(session: Session, title: string) => HTMLElement} */
 const section = (session, title) => {
-  const controls = session.start.controls.filter((control) => control.section === title);
+  const controls = session.start.controls.filter(
+    (control) => control.section === title && !ON_TIMELINE.includes(control.name),
+  );
   const [shown, folded] = [false, true].map((wanted) =>
     controls.filter((control) => control.folded === wanted).map((control) => controlFor(session, control)),
   );

@@ -77,7 +77,11 @@ const place = (session, control) => {
 /** A shot after the first rests unless it is given a motion. @type {import("./fields.js").Maker} */
 const motion = (session, control) => {
   const list = control.choices.map((value) => ({ value, content: [words(String(value))], options: { fold: null } }));
-  const rest = { value: null, content: ["Rest"], options: { checkpoints: null } };
+  const rest = {
+    value: null,
+    content: ["Rest"],
+    options: { checkpoints: null, speed: null, hold: null, duration: null, start: null },
+  };
   const chosen = () => (session.shot.motion.checkpoints.length ? current(session, control) : null);
   const segments = choices(session, control, "div.segments", [rest, ...list], chosen);
   session.watch(() => segments.children[0].toggleAttribute("hidden", !session.selected && chosen() !== null));
