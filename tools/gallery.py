@@ -1,42 +1,60 @@
 """Redraws every picture in the README and the gallery page: `make gallery`."""
 
+import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 import duofold
+from duofold.media.example import write_app
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 DARK = {"finish": "night", "background": "#2a2f3d..#0d0f14"}
+STAGE = {"finish": "night", "background": "#0d0f14", "gradient": "radial", "floor": "mirror"}
+BOOK = {"pose": "book", "time": 5}
 CLOSE = {"size": (800, 600), "fov": 20}
 
-# Each sheet is a list of stills, three to a row.
-SHEETS: dict[str, list[dict]] = {
-    "fold": [{"fold": fold} for fold in (180, 150, 118, 78, 40, 0)],
-    "poses": [{"pose": pose, "time": 5} for pose in ("closed", "open", "book", "laptop", "tent", "portrait")],
-    "hero": [{"camera": "hero", "time": time, **DARK} for time in (0, 2.2, 3.6, 5.2, 7, 10)],
-    "cameras": [{"camera": name, "fold": 48} for name in ("telephoto", "push-in", "orbit")],
-    "screen": [
-        {"fold": 50, "fade": 1},
-        {"fold": 50, "edges": "extend"},
-        {"motion": "natural", "time": 1.12, "motion_blur": True},
-    ],
-    "hardware": [
-        {"fold": 180, "eye": (130, 110, -130), "target": (52, 40, 0), **CLOSE},
-        {"fold": 100, "eye": (-60, 130, -50), "target": (0, 48, 0), **CLOSE},
-        {"fold": 180, "eye": (110, -190, 120), "target": (46, -48, 0), **CLOSE, **DARK, "shadow": False},
-    ],
-}
+
+def sheets(app: Path) -> dict[str, list[dict]]:
+    """Each sheet is a list of stills, three to a row."""
+    home, stats = {"picture": app / "home.png", "cover": app / "cover.png"}, {"picture": app / "stats.png"}
+    poses = [{"pose": pose, "time": 5} for pose in ("closed", "open", "book", "laptop", "tent")]
+    return {
+        "fold": [shown | {"fold": fold} for shown in ({}, home) for fold in (180, 118, 40)],
+        "poses": [*(home | pose for pose in poses), {"pose": "portrait", "time": 5}],
+        "hero": [stats | STAGE | {"camera": "hero", "time": time} for time in (0, 2.4, 3.6, 5.4, 7.8, 10)],
+        "cameras": [{"camera": name, "fold": 48} for name in ("telephoto", "push-in", "orbit")],
+        "light": [
+            stats | BOOK | DARK,
+            home | BOOK | STAGE | {"finish": "#c8602c"},
+            home | BOOK | {"floor": "mirror", "finish": "#9db8a0", "background": "#fff..#d9e2d8", "gradient": "radial"},
+        ],
+        "screen": [
+            {"fold": 50, "fade": 1},
+            {"fold": 50, "edges": "extend"},
+            {"motion": "natural", "time": 1.12, "motion_blur": True},
+        ],
+        "hardware": [
+            {"fold": 180, "eye": (130, 110, -130), "target": (52, 40, 0), **CLOSE},
+            {"fold": 180, "eye": (110, -190, 120), "target": (46, -48, 0), **CLOSE, **DARK, "shadow": False},
+            {"fold": 40, "eye": (170, 40, 130), "target": (32, 24, 0), "depth_of_field": 0.7, **CLOSE, **home},
+        ],
+    }
 
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
-    for name, stills in SHEETS.items():
-        tiles = [next(duofold.frames(**{"size": (640, 480)} | options))[..., :3] for options in stills]
-        rows = [np.hstack(tiles[start : start + 3]) for start in range(0, len(tiles), 3)]
-        Image.fromarray(np.vstack(rows)).save(IMAGES / f"{name}.jpg", quality=92, subsampling=0)
-    duofold.render(None, IMAGES / "4k.jpg", size="4k", fold=128)
+    warnings.filterwarnings("ignore", "--pose tent shows only the top")
+    with tempfile.TemporaryDirectory() as folder:
+        write_app(Path(folder), ["en"])
+        app = Path(folder) / "en"
+        for name, stills in sheets(app).items():
+            tiles = [np.asarray(duofold.still(**{"size": (640, 480)} | options)) for options in stills]
+            rows = [np.hstack(tiles[start : start + 3]) for start in range(0, len(tiles), 3)]
+            Image.fromarray(np.vstack(rows)).save(IMAGES / f"{name}.jpg", quality=90, subsampling=0)
+        duofold.render(app / "home.png", IMAGES / "4k.jpg", size="4k", **STAGE)
     duofold.render(None, IMAGES / "fold.webp", size=(640, 400), duration=2.6, hold=0.9, loop=True)
 
 

@@ -29,7 +29,7 @@ void main() {
     float gap = length(p - vec3(nearest, 0.0)), left = max(1.0 - gap / GLOW_REACH, 0.0);
     nearest *= (0.5 + 0.3 * left) / panelShape.xy;
     vec3 light = blurred(levelsAround(90.0), vec2(panelShape.z + panelShape.w * nearest.x, 0.5 - 0.5 * nearest.y));
-    float lit = smoothstep(0.0, 3.0, p.z) * smoothstep(0.0, 3.0 + 0.3 * gap, fromPanel.w);
+    float lit = smoothstep(0.0, 3.0 + 0.25 * gap, p.z) * smoothstep(0.0, 3.0 + 0.3 * gap, fromPanel.w);
     light *= 0.6 * floorNormal.w * sqrt(irradiance) * left * left * lit;
     light = max(light + dither(centre), 0.0);
     colour = vec4(light, max(light.r, max(light.g, light.b)));

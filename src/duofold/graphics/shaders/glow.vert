@@ -22,8 +22,9 @@ void main() {
     vec3 middle = cover ? vec3(centreX, 0.0, -THICKNESS) : vec3(size.x, 0.0, 0.0), outward = vec3(1.0, 1.0, cover ? -1.0 : 1.0);
     float beforeOther = cover ? 1e3 : toLocal(deviceFromMount[1 - int(mount)], point).z;
     fromPanel = vec4((toLocal(deviceFromHalf, point) - middle) * outward, beforeOther);
-    // Only a dark floor shows it.
+    // Only a dark floor shows it. The cover of an open phone throws none, since it would draw a dark line between the two.
     float strength = gain[int(isCover)] * (1.0 - smoothstep(0.02, 0.2, backgroundLight));
+    strength *= cover ? smoothstep(1.1, 1.9, theta) : 1.0;
     floorNormal = vec4((vec4(0.0, 1.0, 0.0, 0.0) * worldFromDevice * deviceFromHalf).xyz * outward, strength);
     vec2 us = cover ? coverWindow : vec2(0.5, onLeaf ? 0.0 : 1.0);
     panelShape = vec4(size, 0.5 * (us.x + us.y), 0.5 * (us.y - us.x));
