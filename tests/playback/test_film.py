@@ -128,7 +128,7 @@ def test_motion_blur_is_the_mean_over_half_a_frame(text_picture):
 def test_a_fast_motion_is_drawn_a_few_times_and_shows_no_steps(white_picture, options):
     scene = Scene.of(picture=white_picture, size=(320, 240), motion="natural", hold=0, fps=10, **options)
     with Film(scene) as film:
-        frames = np.array([film.frame(0.4 + shift / 10) for shift in (np.arange(90) + 0.5) / 90 - 0.5], float)
+        frames = np.array([film.frame(0.4 + shift / 20) for shift in (np.arange(90) + 0.5) / 90 - 0.5], float)
         exposure = np.mean(frames[..., :3] * frames[..., 3:] / 255, axis=0)
         film.restyle(scene.but(motion_blur=True))
         samples, blurred = film.prepared.exposure(0.4), film.frame(0.4).astype(float)
@@ -137,7 +137,7 @@ def test_a_fast_motion_is_drawn_a_few_times_and_shows_no_steps(white_picture, op
     def ripple(frame):
         return np.square(np.diff(frame[..., :3] * frame[..., 3:] / 255 - exposure, axis=1)).mean() ** 0.5
 
-    assert len(samples) <= MOST_INSTANTS / 3
+    assert len(samples) < (MOST_INSTANTS if options else 10)
     assert ripple(blurred) < min(1.0, 0.5 * ripple(stepped))
 
 

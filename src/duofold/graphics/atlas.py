@@ -12,7 +12,6 @@ from duofold.effect.pyramid import BlurPyramid
 from duofold.graphics.compositing import viewport_square
 from duofold.graphics.context import driver, on_gl_thread
 from duofold.graphics.glsl import BINDINGS, Block, Program, compiled
-from duofold.graphics.textures import UPLOAD_ROWS
 from duofold.pixels import Patch, Pixels, Planes
 
 PYRAMID = Block("pyramid_block.glsl", "Pyramid")
@@ -39,10 +38,7 @@ class Atlas:
         """Write level 0, from pixels of its own size or from a video frame of any size."""
         self._made.clear()
         if isinstance(picture, Patch):
-            x, y, pixels = picture
-            for top in range(0, len(pixels), UPLOAD_ROWS):  # FFmpeg pads its rows
-                band = np.ascontiguousarray(pixels[top : top + UPLOAD_ROWS])
-                self._texture("atlas").write(band, (x, y + top, band.shape[1], len(band)))
+            driver().write(self._texture("atlas"), *picture)
         else:
             self._sizes = texture_sizes(self.pyramid, picture.size)
             self._convert(picture)

@@ -16,11 +16,14 @@ from itertools import count
 from typing import ParamSpec, TypeVar
 
 import moderngl
+import numpy as np
 
 from duofold.errors import DuofoldError
+from duofold.pixels import Pixels
 
 INSTALL_DRIVER = "sudo apt-get install -y libegl1 libgl1 libgl1-mesa-dri"
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software")
+_TEXTURE_2D, _UNPACK_ROW_LENGTH, _RGBA, _UNSIGNED_BYTE = 0x0DE1, 0x0CF2, 0x1908, 0x1401
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -88,6 +91,15 @@ class Driver:
         texture = self.gl.texture(size, components, dtype=dtype)
         texture.repeat_x = texture.repeat_y = False
         return texture
+
+    def write(self, texture: moderngl.Texture, x: int, y: int, pixels: Pixels) -> None:
+        """RGBA `pixels`, whose rows may be padded. moderngl would need a copy without the padding, and hold the GIL."""
+        pixels = pixels if pixels.strides[1:] == (4, 1) and pixels.strides[0] > 0 else np.ascontiguousarray(pixels)
+        texture.use()
+        self.call("glPixelStorei", _UNPACK_ROW_LENGTH, pixels.strides[0] // 4)
+        place, address = (x, y, pixels.shape[1], len(pixels)), ctypes.c_void_p(pixels.ctypes.data)
+        self.call("glTexSubImage2D", _TEXTURE_2D, 0, *place, _RGBA, _UNSIGNED_BYTE, address)
+        self.call("glPixelStorei", _UNPACK_ROW_LENGTH, 0)
 
     def target(self, size: tuple[int, int], planes: Sequence[int] = (4,), dtype: str = "f1") -> moderngl.Framebuffer:
         """`planes` gives the components of each attachment."""
