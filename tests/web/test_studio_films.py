@@ -87,10 +87,7 @@ def test_an_option_is_set_for_one_shot_or_for_all(client):
     st.data(),
 )
 def test_shots_keep_their_pictures_wherever_they_go(later, action, data):
-    shots = [
-        shot | {"blur_strength": number}
-        for number, shot in enumerate([{"picture": "a.png", "cover": "z.png"}, {}, *later])
-    ]
+    shots = [shot | {"blur_strength": number} for number, shot in enumerate([{"picture": "a.png"}, {}, *later])]
     index, to = (data.draw(st.integers(0, len(shots) - 1)) for _ in range(2))
 
     def pictures(table):
@@ -194,6 +191,26 @@ def test_a_variant_that_cannot_be_drawn_can_be_opened_and_put_right(client):
     assert client.state["trouble"] == ""
     with pytest.raises(Refused, match="runs outside"):
         client.set(shot=1, zoom=[0, 0, 200, 20])
+
+
+def test_one_shot_can_do_without_the_films_logo_and_cover(client):
+    client.drop(("wide.png", RED), ("tall.png", image((70, 100), "blue")))
+    client.shots("add", 0)
+    client.drop(("icon.png", GREEN), option="logo")
+    client.set(shot=1, logo=None, cover=None)
+    assert (shown(client, "logo"), shown(client, "cover")) == (["icon.png", None], ["tall.png", None])
+    assert client.state["missing"] == []
+
+
+def test_a_later_variants_logo_is_its_own(film):
+    film.send(variant="de")
+    film.drop(("icon.png", GREEN), option="logo", shot=0)
+    assert [shown(film, "logo", variant)[0] for variant in ("en", "de")] == [None, "icon.png"]
+    film.send(variant="en")
+    film.drop(("other.png", RED), option="logo", shot=0)
+    film.set(shot=0, logo=None)
+    assert [shown(film, "logo", variant)[0] for variant in ("en", "de")] == [None, "icon.png"]
+    assert len(members(film.export(format="stills", all_variants=True)[1])) == 4
 
 
 def test_three_pictures_make_three_shots(client):

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from duofold.errors import DuofoldError
 from duofold.scene.overrides import placeholders_in
+from duofold.scene.tables import OMISSIBLE
 from duofold.web.studio.controls import CONTROLS
 from duofold.web.studio.tables import (
     DISPLAYS,
@@ -41,6 +42,8 @@ def with_options(table: Table, options: dict[str, Any], target: Target, *, varia
         shot = target.shot if shots and not CONTROLS[name].shared else None
         written = top if shot is None else shot_at(shots, shot)
         value = escaped(plain(name, typed)) if variant else plain(name, typed)
+        if value is None and shot is not None and name in OMISSIBLE and _inherits(table, name, shot):
+            value = ""  # which leaves the shot without
         reached = layers(table) if shot is None else [written]
         for rival in CONTROLS[name].overrules if value is not None else ():
             for layer in reached if rival not in options else ():
@@ -64,6 +67,11 @@ def shot_at(shots: list[Table], index: int) -> Table:
     return shots[index]
 
 
+def _inherits(table: Table, name: str, shot: int) -> bool:
+    before = carried_pictures(table)[shot - 1] if shot and name in DISPLAYS else table
+    return bool(before.get(name))
+
+
 def _is_variants_own(table: Table, name: str, shot: int | None, variant: str) -> bool:
     """Whether variants differ in an option already, or are likely to, as in text, files and the canvas.
 
@@ -80,9 +88,10 @@ def _is_variants_own(table: Table, name: str, shot: int | None, variant: str) ->
 
 
 def _set_in_variant(table: Table, name: str, value: Any, shot: int | None, variant: str) -> bool:
-    """Whether it could be set for `variant` alone. TOML has no way to leave an option out of one variant."""
+    """Whether it could be set for `variant` alone. TOML has no None, so only some options can be left out of one."""
     own = table["variants"][variant]
     if shot is not None:
+        value = "" if value is None and name in OMISSIBLE else value
         return value is not None and _set_placeholder(table, name, value, shot, variant)
     if value is None:
         return name in overriding(table, variant) and own.pop(name) is not None
@@ -117,5 +126,5 @@ def _set_placeholder(table: Table, name: str, value: Any, shot: int | None, vari
 
 def _value_in(table: Table, name: str, shot: int | None) -> Any:
     given = table if shot is None else table | carried_pictures(table)[shot] | table["shots"][shot]
-    default = CONTROLS[name].default
+    default = "" if shot is not None and name in OMISSIBLE else CONTROLS[name].default
     return given.get(name, list(default) if isinstance(default, tuple) else default)

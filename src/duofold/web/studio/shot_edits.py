@@ -43,8 +43,10 @@ def with_shot_edit(table: Table, edit: ShotEdit) -> Table:
     before = table
     for shot, pictures in order:
         for display in DISPLAYS:
-            if carry(before, shot).get(display) != pictures.get(display):
+            if (carry(before, shot).get(display) or None) != (pictures.get(display) or None):
                 shot |= {key: value for key, value in pictures.items() if (key in COVER_KEYS) == (display == "cover")}
+        if carry(before, shot).get("cover") and not pictures.get("cover"):
+            shot["cover"] = ""
         before = carry(before, shot)
     return without_unused_keys(table | {"shots": [shot for shot, _ in order]})
 

@@ -87,7 +87,7 @@ def carry(before: Table, shot: Table) -> Table:
 def named_files(table: Table) -> Iterator[tuple[str, str]]:
     """Each option of `table` that names a file, and that name."""
     for option in FILE_OPTIONS:
-        if option in table and isinstance(path := parsed(option, table[option]), Path):
+        if table.get(option) and isinstance(path := parsed(option, table[option]), Path):
             yield option, path.as_posix()
 
 

@@ -99,7 +99,8 @@ const display = (session, control) => {
   const element = h(`div.well.${name}`, { "data-option": name }, label, remove, h("p", {}, control.label), note);
   session.watch(() => {
     const [file, named] = [session.file(name), session.shot.files[name]];
-    const carried = session.isLocal(control.section) && !(name in session.state.table.shots[session.selected]);
+    const carried =
+      name === "picture" && session.isLocal(control.section) && !(name in session.state.table.shots[session.selected]);
     element.classList.toggle("filled", !!file);
     element.classList.toggle("missing", !!named && !file);
     invitation.textContent = named ? "Missing" : DISPLAYS[name].invitation;
