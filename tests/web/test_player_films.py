@@ -167,7 +167,8 @@ def test_music_waits_to_be_unmuted_and_keeps_in_step(embed, page, snippet, site,
         monkeypatch.setattr(site, "sends_ranges", kind == "folder")
         body = spy + snippet.replace("autoplay", "autoplay controls", 1)
         tab = embed(body, head="", query="?strict" * site.sends_ranges)
-    in_step = "!sounds[0].paused && !sounds[0].seeking && Math.abs(sounds[0].currentTime - player.time) < 0.05"
+    in_step = """await new Promise((answer) => player.addEventListener("timeupdate", () =>
+        answer(!sounds[0].paused && !sounds[0].seeking && Math.abs(sounds[0].currentTime - player.time) < 0.05)))"""
     tab.until("player.time > 0.5")
     assert tab.run("return [player.muted, sounds.length]") == [True, 0]
     tab.click("duo-fold", "[aria-label=Unmute]")

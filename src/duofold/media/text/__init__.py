@@ -22,7 +22,7 @@ def set_card(
 
     `canvas` is (width, height) and sets the type size. `box` is (x, y, width, height) on it, in pixels. "start" aligns
     to the left, or to the right for right-to-left text. Without `colour`, the text takes one that reads on
-    `background`: a colour, an (h, w, 3 or 4) picture of the whole canvas, or None if that is transparent.
+    `background`: a colour, an (h, w, 3 or 4) picture of the whole canvas at any scale, or None if transparent.
     """
     from duofold.media.text import layout
 

@@ -17,6 +17,7 @@ export class MediaFollower {
     const src = typeof source === "string" ? source : URL.createObjectURL(source);
     const options = { crossOrigin: "anonymous", preload: "auto", playsInline: true, muted: tag === "video", src };
     this.element = Object.assign(document.createElement(tag), options);
+    this.element.load(); // in the handler of a click, this is what lets Safari play its sound later
   }
 
   /**
@@ -26,15 +27,16 @@ export class MediaFollower {
    */
   follow(time, rate) {
     const { element } = this;
+    if (!element.readyState) return 0; // WebKitGTK may lose the duration of one that plays before it is known
     const target = Math.min(time, element.duration);
-    const lead = element.currentTime - target || 0;
+    const lead = element.currentTime - target;
     const plays = rate > 0 && !(target < time);
     if (!plays) element.pause();
     // A server that cannot send part of a file may leave nothing to seek in.
     const canSeek = !element.seeking && element.seekable.length && element.seekable.end(0) >= target - SAME_TIME_S;
     const isFar = Math.abs(lead) > (plays ? SEEK_BEYOND_S : SAME_TIME_S);
     if (isFar && canSeek) element.currentTime = target;
-    else if (isFar && !element.seeking && element.readyState) this.#reload();
+    else if (isFar && !element.seeking) this.#reload();
     if (plays && element.paused && !element.ended) {
       element.play().catch(({ name }) => name === "NotAllowedError" && element.dispatchEvent(new Event("blocked")));
     }
