@@ -12,6 +12,7 @@ from duofold.playback.motion_blur import exposed
 from duofold.playback.prepared_film import TRANSITIONS_S, PreparedFilm, PreparedShot
 from duofold.playback.prepared_scene import Exposure, PreparedScene, View
 from duofold.playback.titles import EASE_OUT_S, Cue
+from duofold.scene.layout import layout_of
 
 DRIFT_ZOOM = 0.035  # the most that a resting shot pushes in
 DRIFT_TURN_DEG = 2.5
@@ -20,6 +21,7 @@ _DRIFT_EASE_S = 0.4  # for the drift to gather speed after a motion
 _DISSOLVE = (0.25, 0.75)  # the part of a move in which whatever else differs dissolves
 _TEXT_WAITS = 0.8  # the share of a transition that passes before text enters, so that the device has made room
 _TEXT_DELAY_S = 0.15
+_NOT_IN_MOTION = {"title", "subtitle", "logo", "font", "text_colour", "finish", "music"}
 
 
 class Edit:
@@ -56,9 +58,11 @@ class Edit:
         return shot.end_s - min(leaves_s, timeline.length_s / 4)
 
     def inputs_of(self, index: int) -> Hashable:
-        """All that decides how a shot looks by its own clock."""
+        """All that decides a shot's states by its own clock, but for its finish and what its layers hold."""
         _, prepared, _, *transition = self.film.shots[index]
-        own = prepared.scene, prepared.device, prepared.timeline.rest, prepared.timeline.length_s
+        scene, timeline = prepared.scene, prepared.timeline
+        options = tuple(option for option in scene if option[0] not in _NOT_IN_MOTION)
+        own = options, layout_of(scene), prepared.device, timeline.rest, timeline.length_s
         return *own, *transition, self._cues[index], self._drifts[index], bool(self.film.scene.shots)
 
     def instant(self, time_s: float, shown_s: float) -> Exposure:

@@ -69,15 +69,15 @@ def preview_bundle(
     film: PreparedFilm, cached: Collection[str], video_address: VideoAddress, time_s: float = 0.0
 ) -> dict[str, Any]:
     """One configuration. The parts whose keys are in `cached` are not built, and are left as None."""
-    bundler = _Bundler(film, parts := Parts(cached), Pictures(parts, time_s, video_address))
+    bundler = _Bundler(film, parts := Parts(cached), Pictures(parts, time_s, video_address), is_draft=True)
     return bundler.bundle({"": bundler.configuration(film)})
 
 
 class _Bundler:
     """Builds configurations of `film`. The parts that two of them have in common are built once."""
 
-    def __init__(self, film: PreparedFilm, parts: Parts, pictures: Pictures) -> None:
-        self._film, self._parts, self._pictures = film, parts, pictures
+    def __init__(self, film: PreparedFilm, parts: Parts, pictures: Pictures, *, is_draft: bool = False) -> None:
+        self._film, self._parts, self._pictures, self._is_draft = film, parts, pictures, is_draft
         self._models = Models.of(shot.prepared for shot in film.shots)
 
     def bundle(self, configurations: dict[str, Any]) -> dict[str, Any]:
@@ -115,9 +115,8 @@ class _Bundler:
             "playRanges": prepared.play_ranges,
         }
         if is_timed(film.scene):
-            shot["tracks"] = add(
-                inputs_of_tracks(edit, index, self._models), partial(tracks_of, edit, index, self._models)
-            )
+            build = partial(tracks_of, edit, index, self._models, self._is_draft)
+            shot["tracks"] = add(inputs_of_tracks(edit, index, self._models), build)
         if has_fixed_shape(film.scene):
             only, is_clear = prepared.scene.only, film.scene.transparent
             shot["background"] = add((only(Stage.BACKGROUND), is_clear), partial(canvas_background, prepared, is_clear))
@@ -130,7 +129,7 @@ class _Bundler:
         drawn: tuple[Hashable, ...] = (scene.only(Stage.CAMERA | Stage.SHADING), prepared.device)
         drawn += (prepared.displays.has_own_cover, scene.chosen_look, prepared.background.light)
         if layout := layout_of(scene):
-            drawn += (layout, scene.size, prepared.timeline.fold_range, *(one.rect for one in layers_of(prepared)))
+            drawn += (layout, scene.size, prepared.timeline.fold_range, len(layers_of(prepared)))
         follows_fold, timed = prepared.camera_path.follows_fold, (*drawn, _timing(prepared))
         keys = {
             "clock": add(_timing(prepared), partial(clock_table, prepared.timeline)),

@@ -22,10 +22,11 @@ def layers_of(prepared: PreparedScene) -> tuple[Overlay, ...]:
     return prepared.titles.overlays(0.0, Cue()) if prepared.titles else ()
 
 
-def layer_images(prepared: PreparedScene) -> list[Encoded]:
+def layer_images(prepared: PreparedScene) -> list[dict[str, Any]]:
     """Text is set for a dense display of the scene's size, if every browser's textures could hold that."""
     density = _TEXT_DENSITY if _TEXT_DENSITY * max(prepared.scene.size) <= SAFE_TEXTURE_SIDE else 1
-    return [_encode(pixels, prepared) for pixels in prepared.titles.layer_pixels(density)] if prepared.titles else []
+    layers = zip(layers_of(prepared), prepared.titles.layer_pixels(density) if prepared.titles else (), strict=True)
+    return [{"sides": overlay.rect, "image": _encode(pixels, prepared)} for overlay, pixels in layers]
 
 
 def element_background(prepared: PreparedScene) -> str | Encoded:

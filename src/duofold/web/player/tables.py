@@ -9,6 +9,7 @@ import numpy as np
 
 from duofold.graphics.draws import Draw, draw_list
 from duofold.graphics.frame_state import FrameState
+from duofold.graphics.overlays import Overlay
 from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.model.curve import Floats
 from duofold.model.device import Device
@@ -16,7 +17,7 @@ from duofold.playback.demand import may_blur, viewing_depth
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.scene.camera_path import CameraPath
 from duofold.scene.fields import Stage
-from duofold.scene.layout import layout_of
+from duofold.scene.layout import Rect, layout_of
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Moment, Timeline
 from duofold.web.player.layers import layers_of
@@ -28,27 +29,30 @@ HALVINGS = 11  # so a jump is found to 0.001° of fold
 MOST_ROWS = 4096
 _FRAMED_FOLDS = range(0, 181, 5)
 _WEIGHT = FRAME.size + 1  # its column
-_NO_LAYER = (np.nan, np.nan, np.nan, np.nan, 0.0)
+_NO_LAYER = (np.nan, np.nan, np.nan, 0.0)
 
 
 class Row(NamedTuple):
-    """`values` may be interpolated between two rows of one `kind`."""
+    """`values` may be interpolated between two rows of one `kind`. One that does not apply is NaN."""
 
     values: Floats
     kind: Hashable = None
 
 
-def sample(row_at: Callable[[float], Row], seeds: Iterable[float], tolerance: float) -> dict[float, Row]:
+def sample(
+    row_at: Callable[[float], Row], seeds: Iterable[float], tolerance: float, halvings: int = HALVINGS
+) -> dict[float, Row]:
     """Rows in order of their keys: at `seeds`, and between them wherever a straight line would not do."""
     rows = {key: row_at(key) for key in sorted(set(seeds))}
     allowed = tolerance * np.nanmax(np.abs([row.values for row in rows.values()]), axis=0, initial=1)
     most, spans = len(rows) * 2 + MOST_ROWS, list(pairwise(rows))
-    for _ in range(HALVINGS):
+    for _ in range(halvings):
         rough = []
         for low, high in spans[: most - len(rows)]:
             middle = (low + high) / 2
             a, b, c = rows[low], rows.setdefault(middle, row_at(middle)), rows[high]
-            bent = (np.abs((a.values + c.values) / 2 - b.values) > allowed).any()
+            misses = np.abs((a.values + c.values) / 2 - b.values)
+            bent = (~(misses <= allowed) & ~np.isnan(b.values)).any()  # or not known to be straight
             rough += [(low, middle)] * int(bent or a.kind != b.kind) + [(middle, high)] * int(bent or b.kind != c.kind)
         spans = rough
     return dict(sorted(rows.items()))
@@ -109,10 +113,11 @@ def clock_table(timeline: Timeline) -> dict[str, Any]:
 def state_row(state: FrameState, prepared: PreparedScene, names: Names, weight: float = 1.0) -> Row:
     """The floats of the `Frame` block, the viewing depth, the sample's weight, 1 if it may blur, and its layers.
 
-    Each layer is its sides and its opacity. One that is not shown has NaN for its sides.
+    Each layer is the scale and the shift across and down that take it from its place at rest, and then its opacity.
+    One that is not shown has NaN for the first three.
     """
-    shown = {layer: (*rect, opacity) for layer, rect, opacity in state.overlays}
-    layers = [value for overlay in layers_of(prepared) for value in shown.get(overlay.layer, _NO_LAYER)]
+    shown = {overlay.layer: overlay for overlay in state.overlays}
+    layers = [value for rest in layers_of(prepared) for value in _layer_values(rest.rect, shown.get(rest.layer))]
     values = np.concatenate([frame_block(state), [viewing_depth(state), weight, may_blur(state), *layers]])
     return Row(values, _named(draw_list(state), names))
 
@@ -132,6 +137,14 @@ def state_table(rows: dict[float, Row]) -> dict[str, Any]:
         "orders": orders,
         "order": np.array([orders.index(kind) for kind in kinds]),
     }
+
+
+def _layer_values(rest: Rect, shown: Overlay | None) -> tuple[float, ...]:
+    if not shown:
+        return _NO_LAYER
+    (left, top, right, _), opacity = shown.rect, shown.opacity
+    scale = (right - left) / (rest.right - rest.left)
+    return scale, left - scale * rest.left, top - scale * rest.top, opacity
 
 
 @lru_cache(maxsize=256)

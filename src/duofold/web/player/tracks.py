@@ -9,19 +9,23 @@ from duofold.graphics.renderer import Sample
 from duofold.playback.editing import Edit
 from duofold.playback.prepared_film import PreparedFilm
 from duofold.playback.prepared_scene import PreparedScene
+from duofold.web.player.layers import layers_of
 from duofold.web.player.resources import Models
-from duofold.web.player.tables import FOLD_TOLERANCE, STATE_TOLERANCE, Row, sample, state_row, state_table
+from duofold.web.player.tables import FOLD_TOLERANCE, HALVINGS, STATE_TOLERANCE, Row, sample, state_row, state_table
 
 _BEFORE_END_S = 1e-6  # a shot's end is the next one's start
+_DRAFT = 8 * STATE_TOLERANCE, 4  # and that many halvings, which bring two seeds to about a frame apart
 _EASING_S = 2.0  # transitions and text ease within this of a shot's ends
 
 
-def tracks_of(edit: Edit, index: int, models: Models) -> list[tuple[int, dict[str, Any]]]:
-    """For each track, how many shots on from this one it draws, and its states by the time since this one began."""
+def tracks_of(edit: Edit, index: int, models: Models, is_draft: bool) -> list[tuple[int, dict[str, Any]]]:
+    """For each track, how many shots on from this one it draws, and its states by the time since this one began.
+
+    A draft has fewer rows, for a preview that is built again after each edit.
+    """
     shots, start_s = edit.film.shots, edit.film.shots[index].start_s
     drawn = {offset: shots[(index + offset) % len(shots)].prepared for offset in _offsets(edit.film, index)}
     names = {offset: models.names(prepared) for offset, prepared in drawn.items()}
-    # Where a track is not drawn, its values are NaN, which no tolerance rejects.
     absent = {
         offset: Row(np.nan * state_row(prepared.state(prepared.timeline.end), prepared, names[offset]).values)
         for offset, prepared in drawn.items()
@@ -40,7 +44,7 @@ def tracks_of(edit: Edit, index: int, models: Models) -> list[tuple[int, dict[st
             rows[offset] = state_row(one.state, one.textures, names[offset], one.weight)
         return Row(np.concatenate([row.values for row in rows.values()]), tuple(row.kind for row in rows.values()))
 
-    joined = sample(row_at, _seeds(drawn[0]), STATE_TOLERANCE)
+    joined = sample(row_at, _seeds(drawn[0]), *(_DRAFT if is_draft else (STATE_TOLERANCE, HALVINGS)))
     tracks, start = [], 0
     for number, (offset, (blank, _)) in enumerate(absent.items()):
         part, start = slice(start, start + len(blank)), start + len(blank)
@@ -51,10 +55,15 @@ def tracks_of(edit: Edit, index: int, models: Models) -> list[tuple[int, dict[st
 
 
 def inputs_of_tracks(edit: Edit, index: int, models: Models) -> Hashable:
-    """All that `tracks_of` depends on. A shot's tracks outlast a change to any shot but its neighbours."""
-    shots = edit.film.shots
-    drawn = ((offset, (index + offset) % len(shots)) for offset in _offsets(edit.film, index))
-    return tuple((offset, edit.inputs_of(other), models.names(shots[other].prepared)) for offset, other in drawn)
+    """All that `tracks_of` depends on. Tracks outlast new words, a new finish, and any change to a distant shot."""
+    shots, inputs = edit.film.shots, []
+    own = shots[index].prepared
+    for offset in _offsets(edit.film, index):
+        other = shots[number := (index + offset) % len(shots)].prepared
+        # Two samples that are equal are drawn as one.
+        shared = other.titles is own.titles, other.background is own.background, other.displays is own.displays
+        inputs.append((offset, edit.inputs_of(number), models.names(other), len(layers_of(other)), shared))
+    return tuple(inputs)
 
 
 def film_clock(film: PreparedFilm) -> dict[str, Any]:

@@ -24,7 +24,9 @@ export class Compositor {
 
   /** Loads the images of `shots`, and frees all others. @param {Shot[]} shots */
   prepare(shots) {
-    const images = shots.flatMap(({ background, layers = [] }) => [background?.image ?? [], layers].flat());
+    const images = shots.flatMap(({ background, layers = [] }) =>
+      [background, ...layers].flatMap((one) => one?.image ?? []),
+    );
     for (const image of this.#loading.keys()) {
       if (images.includes(image)) continue;
       this.#renderer.gl.deleteTexture(this.#layers.get(image)?.texture ?? null);
@@ -40,11 +42,11 @@ export class Compositor {
     const renderer = this.#renderer;
     const { gl } = renderer;
     const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
-    /** @type {(layer: Layer | undefined, sides: ArrayLike<number>, opacity: number, from: number, to: number) => void} */
+    /** @type {(layer: Layer | undefined, sides: number[], opacity: number, from: number, to: number) => void} */
     const blend = (layer, sides, opacity, from, to) => {
       if (!layer || !opacity) return;
       const { program } = renderer.use("layer");
-      const corners = Array.from(sides, (side, index) => (index % 2 ? 1 - 2 * side : 2 * side - 1));
+      const corners = sides.map((side, index) => (index % 2 ? 1 - 2 * side : 2 * side - 1));
       gl.uniform4fv(gl.getUniformLocation(program, "corners"), corners);
       gl.uniform1f(gl.getUniformLocation(program, "opacity"), opacity);
       gl.bindTexture(gl.TEXTURE_2D, layer.texture);
@@ -65,9 +67,10 @@ export class Compositor {
       renderer.draw(sample, recordings);
       // A mirror floor erases part of the canvas, so the background goes in afterward, underneath.
       if (background?.image) blend(this.#layers.get(background.image), WHOLE, 1, gl.ONE_MINUS_DST_ALPHA, gl.ONE);
-      layers.forEach((image, layer) => {
-        const values = sample.layers.subarray(5 * layer);
-        blend(this.#layers.get(image), values.subarray(0, 4), values[4], gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+      layers.forEach(({ image, sides }, layer) => {
+        const [scale, across, down, opacity] = sample.layers.subarray(4 * layer);
+        const moved = sides.map((side, index) => side * scale + (index % 2 ? down : across));
+        blend(this.#layers.get(image), moved, opacity, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
       });
       gl.blendColor(0, 0, 0, sample.weight);
       if (index) blend(this.#first, UPSIDE_DOWN, 1, gl.ONE_MINUS_CONSTANT_ALPHA, gl.CONSTANT_ALPHA);

@@ -37,7 +37,8 @@ interface Shot {
   tracks?: [offset: number, states: StateTable][];
   /** `surround` is CSS's `background` for the rest of the element. */
   background?: { image: Blob | null; surround: string };
-  layers?: Blob[];
+  /** `sides` are its left, top, right and bottom at rest, as fractions of the canvas. */
+  layers?: { image: Blob; sides: number[] }[];
 }
 
 interface Resources {
@@ -91,7 +92,7 @@ interface FrameState {
 interface Sample extends FrameState {
   weight: number;
   shot: Shot;
-  /** For each of the shot's layers: left, top, right and bottom as fractions of the canvas, and opacity. */
+  /** For each of the shot's layers: its scale, its shift across and down, and its opacity. */
   layers: Float32Array;
   pictures: Picture[];
   /** The time in each recording, and 1 where that runs on with the film's time. */
