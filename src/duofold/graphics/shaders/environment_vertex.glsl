@@ -27,5 +27,6 @@ vec4 lightsFor(vec3 metal) {
 vec3 outlineFor(vec3 metal) {
     vec3 hue = sqrt(metal / max(metal.r, max(metal.g, metal.b) + 1e-6));
     float level = sqrt(backgroundLight);
-    return mix(hue * max(1.1 * level - 0.55, 0.0), mix(hue, vec3(1.0), 0.4 + level) * min(0.68 + 0.9 * level, 1.0), onDarkBackground());
+    vec3 flag = hue * max(1.1 * level - 0.55, 0.0), rimLight = mix(hue, vec3(1.0), 0.4 + level) * min(0.68 + 0.9 * level, 1.0);
+    return mix(flag, rimLight, onDarkBackground());
 }
