@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks import inputs
 from benchmarks.timing import command, once, peak_megabytes, row, seconds
-from duofold.media.outputs.pipeline import CORES
+from duofold.media.cores import CORES
 
 MACHINE = "on an H100 with 16 cores"
 

@@ -14,9 +14,10 @@ import numpy as np
 
 from duofold import Film, Scene
 from duofold.export.source import FilmSource, settings_of
+from duofold.media.cores import CORES
 from duofold.media.outputs.encodings import X264
 from duofold.media.outputs.formats import FORMATS, format_of
-from duofold.media.outputs.pipeline import CORES, runs
+from duofold.media.outputs.pipeline import runs
 from duofold.media.outputs.targets import Folder, NamedFile
 
 

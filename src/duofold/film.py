@@ -11,7 +11,7 @@ from duofold.graphics.draws import Draw
 from duofold.graphics.frame_state import FrameState
 from duofold.graphics.renderer import Renderer, Sample
 from duofold.graphics.software.renderer import LlvmpipeRenderer
-from duofold.media.inputs.sources import Displays
+from duofold.media.displays import Displays
 from duofold.media.scene_file import SceneLike, as_scene
 from duofold.pixels import PixelFormat, Pixels
 from duofold.playback.editing import Edit

@@ -4,7 +4,7 @@ from PIL import Image
 
 from duofold import DuofoldError, Scene
 from duofold.devices import DUO
-from duofold.media.inputs.sources import open_displays
+from duofold.media.displays import open_displays
 from duofold.media.lockscreen import landscape, layout
 from duofold.media.lockscreen.field import dithered
 from duofold.media.lockscreen.mountains import _project

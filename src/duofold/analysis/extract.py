@@ -12,7 +12,8 @@ from PIL import Image
 from duofold.analysis.clips import TIME_TOLERANCE_S, Progress, Span, display_intervals, open_video, report_progress
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError
-from duofold.media.outputs.pipeline import CORES, overlap
+from duofold.media.cores import CORES
+from duofold.media.outputs.pipeline import overlap
 from duofold.media.outputs.targets import Folder
 from duofold.scene.scene import FASTEST_FPS
 

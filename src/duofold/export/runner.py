@@ -10,7 +10,7 @@ from duofold.export.jobs import Job, Plan
 from duofold.export.results import Batch, Failure, Rendered
 from duofold.export.source import FilmSource, Progress, settings_of
 from duofold.film import Film
-from duofold.media.outputs.pipeline import CORES
+from duofold.media.cores import CORES
 from duofold.scene.variants import naming_variant
 
 _CORES_PER_JOB = 2  # one draws and one encodes

@@ -4,7 +4,7 @@ import warnings
 from typing import NamedTuple
 
 from duofold.errors import DuofoldError, DuofoldWarning
-from duofold.media.inputs.sources import Displays, Source
+from duofold.media.displays import Displays, Source
 from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
 from duofold.scene.timeline import Timeline

@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from duofold.errors import DuofoldError, located
-from duofold.media.inputs.sources import Displays, open_displays
+from duofold.media.displays import Displays, open_displays
 from duofold.model.camera_moves import CAMERA_MOVES
 from duofold.model.poses import NAMED_POSES
 from duofold.playback.play_range import PlayRange

@@ -10,8 +10,8 @@ from duofold.graphics.frame_state import FrameState
 from duofold.graphics.overlays import Overlay
 from duofold.graphics.renderer import Sample
 from duofold.graphics.textures import TRANSPARENT, Background, Colour
+from duofold.media.displays import Displays
 from duofold.media.inputs.background import background_image
-from duofold.media.inputs.sources import Displays
 from duofold.model.camera import Camera
 from duofold.model.curve import smoothstep
 from duofold.model.poses import Pose

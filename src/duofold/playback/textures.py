@@ -8,8 +8,8 @@ from duofold.effect.passes import every_column
 from duofold.effect.pyramid import BlurPyramid, Scales
 from duofold.graphics.atlas import Atlas
 from duofold.graphics.frame_state import FrameState
+from duofold.media.displays import Source
 from duofold.media.inputs.fitting import WHOLE
-from duofold.media.inputs.sources import Source
 from duofold.model.device import Device, Display
 from duofold.pixels import Patch, Planes
 from duofold.playback.demand import Demand, Size, is_minified, viewing_depth

@@ -2,8 +2,8 @@
 
 from duofold.effect.parameters import cover_window
 from duofold.errors import DuofoldError
+from duofold.media.displays import Displays
 from duofold.media.inputs.fitting import UnitRect
-from duofold.media.inputs.sources import Displays
 from duofold.model.device import Device
 from duofold.scene.close_up import CloseUp
 from duofold.scene.layout import Rect

@@ -6,8 +6,8 @@ from media.inputs.muxing import spliced, with_sample_box
 from media.specimens import CORNERS, corners, error, flat, number_of, numbered, quadrants, record
 
 from duofold import Scene
+from duofold.media.displays import open_displays
 from duofold.media.inputs.recording import Playhead, Recording
-from duofold.media.inputs.sources import open_displays
 
 
 def shown(recording, time_s):

@@ -7,10 +7,10 @@ from PIL import Image
 
 import duofold
 from duofold import DuofoldError, Scene
+from duofold.media.displays import open_displays
 from duofold.media.inputs.colour import DISPLAY_P3
 from duofold.media.inputs.icc import matrix_profile
 from duofold.media.inputs.pictures import decode_picture
-from duofold.media.inputs.sources import open_displays
 from duofold.media.scene_file import save_scene
 
 SMALL = {"size": (96, 64), "fold": 100}

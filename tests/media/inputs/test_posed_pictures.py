@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from duofold import DuofoldWarning, Scene
+from duofold.media.displays import open_displays
 from duofold.media.inputs.fitting import WHOLE, lay_out
-from duofold.media.inputs.sources import open_displays
 
 
 def test_a_tent_is_filled_by_the_top_of_an_upright_cover_screenshot():

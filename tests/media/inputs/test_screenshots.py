@@ -4,8 +4,8 @@ from PIL import Image
 
 from duofold import DuofoldWarning, Scene
 from duofold.devices import NAMES, load_device
+from duofold.media.displays import open_displays
 from duofold.media.inputs.screenshots import device_for, pair_up
-from duofold.media.inputs.sources import open_displays
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ from media.inputs.muxing import Tone, level, mix, with_sound
 from media.specimens import error, number_of, numbered, record
 
 from duofold import DuofoldError, DuofoldWarning, Film, Scene
+from duofold.media.displays import open_displays
 from duofold.media.inputs.clips import SoundClip, gated
 from duofold.media.inputs.mixer import CEILING, Mixer
 from duofold.media.inputs.recording import Playhead, Recording
 from duofold.media.inputs.sound import RATE, check_music
-from duofold.media.inputs.sources import open_displays
 from duofold.playback.soundtrack import sound_clips
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")

@@ -5,7 +5,7 @@ from media.specimens import CORNERS, corners, error, flat, quadrants, record, sa
 from PIL import Image, ImageDraw
 
 from duofold import Scene
-from duofold.media.inputs.sources import open_displays
+from duofold.media.displays import open_displays
 
 pillow_heif.register_heif_opener()
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")

@@ -17,7 +17,8 @@ from duofold.analysis.compare.results import CandidateResult, Comparison, Scored
 from duofold.analysis.masks import THRESHOLD, WORKING_SIZE, Planes, background_colour, fit_within, segment
 from duofold.analysis.provenance import describe, versions
 from duofold.errors import DuofoldError, DuofoldWarning
-from duofold.media.outputs.pipeline import CORES, overlap
+from duofold.media.cores import CORES
+from duofold.media.outputs.pipeline import overlap
 from duofold.media.outputs.targets import Folder
 
 MAX_CANDIDATES = 8

@@ -9,11 +9,11 @@ from typing import Any, Protocol
 import numpy as np
 from PIL import Image, ImageFilter
 
+from duofold.media.cores import CORES
 from duofold.media.inputs.colour import SRGB
 from duofold.media.inputs.fitting import WHOLE, Matte, UnitRect, sharpening_kernel, within
 from duofold.media.inputs.pictures import decode_picture, is_picture
 from duofold.media.inputs.transparency import Flattening, flatten, plan_flattening
-from duofold.media.outputs.pipeline import CORES
 from duofold.pixels import Pixels, Planes
 from duofold.scene.in_memory import Input
 

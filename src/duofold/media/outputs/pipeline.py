@@ -1,6 +1,5 @@
 """Frames on their way from the renderer to an encoder."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,7 +11,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 QUEUE = 4  # frames that may wait for an encoder
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Run(NamedTuple):

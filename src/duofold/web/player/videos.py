@@ -9,10 +9,11 @@ from tempfile import TemporaryDirectory
 import av
 import numpy as np
 
+from duofold.media.cores import CORES
+from duofold.media.displays import Source
 from duofold.media.inputs.filters import FilterChain
-from duofold.media.inputs.sources import Source
 from duofold.media.outputs.encodings import Encoding
-from duofold.media.outputs.pipeline import CORES, Run
+from duofold.media.outputs.pipeline import Run
 from duofold.media.outputs.source import Settings
 from duofold.media.outputs.tracks import Track
 from duofold.media.outputs.video import muxing

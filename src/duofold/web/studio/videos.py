@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
-from duofold.media.inputs.sources import open_displays
+from duofold.media.displays import open_displays
 from duofold.scene.fields import Stage
 from duofold.web.player.pictures import Clip
 from duofold.web.player.videos import write_video

@@ -7,11 +7,11 @@ from media.specimens import CORNERS, RED, corners, error, flat, number_of, numbe
 from duofold import DuofoldError, DuofoldWarning, Scene
 from duofold.devices import DUO
 from duofold.effect.parameters import cover_window
+from duofold.media.displays import open_displays
 from duofold.media.inputs.background import background_image
 from duofold.media.inputs.fitting import WHOLE, compose, lay_out
 from duofold.media.inputs.scaler import Scaler
 from duofold.media.inputs.screenshots import pair_up
-from duofold.media.inputs.sources import open_displays
 
 pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")
 INNER_SIZE, COVER_SIZE = (284, 200), (138, 200)
