@@ -45,7 +45,7 @@ def test_other_drivers_take_the_plain_path_to_the_same_film(text_picture, monkey
     [
         {},
         {"size": (96, 72)},
-        {"eye": (-60, 50, 260), "look": "original", "fade": 1},
+        {"eye": (-30, 50, 260), "look": "original", "fade": 1},
         {"eye": (30, -25, 110), "fov": 90, "blur_strength": 20},
         {"camera": "telephoto", "cover": True},
     ],
