@@ -1,12 +1,14 @@
 """How accurately `calibrate` recovers shots that another renderer drew.
 
-Usage: python -m benchmarks.calibration [--seed N] [--orbit DEG] [--cache DIR]
+Usage: python -m benchmarks.calibration [--seed N] [--orbit DEG] [--path-traced] [--cache DIR]
 
-The three.js baseline draws eight clips. Their lenses, grounds, finishes, sizes, speeds, bit rates and camera drifts
-are dealt from the seed, so a new seed gives clips that nobody has tuned to. They are drawn once and cached.
+The three.js baseline draws eight upright clips. Their lenses, backgrounds, finishes, sizes, speeds, bit rates and
+camera drifts are dealt from the seed, so a new seed gives clips that nobody has tuned to. With --path-traced, Mitsuba
+draws eight hard ones on several devices instead, in about 45 core-minutes. Clips are drawn once and cached.
 """
 
 import argparse
+import json
 import random
 import tempfile
 from fractions import Fraction
@@ -22,9 +24,10 @@ from scipy.interpolate import PchipInterpolator
 import duofold
 from benchmarks.baseline.export import PANEL_WIDTH, render
 from duofold.analysis.masks import fit_within
+from duofold.devices import load_device
 
 LENSES = [15, 19, 24, 29, 34, 39, 45, 50]
-GROUNDS = ["#ffffff", "#f2f2f5", "#000000", "#1c1d22", "#808080", "#2a62c9", "#e9d8b8", "#2f7a55"]
+BACKGROUNDS = ["#ffffff", "#f2f2f5", "#000000", "#1c1d22", "#808080", "#2a62c9", "#e9d8b8", "#2f7a55"]
 METALS = ["#c9c5bd", "#3b4558", "#d9d6cf", "#b89a6a"] * 2
 SIZES = [(640, 360), (854, 480), (960, 540), (1280, 720), (540, 540), (720, 900), (800, 600), (1920, 1080)]
 CRFS = [16, 18, 20, 23, 23, 26, 28, 32]
@@ -34,13 +37,14 @@ MOTIONS = {
     "lead-in": ([0, 1.0, 1.7, 2.4, 2.7], [180, 180, 80, 0, 0]),
     "open, rest, close": ([0, 0.7, 1.4, 2.0, 2.6, 3.2], [180, 85, 0, 0, 100, 180]),
 }
+TRACED_DEVICES = ("duo", "galaxy-z-fold5", "galaxy-z-fold7", "pixel-9-pro-fold")
 FPS = 30
 DROPPED = 0.04  # the share of frames left out, which makes the timestamps uneven
 
 
 class Shot(NamedTuple):
     fov: float
-    ground: str
+    background: str
     metal: str
     size: tuple[int, int]
     crf: int
@@ -50,7 +54,7 @@ class Shot(NamedTuple):
 
 def deal(seed: int) -> list[Shot]:
     dice = random.Random(seed)
-    columns = (GROUNDS, METALS, SIZES, CRFS, [*MOTIONS] * 2, [True, True, True, False] * 2)
+    columns = (BACKGROUNDS, METALS, SIZES, CRFS, [*MOTIONS] * 2, [True, True, True, False] * 2)
     return [Shot(*row) for row in zip(LENSES, *(dice.sample(column, len(LENSES)) for column in columns), strict=True)]
 
 
@@ -102,7 +106,7 @@ def draw_clip(shot: Shot, numbers: np.ndarray, poses: list[dict], picture: Path,
             frame.pts, frame.time_base = next(stamps), Fraction(1, FPS)
             video.mux(stream.encode(frame))
 
-        stage = {"width": width, "height": height, "fov": shot.fov, "background": shot.ground, "metal": shot.metal}
+        stage = {"width": width, "height": height, "fov": shot.fov, "background": shot.background, "metal": shot.metal}
         render(picture, stage, poses, encode)
         video.mux(stream.encode())
     partial.rename(path)
@@ -114,9 +118,42 @@ def true_iou(shot: Shot, poses: list[dict], times: list[float], scene: duofold.S
     stage = {"width": width, "height": height, "fov": shot.fov, "background": "#ff00ff", "metal": "#888888"}
     Image.new("RGB", (142, 100), "#888888").save(blank)
     render(blank, stage, poses, lambda pixels: mattes.append(1 - (pixels[..., :3] @ np.array([1, -2, 1])) / 510))
-    with duofold.Film(scene.but(picture=blank, size=(width, height), background="transparent", shadow=False)) as film:
-        pairs = zip((film.frame(time)[..., 3] / 255 for time in times), np.clip(mattes, 0, 1), strict=True)
+    return mean_iou(scene.but(size=(width, height)), times, np.clip(mattes, 0, 1), blank)
+
+
+def mean_iou(scene: duofold.Scene, times: list[float], coverage: np.ndarray, blank: Path) -> float:
+    """Of the scene as duofold draws it, with each time's true `coverage`, from 0 to 1."""
+    with duofold.Film(scene.but(picture=blank, background="transparent", shadow=False)) as film:
+        pairs = zip((film.frame(time)[..., 3] / 255 for time in times), coverage, strict=True)
         return float(np.mean([np.minimum(*pair).sum() / np.maximum(*pair).sum() for pair in pairs]))
+
+
+def measure_traced(clip: Path) -> str:
+    """One row. Errors and the IoU are over every frame, fitted or not, and the device is given."""
+    truth = json.loads(clip.with_suffix(".json").read_text())
+    setting = ", ".join(
+        [truth["move"], *[f"{truth['floor']} floor"] * (truth["floor"] != "none"), *truth["difficulties"]]
+    )
+    row = f"| {truth['device']} | {setting} | {truth['fov_deg']}° |"
+    try:
+        found = duofold.calibrate(clip, device=truth["device"])
+    except duofold.DuofoldError as error:
+        return f"{row} {error} | | | | |"
+    errors = np.abs(found.folds_deg - [frame["fold_deg"] for frame in truth["frames"]])
+    masks = np.asarray(Image.open(clip.with_suffix(".masks.png"))).reshape(len(errors), -1, truth["size"][0])
+    true = mean_iou(found.scene, found.times_s.tolist(), masks / np.float32(255), clip.with_suffix(".picture.png"))
+    fitted = sum(frame["fitted"] for frame in found.summary()["frames"])
+    angles = f"{found.fov_deg:.2f}° | {errors.mean():.2f}° | {errors.max():.2f}°"
+    return f"{row} {angles} | {true:.4f} | {fitted} of {len(errors)} |"
+
+
+def path_traced(seed: int, cache: Path) -> None:
+    from benchmarks.pathtraced import clips, shots
+
+    print("| Device | Shot | Lens | Found | Fold, mean | worst | IoU, true | Frames fitted |")
+    print("|---" * 8 + "|")
+    for clip in clips.trace_clips(shots.deal(seed, {name: load_device(name) for name in TRACED_DEVICES}), cache):
+        print(measure_traced(clip), flush=True)
 
 
 def measure(clip: Path, shot: Shot, folds: np.ndarray, poses: list[dict], picture: Path) -> str:
@@ -125,12 +162,12 @@ def measure(clip: Path, shot: Shot, folds: np.ndarray, poses: list[dict], pictur
         found = duofold.calibrate(clip, scene, picture=picture)
     except duofold.DuofoldError as error:
         return f"{error} | | | | |"
-    misses = np.abs(found.folds_deg - folds)
+    errors = np.abs(found.folds_deg - folds)
     mae = duofold.compare(clip, scene, picture=picture).mae
     times = found.held_out.times_s
     held_out = [poses[np.abs(found.times_s - time).argmin()] for time in times]
     true = true_iou(shot, held_out, times, found.scene, picture.with_name("blank.png"))
-    angles = f"{found.fov_deg:.2f}° | {misses.mean():.2f}° | {misses.max():.2f}°"
+    angles = f"{found.fov_deg:.2f}° | {errors.mean():.2f}° | {errors.max():.2f}°"
     return f"{angles} | {found.held_out.iou:.4f} | {true:.4f} | {mae:.1f}"
 
 
@@ -138,12 +175,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=12)
     parser.add_argument("--orbit", type=float, default=6, help="how far to either side a drifting camera may stand")
+    parser.add_argument("--path-traced", action="store_true")
     parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "duofold-calibration")
     args = parser.parse_args()
     args.cache.mkdir(parents=True, exist_ok=True)
+    if args.path_traced:
+        path_traced(args.seed, args.cache)
+        return
     picture = args.cache / "picture.png"
     draw_picture(picture)
-    print("| Ground, frame | Size, CRF | Motion | Lens | Found | Fold, mean | worst | IoU, traced | true | MAE |")
+    print("| Background, frame | Size, CRF | Motion | Lens | Found | Fold, mean | worst | IoU, traced | true | MAE |")
     print("|---" * 10 + "|")
     for shot in deal(args.seed):
         numbers, folds, poses = truth(shot, args.seed, args.orbit)
@@ -152,7 +193,7 @@ def main() -> None:
             draw_clip(shot, numbers, poses, picture, clip)
         scores = measure(clip, shot, folds, poses, picture)
         print(
-            f"| {shot.ground}, {shot.metal} | {shot.size[0]} × {shot.size[1]}, {shot.crf} "
+            f"| {shot.background}, {shot.metal} | {shot.size[0]} × {shot.size[1]}, {shot.crf} "
             f"| {shot.motion}{', drifting' * shot.drifts} | {shot.fov}° | {scores} |",
             flush=True,
         )

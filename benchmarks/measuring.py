@@ -19,12 +19,10 @@ def run(work: Path) -> list[dict]:
         taken, floor = in_turn(job, decode(*(clip, other)[:videos]), rounds=5)
         return row(name, taken, ("decode it to RGB", "decode both to RGB")[videos - 1], floor, target)
 
-    five, three = "at most 5×", "at most 3×"
+    ten, three = "at most 10 s", "at most 3×"
     rows = [
-        timed(
-            "calibrate 9 s of 1080p, command", lambda: command("calibrate", clip, "-o", scene), videos=1, target=five
-        ),
-        timed("calibrate 9 s of 1080p, Python", lambda: duofold.calibrate(clip, scene), videos=1, target=five),
+        timed("calibrate 9 s of 1080p, command", lambda: command("calibrate", clip, "-o", scene), videos=1, target=ten),
+        timed("calibrate 9 s of 1080p, Python", lambda: duofold.calibrate(clip, scene), videos=1, target=ten),
         timed("compare 271 frames, command", lambda: command("compare", clip, other), videos=2, target=three),
         timed("compare 271 frames, Python", lambda: duofold.compare(clip, other), videos=2, target=three),
         timed("compare and write the report, command", lambda: command("compare", clip, other, "-o", report), videos=2),

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from duofold.errors import DuofoldError, DuofoldWarning
 
 if TYPE_CHECKING:
-    from duofold.analysis.calibrate.calibration import PoorFitError, calibrate
+    from duofold.analysis.calibrate.calibration import calibrate
+    from duofold.analysis.calibrate.verdict import PoorFitError
     from duofold.analysis.compare.comparison import compare
     from duofold.analysis.extract import extract
     from duofold.analysis.recover import recover
@@ -23,7 +24,7 @@ _HOMES = {
     "calibrate": "duofold.analysis.calibrate.calibration",
     "compare": "duofold.analysis.compare.comparison",
     "extract": "duofold.analysis.extract",
-    "PoorFitError": "duofold.analysis.calibrate.calibration",
+    "PoorFitError": "duofold.analysis.calibrate.verdict",
     "recover": "duofold.analysis.recover",
     "Batch": "duofold.export.results",
     "Film": "duofold.film",

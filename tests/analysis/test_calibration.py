@@ -1,50 +1,30 @@
-import warnings
-
+import av
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.spatial.transform import Rotation
 
 import duofold
-from duofold.analysis.calibrate import search
-from duofold.analysis.calibrate.footprint import outline_of, traced_mask
-from duofold.analysis.calibrate.tracing import trace
-from duofold.analysis.calibrate.trajectory import choose_roles, find_start, fit_trajectory
 from duofold.analysis.clips import FrameConverter
-from duofold.analysis.masks import to_planes
-from duofold.analysis.metrics import iou
+from duofold.devices import load_device
 from duofold.media.inputs.recording import Recording
 from duofold.media.scene_file import load_scene
 from duofold.model.camera import orbit
 from duofold.scene.timeline import Timeline
 
-pytestmark = pytest.mark.filterwarnings("error::duofold.DuofoldWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error::duofold.DuofoldWarning")]
 
 
 def assert_recovers(found, fov_deg, folds_deg):
-    misses = np.abs(found.folds_deg - folds_deg)
+    errors = np.abs(found.folds_deg - folds_deg)
     assert found.fov_deg == pytest.approx(fov_deg, abs=1)
-    assert misses.mean() < 1
-    assert misses.max() < 5
+    assert errors.mean() < 1
+    assert errors.max() < 5
 
 
 def keys(*pairs):
     return [{"time": time, "fold": fold} for time, fold in pairs]
-
-
-@pytest.fixture
-def traced(opening):
-    """The opening's traces and roles, and a function that fits them as they then are."""
-    planes, times = [to_planes(frame) for frame in opening[0]], np.arange(61) / 30
-    traces = np.array([trace(frame).points for frame in planes])
-    roles = choose_roles(times, traces, np.arange(61), 19)
-
-    def fit():
-        start = find_start(times, traces, roles)
-        footprints = np.array([outline_of(traced_mask(planes[i], start.outer)) for i in roles.fit])
-        return fit_trajectory(times, traces, roles, start, footprints)
-
-    return traces, roles, fit
 
 
 def test_the_scene_replays_the_footage(opening, opening_video, text_picture, tmp_path):
@@ -59,6 +39,11 @@ def test_the_scene_replays_the_footage(opening, opening_video, text_picture, tmp
     assert [timeline.at(time).fold_deg for time in timeline.frame_times()] == pytest.approx(found.folds_deg, abs=0.01)
     assert duofold.compare(opening_video, scene, picture=text_picture).iou > 0.99
     assert Image.open(tmp_path / "shot.outline.jpg").width > 1000
+    with av.open(str(tmp_path / "shot.outline.mp4")) as video:
+        drawn = [(frame.time, frame.to_ndarray(format="rgb24")[:360].astype(int)) for frame in video.decode(video=0)]
+    assert [time for time, _ in drawn] == pytest.approx(found.times_s, abs=1e-3)
+    for (_, pixels), frame in zip(drawn, opening[0], strict=True):
+        assert 0.002 < np.mean(np.abs(pixels - frame).max(axis=2) > 60) < 0.06
 
 
 def test_a_drifting_camera_over_a_fold_that_waits_opens_rests_and_closes(shoot, write_video, tmp_path):
@@ -100,16 +85,12 @@ def test_a_phone_shut_and_seen_from_one_side_is_not_one_ajar_seen_from_the_other
         fov=21,
         background="#2f7a55",
     )
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        assert_recovers(duofold.calibrate(write_video(tmp_path / "aside.mp4", frames)), 21, folds)
-    assert any("camera circles" in str(warning.message) for warning in caught) == (abs(last - first) > 15)
+    assert_recovers(duofold.calibrate(write_video(tmp_path / "aside.mp4", frames)), 21, folds)
 
 
 def test_a_camera_that_circles_in_step_with_the_fold(shoot, write_video, tmp_path):
     frames, folds = shoot(np.arange(61) / 30, duration=2, camera="orbit", fov=34, size=(960, 540))
-    with pytest.warns(duofold.DuofoldWarning, match="camera circles by 5[789]°"):
-        found = duofold.calibrate(write_video(tmp_path / "orbit.mp4", frames))
+    found = duofold.calibrate(write_video(tmp_path / "orbit.mp4", frames))
     assert_recovers(found, 34, folds)
     assert found.held_out.iou > 0.99
 
@@ -133,38 +114,6 @@ def test_a_dark_app_in_a_dark_frame_on_a_dark_ground(shoot, write_video, text_pi
     assert found.held_out.iou > 0.99
 
 
-def test_a_frame_that_fits_a_sudden_other_fold_is_left_out(opening, traced):
-    traces, roles, fit = traced
-    odd = roles.fit[14]
-    traces[odd] = traces[30]
-    found = fit()
-    assert odd in found.unexplained
-    assert np.degrees(found.poses[odd, 0]) == pytest.approx(opening[1][odd], abs=2)
-
-
-def test_silhouettes_that_start_in_the_wrong_valley_are_brought_back(opening, traced, monkeypatch):
-    def misled(*arguments, choose=search._choose_folds):
-        start = choose(*arguments)
-        start[4:7] = start[0]
-        return start
-
-    monkeypatch.setattr(search, "_choose_folds", misled)
-    found = traced[2]()
-    assert not len(found.unexplained)
-    assert np.degrees(found.poses[:, 0]) == pytest.approx(opening[1], abs=2)
-
-
-@pytest.mark.parametrize("ground", ["#2a62c9", "#2f7a55", "black", "white"])
-def test_the_traced_mask_is_the_true_silhouette(shoot, write_video, text_picture, tmp_path, ground):
-    options = {"duration": 1, "shadow": False, "finish": "night" if ground == "white" else "white"}
-    frames, _ = shoot(times := np.arange(8) / 8, background=ground, **options)
-    scene = duofold.Scene.of(picture=text_picture, size=(640, 360), hold=0, background="transparent", **options)
-    with Recording(write_video(tmp_path / "a.mp4", frames)) as recording, duofold.Film(scene) as film:
-        converter = FrameConverter(recording, recording.size)
-        pairs = [(converter(frame), film.frame(t)) for t, (_, frame) in zip(times, recording.frames(), strict=True)]
-    assert np.mean([iou(traced_mask(planes), true[..., 3] > 127) for planes, true in pairs]) > 0.99
-
-
 @pytest.mark.parametrize("width", range(48, 64, 2))
 def test_a_rough_view_has_every_column(write_video, tmp_path, width):
     with Recording(write_video(tmp_path / "a.mp4", [np.full((32, width, 3), 150, np.uint8)] * 2)) as recording:
@@ -184,19 +133,13 @@ def test_odd_sizes_a_logo_and_a_blank_lead_in(opening, write_video, tmp_path):
     for frame in frames:
         frame[320:345, 560:625] = (200, 30, 30)
     frames = [np.full_like(frames[0], 242)] * 4 + frames
-    with pytest.warns(duofold.DuofoldWarning, match="no device was found in 4 frames"):
+    with pytest.warns(duofold.DuofoldWarning, match="not found in 4 frames \\(0.00 to 0.10 s"):
         found = duofold.calibrate(write_video(tmp_path / "odd.mkv", frames))
     assert_recovers(found, 32.33, [180] * 4 + list(opening[1]))
+    assert found.spans_s == [pytest.approx((4 / 30, 64 / 30), abs=1e-3)]
+    assert [frame["fitted"] for frame in found.summary()["frames"]] == [False] * 4 + [True] * 61
     assert found.scene.size == (640, 360)
     assert found.scene.fps == pytest.approx(30, abs=0.02)
-
-
-def test_one_frame_that_the_fit_does_not_cover_is_named(opening, opening_video, write_video, tmp_path):
-    odd = round(30 * duofold.calibrate(opening_video).held_out.times_s[3])
-    frames = list(opening[0])
-    frames[odd] = np.roll(frames[odd], 5, axis=1)
-    with pytest.warns(duofold.DuofoldWarning, match=f"badly at {odd / 30:.2f} s"):
-        duofold.calibrate(write_video(tmp_path / "jolt.mp4", frames))
 
 
 def test_a_dark_frame_over_its_contact_shadow_on_a_middling_ground(shoot, write_video, tmp_path):
@@ -210,16 +153,6 @@ def test_a_dark_frame_over_its_contact_shadow_on_a_middling_ground(shoot, write_
 def test_a_rotation_tag_is_honoured(opening, write_video, tmp_path):
     video = write_video(tmp_path / "turned.mp4", [np.rot90(frame, -1) for frame in opening[0]], rotation=90)
     assert_recovers(duofold.calibrate(video), 32.33, opening[1])
-
-
-def test_held_out_frames_have_no_say(traced):
-    traces, roles, fit = traced
-    assert sorted([*roles.fit, *roles.refining, *roles.held_out]) == list(range(61))
-    fitted = fit().poses
-    traces[roles.held_out] *= 1.003
-    assert np.array_equal(fit().poses, fitted)
-    traces[roles.refining] *= 1.003
-    assert not np.array_equal(fit().poses, fitted)
 
 
 def test_a_picture_gives_back_the_screen_model(shoot, write_video, text_picture, tmp_path):
@@ -237,6 +170,83 @@ def test_the_wrong_picture_is_a_poor_fit(opening_video, tmp_path):
     Image.new("RGB", (1400, 985), "#d02080").save(tmp_path / "pink.png")
     with pytest.raises(duofold.PoorFitError, match="displays do not show"):
         duofold.calibrate(opening_video, picture=tmp_path / "pink.png")
+
+
+def polygons(times, device):
+    """Footage that OpenCV draws, by its own projection: two dark slabs tumble, glow and run off a captioned frame."""
+    width, height, depth = device.half_width, device.height / 2, device.thickness
+    lens = np.array([[700, 0, 320], [0, 700, 240], [0, 0, 1.0]])
+    frames, poses = [], []
+
+    def rounded(right, top, radius, z):
+        arc = np.exp(1j * np.linspace(0, np.pi / 2, 8))
+        upper = np.append(right - radius + 1j * (top - radius) + radius * arc, 1j * top)
+        return np.array([(point.real, point.imag, z) for point in (*upper, *upper[::-1].conj())])
+
+    for time in times:
+        fold = np.radians(150 - 110 * time)
+        turn = Rotation.from_euler("yxz", [20 * time - 70, 50 * time - 60, 100 - 70 * time], degrees=True)
+        place, leaf = np.array([110 * time, 10, -430]), Rotation.from_euler("y", fold)
+        pivot, picture = np.array([0, 0, device.pivot_z]), np.zeros((480, 640, 3), np.uint8)
+        halves = [lambda points: points, lambda points, leaf=leaf: leaf.apply(points * [-1, 1, 1] - pivot) + pivot]  # noqa: B023
+
+        def project(points, turn=turn, place=place):
+            seen = (turn.apply(points) + place) * [1, -1, -1]
+            return np.rint(16 * (cv2.projectPoints(seen, np.zeros(3), np.zeros(3), lens, None)[0] - 0.5)).astype(
+                np.int32
+            )
+
+        eye = turn.inv().apply(-place)
+        facing = [eye[2] > 0, leaf.inv().apply(eye - pivot)[2] + pivot[2] > 0]
+        for half, faces in sorted(zip(halves, facing, strict=True), key=lambda pair: not pair[1]):
+            body = np.vstack([rounded(width, height, device.corner_radius, z) for z in (0, -depth)])
+            cv2.fillConvexPoly(picture, cv2.convexHull(project(half(body))), (120, 125, 135), cv2.LINE_AA, 4)
+            glass = rounded(width - 0.7, height - 0.7, device.corner_radius - 0.7, 0)
+            display = rounded(device.inner.width / 2, device.inner.height / 2, device.inner.free_radius, 0)
+            for outline, colour in [(glass, (2, 2, 2)), (display, (200, 120, 60))] * int(faces):
+                cv2.fillConvexPoly(picture, project(half(outline)), colour, cv2.LINE_AA, 4)
+        glow = 24 + cv2.GaussianBlur(picture, (0, 0), 14) // 2
+        frame = np.where(picture.any(axis=2, keepdims=True), picture, glow)
+        frames.append(cv2.putText(frame, "Unfold what comes next", (20, 460), 0, 1, (255, 255, 255), 2, cv2.LINE_AA))
+        poses.append((np.degrees(fold), turn, place))
+    return frames, *zip(*poses, strict=True)
+
+
+@pytest.mark.parametrize("device", ["pixel-9-pro-fold", None])
+def test_a_tumbling_phone_that_duofold_did_not_draw(write_video, tmp_path, device):
+    frames, folds, turns, places = polygons(np.arange(31) / 30, load_device("pixel-9-pro-fold"))
+    found = duofold.calibrate(write_video(tmp_path / "tumble.mp4", frames), device=device)
+    assert_recovers(found, np.degrees(2 * np.arctan(240 / 700)), folds)
+    assert found.scene.device in ("pixel-9-pro-fold", device or "pixel-10-pro-fold")
+    assert found.camera_from_device[:, :2, 3] == pytest.approx(np.array(places)[:, :2], abs=2)
+    errors = Rotation.from_matrix(found.camera_from_device[:, :3, :3]) * Rotation.concatenate(turns).inv()
+    assert np.degrees(errors.magnitude()).max() < 2
+
+
+def test_another_phone_than_the_one_named_is_refused_by_name(opening_video):
+    with pytest.raises(duofold.PoorFitError, match="that of duo, not galaxy-z-fold5"):
+        duofold.calibrate(opening_video, device="galaxy-z-fold5")
+
+
+@pytest.mark.parametrize(("device", "camera"), [("galaxy-z-fold6", "tumble"), ("duo", "end-on")])
+def test_a_free_motion_replays(shoot, write_video, text_picture, tmp_path, device, camera):
+    options = {"device": device, "camera": camera, "fov": 34, "floor": "mirror", "background": "#15171c"}
+    frames, folds = shoot(np.arange(46) / 30, duration=1.5, **options)
+    found = duofold.calibrate(write_video(tmp_path / "free.mp4", frames), device=device)
+    assert_recovers(found, 34, folds)
+    bare = {"picture": text_picture, "background": "transparent", "shadow": False, "floor": "plain"}
+    true = duofold.Scene.of(size=(640, 360), hold=0, duration=1.5, **options | bare)
+    with duofold.Film(true) as first, duofold.Film(found.scene.but(**bare)) as second:
+        masks = [[film.frame(time)[..., 3] > 127 for film in (first, second)] for time in found.times_s[::5]]
+    assert np.mean([(one & other).sum() / (one | other).sum() for one, other in masks]) > 0.98
+
+
+def test_a_file_of_the_user_s_under_a_name_that_calibrate_chooses_is_kept(opening_video, tmp_path):
+    for name in ("a.outline.jpg", "b.outline.mp4", "c.poor-fit.jpg"):
+        (tmp_path / name).write_text("mine")
+        with pytest.raises(duofold.DuofoldError, match=f"{name} would be lost"):
+            duofold.calibrate(opening_video, tmp_path / f"{name[0]}.toml")
+        assert (tmp_path / name).read_text() == "mine"
 
 
 def ball(index):
@@ -259,13 +269,10 @@ NOISE = cv2.resize(np.random.default_rng(0).integers(0, 256, (45, 80, 3), np.uin
         (lambda frames: frames[:1] * 12, "too little perspective"),
         (lambda frames: [ball(index) for index in range(20)], "not that of the phone"),
         (lambda frames: [slab(index) for index in range(30)], "poor fit"),
-        (lambda frames: [frame[:, ::-1] for frame in frames[::2]], "hinged on its left"),
-        (lambda frames: [np.rot90(frame) for frame in frames[::2]], "upright"),
         (lambda frames: [cv2.resize(frame, (800, 360)) for frame in frames[::2]], "not that of the phone"),
-        (lambda frames: [frame[70:290] for frame in frames[::2]], "whole device"),
-        (lambda frames: [np.roll(NOISE, index, 1) for index in range(12)], "plain ground"),
+        (lambda frames: [np.roll(NOISE, index, 1) for index in range(12)], "not that of the phone"),
     ],
-    ids=["blank", "short", "open", "closed", "ball", "slab", "mirrored", "sideways", "stretched", "cropped", "noise"],
+    ids=["blank", "short", "open", "closed", "ball", "slab", "stretched", "noise"],
 )
 def test_other_footage_is_a_poor_fit_and_writes_no_scene(opening, write_video, tmp_path, change, reason):
     output = tmp_path / "shot.toml"
@@ -283,6 +290,7 @@ def test_other_footage_is_a_poor_fit_and_writes_no_scene(opening, write_video, t
         ({"start": 1, "end": 0.5}, "comes before"),
         ({"start": float("nan")}, "start cannot be"),
         ({"start": 0.01, "end": 0.02}, "no frame"),
+        ({"device": "brick"}, "device"),
         ({"silhouettes": 1}, "silhouettes cannot be"),
         ({"picture": "missing.png"}, "does not exist"),
     ],

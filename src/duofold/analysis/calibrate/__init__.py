@@ -1,1 +1,1 @@
-"""`calibrate`: fitting a camera and a fold to footage."""
+"""Fitting a lens, and a pose and fold for every frame, to footage of a phone."""

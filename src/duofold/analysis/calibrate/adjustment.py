@@ -1,93 +1,136 @@
-"""Fitting one lens and shape, and a pose for each frame, all together from a near guess (Levenberg-Marquardt)."""
+"""Bundle adjustment: all frames' poses, and what they share, in one sparse least-squares problem.
+
+A frame alone cannot place a half that is hidden, and can hardly tell a small fold from a small turn. Two priors settle
+those: the motion is smooth, and a phone spends much of its time exactly flat or closed.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
 
-from duofold.analysis.calibrate.bodies import Shape
-from duofold.analysis.calibrate.orbits import Pace, orbit_prior
-from duofold.analysis.calibrate.residuals import TOLERANCE_MM, measure, moved
-from duofold.analysis.calibrate.silhouette import FOLD, POSE, RIG, Rig
-from duofold.analysis.calibrate.tracing import Singles
+from duofold.analysis.calibrate import tuning
+from duofold.analysis.calibrate.edges import Pyramid
+from duofold.analysis.calibrate.poses import COLUMNS, FOLD, LENS, ROTATION, difference, moved
+from duofold.analysis.calibrate.projection import Projector
+from duofold.analysis.calibrate.residuals import FIXED, STEP_LIMITS, Evidence, edge_error_px, evidence, match
+from duofold.analysis.calibrate.wireframe import Indices, Shape
+from duofold.analysis.masks import Mask
 from duofold.model.curve import Floats
 
-# Weights against the points' squared millimetres.
-GENTLE_ORBIT = 1.5  # the orbit's penalty begins to level off here, so that a camera is free to do the unusual
-SHAPE_WEIGHT = 2.0
-STOP_REACH = np.radians(3)
-LARGEST_SHAPE_MM = 0.9
+OWN = LENS  # the columns before the lens are each frame's own
+# The shared unknowns. `COUPLING` is how far the still half turns with the fold, as when both halves swing.
+SHAPE = slice(1, 1 + len(Shape))
+COUPLING = slice(SHAPE.stop, SHAPE.stop + 3)
+GROUPS = np.array([0, 1, 1, 1, 2, 2, 3])  # the columns that share one stiffness
 
 
-class Stage(NamedTuple):
-    """The loss's tolerance, the share of the cost under which a gain ends the stage, and the pull of the stops."""
+class Rows(NamedTuple):
+    """Linear equations: the sum over k of `values[i, k]` × step[`columns[i, k]`] should be `wanted[i]`."""
 
-    tolerance_mm: float
-    least_gain: float
-    stop_weight: float
-
-
-ROUGH, FINE = Stage(2.0, 1e-2, 0.3), Stage(TOLERANCE_MM, 2e-4, 0.3)
-SETTLING = FINE._replace(stop_weight=1.6)  # once a fit is chosen; sooner, it would drown the differences between fits
+    columns: Indices
+    values: Floats
+    wanted: Floats
 
 
-class Sighting(NamedTuple):
-    """An outline (n, m, 2) on each frame, of the `glass` or of the whole device, and how much its points count."""
+class Bundle:
+    """`joined` says of each frame whether it follows on from the one before."""
 
-    points: Singles
-    glass: bool = False
-    weight: float = 1.0
+    def __init__(self, times: Floats, poses: Floats, joined: Mask, shared: Floats | None = None) -> None:
+        self.times, self.poses, self.joined = times, poses.copy(), joined
+        self.shared = np.zeros(COUPLING.stop) if shared is None else shared.copy()
+        self._own = np.arange(len(poses) * OWN).reshape(-1, OWN)
+        self._shared = self._own.size + np.arange(COUPLING.stop)
 
+    @property
+    def shape(self) -> Floats:
+        return self.shared[SHAPE]
 
-class PoseFit(NamedTuple):
-    """`cost` is the mean loss of a point. `focal_doubt` is the focal length's relative error for 1 mm of noise."""
+    def fit(self, projector: Projector, frames: Sequence[Pyramid]) -> Projector:
+        """Find the edges anew for each step, and fit the lens and the shape too. The projector has that shape."""
+        self.shared[SHAPE] = projector.shape
+        for slack in np.geomspace(tuning.WIDEST_SLACK, tuning.WIDEST_SLACK**-4, tuning.ADJUSTING_STEPS).clip(1):
+            matches = match(projector, frames, self.poses, slack * edge_error_px(self.poses), by_shape=True)
+            self.step(evidence(matches, self.poses), self.poses)
+            projector = Projector(projector.wireframe, projector.size, self.shape.copy())
+        return projector
 
-    rig: Rig
-    poses: Floats
-    cost: float
-    focal_doubt: float
-
-
-def adjust(sightings: Sequence[Sighting], pace: Pace, rig: Rig, poses: Floats, *stages: Stage) -> PoseFit:
-    count = len(poses)
-    shape_prior = np.append(np.zeros(count * POSE + 1), [SHAPE_WEIGHT] * (RIG - 1))
-    own = np.column_stack([np.arange(count * POSE).reshape(count, POSE), np.tile(np.arange(-RIG, 0), (count, 1))])
-
-    def system(rig: Rig, poses: Floats, stage: Stage, circling: Floats) -> tuple[float, Floats, Floats]:
-        values = np.append(poses, [0, *rig.shape])
-        excess = 1 + values @ circling @ values / GENTLE_ORBIT
-        curvature = circling / excess + np.diag(shape_prior)
-        gradient = curvature @ values
-        cost = GENTLE_ORBIT * np.log(excess) + shape_prior @ values**2
-        for points, glass, weight in sightings:
-            residuals = measure(points, rig._replace(glass=glass), poses, stage.tolerance_mm)
-            cost += weight * residuals.loss.sum()
-            np.add.at(gradient, own, weight * residuals.gradient)
-            np.add.at(curvature, (own[:, :, None], own[:, None]), weight * residuals.curvature)
-        # A phone spends much of its time exactly flat or shut, which settles the orbit where the outline cannot.
-        gaps = poses[:, FOLD] - np.pi * (poses[:, FOLD] > np.pi / 2)
-        spread = gaps**2 + STOP_REACH**2
-        pull = stage.stop_weight * STOP_REACH**2 / spread**2
-        gradient[own[:, FOLD]] += pull * gaps
-        curvature[own[:, FOLD], own[:, FOLD]] += pull
-        return cost + stage.stop_weight * (gaps**2 / spread).sum(), gradient, curvature
-
-    for stage in stages:
-        damping, circling = 1e-4, np.pad(orbit_prior(pace, poses), (0, RIG))
-        cost, gradient, curvature = system(rig, poses, stage, circling)
-        for _ in range(25):
-            step: np.ndarray = -np.linalg.solve(curvature + np.diag(damping * curvature.diagonal() + 1e-6), gradient)
-            focal_px = rig.focal_px * float(np.exp(step[-RIG].clip(-0.4, 0.4)))
-            shape = Shape(*(rig.shape + step[1 - RIG :]).clip(-LARGEST_SHAPE_MM, LARGEST_SHAPE_MM).tolist())
-            new_rig = Rig(focal_px, shape, rig.glass)
-            new_poses = moved(poses, step[:-RIG].reshape(count, POSE), new_rig)
-            trial = system(new_rig, new_poses, stage, circling)
-            gain = 1 - trial[0] / max(cost, 1e-12)
-            if gain > 0:
-                rig, poses, (cost, gradient, curvature) = new_rig, new_poses, trial
-            damping *= 0.2 if gain > 0 else 10
-            if abs(gain) < stage.least_gain:
+    def step(self, found: Evidence, measured_at: Floats) -> None:
+        """One Gauss-Newton step. Shared unknowns that `found` has no columns for stay as they are."""
+        rows = [self._edges(found, measured_at), self._priors(found.pull.shape[1] > OWN), self._smoothness()]
+        folds = self.poses[:, FOLD]
+        to_stop = np.pi * (folds > np.pi / 2) - folds
+        reach = np.radians(tuning.STOP_REACH_DEG)
+        pull = np.sqrt(tuning.STOP_PULL) * reach / (to_stop**2 + reach**2)
+        for _ in range(2):  # the second time, folds that would pass their stops are held at them
+            self._jacobian, wanted = _stack([*rows, Rows(self._own[:, [FOLD]], pull[:, None], pull * to_stop)])
+            self._factors = splu((self._jacobian.T @ self._jacobian).tocsc(), "NATURAL", diag_pivot_thresh=0)
+            step = self._factors.solve(self._jacobian.T @ wanted)
+            past = np.abs(folds + step[self._own[:, FOLD]] - np.pi / 2) > np.pi / 2 + 1e-3
+            if not past.any():
                 break
-    doubt = np.sqrt(np.abs(np.linalg.inv(curvature + 1e-6 * np.eye(len(curvature)))[-RIG, -RIG]))
-    votes = sum(weight * np.count_nonzero(~np.isnan(points[..., 0])) for points, _, weight in sightings)
-    return PoseFit(rig, poses, float(cost / votes), float(doubt))
+            pull = np.where(past, np.sqrt(FIXED), pull)
+        own = np.column_stack([step[self._own], np.full(len(folds), step[self._shared[0]])])
+        self.poses = moved(self.poses, own.clip(-STEP_LIMITS, STEP_LIMITS))
+        self.shared += step[self._shared]
+
+    def standard_errors(self) -> Floats:
+        """Of the poses, at the last step, from the solutions for random residuals."""
+        dice = np.random.default_rng(0)
+        draws = (self._factors.solve(self._jacobian.T @ dice.normal(size=self._jacobian.shape[0])) for _ in range(32))
+        errors = np.sqrt(sum(draw**2 for draw in draws) / 32)
+        return np.column_stack([errors[self._own], np.full(len(self.poses), errors[self._shared[0]])])
+
+    def _edges(self, found: Evidence, measured_at: Floats) -> Rows:
+        count, width = found.pull.shape
+        drift = np.zeros((count, width, 1))
+        drift[:, :OWN, 0] = difference(self.poses, measured_at)[:, :OWN]
+        damping = np.append(1 / STEP_LIMITS[:OWN] ** 2, np.full(width - OWN, 1e-3))
+        root = np.linalg.cholesky(found.information + np.diag(damping))
+        wanted = np.linalg.solve(root, found.pull[..., None] - found.information @ drift)
+        columns = np.hstack([self._own, np.tile(self._shared[: width - OWN], (count, 1))])
+        return Rows(
+            np.repeat(columns, width, axis=0),
+            root.swapaxes(1, 2).reshape(-1, width).astype(float),
+            np.ravel(wanted).astype(float),
+        )
+
+    def _priors(self, calibrating: bool) -> Rows:
+        """The shape is near ours, and the coupling of order one. The lens is only damped."""
+        weights: Floats = np.ones(COUPLING.stop)
+        weights[SHAPE] = 1 / tuning.SHAPE_MM
+        wanted = -weights * self.shared
+        wanted[0] = 0
+        if not calibrating:
+            wanted[: SHAPE.stop] = 0
+        return Rows(self._shared[:, None], weights[:, None], wanted)
+
+    def _smoothness(self) -> Rows:
+        """Each acceleration, over the root mean square of its kind. So only a steady shot is held steady."""
+        middle = np.flatnonzero(self.joined[1:-1] & self.joined[2:]) + 1
+        triples = middle[:, None] + np.arange(-1, 2)
+        before, after = np.diff(self.times[triples] / np.ptp(self.times)).T
+        stencil = np.column_stack([1 / before, -1 / before - 1 / after, 1 / after]) / np.sqrt(before + after)[:, None]
+        path = np.vstack([np.zeros(COLUMNS), difference(self.poses[1:], self.poses[:-1]).cumsum(axis=0)])[:, :OWN]
+        bends = np.einsum("nk,nkc->nc", stencil, path[triples])
+        coupling = np.zeros(OWN)
+        coupling[ROTATION] = self.shared[COUPLING]
+        fold_bends, bends = bends[:, FOLD], bends - np.outer(bends[:, FOLD], coupling)
+        energy = np.bincount(GROUPS, (bends**2).sum(axis=0)) / np.bincount(GROUPS)
+        weights = np.sqrt(tuning.STIFFNESS * len(middle) / (energy[GROUPS] + (tuning.STEADY * STEP_LIMITS[:OWN]) ** 2))
+
+        columns, values = np.zeros((len(middle), OWN, 7), np.intp), np.zeros((len(middle), OWN, 7))
+        columns[..., :3], values[..., :3] = self._own[triples].swapaxes(1, 2), stencil[:, None]
+        columns[..., 3:6], values[..., 3:6] = self._own[triples, FOLD][:, None], -stencil[:, None] * coupling[:, None]
+        columns[:, ROTATION, 6], values[:, ROTATION, 6] = self._shared[COUPLING], -fold_bends[:, None]
+        return Rows(columns.reshape(-1, 7), (values * weights[:, None]).reshape(-1, 7), -(bends * weights).ravel())
+
+
+def _stack(groups: Sequence[Rows]) -> tuple[sparse.csr_array, Floats]:
+    starts = np.cumsum(np.concatenate([[0], *(np.full(len(rows.columns), rows.columns.shape[1]) for rows in groups)]))
+    columns, values, wanted = (np.concatenate([part.ravel() for part in parts]) for parts in zip(*groups, strict=True))
+    matrix = sparse.csr_array((values, columns, starts))
+    matrix.eliminate_zeros()
+    return matrix, wanted

@@ -1,21 +1,19 @@
-"""What the footage looks like: its ground, finish and shadow, and the terms of its screen model."""
+"""What the footage looks like: its background, finish and shadow, and the terms of its screen model."""
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 import numpy as np
 
-from duofold.analysis.masks import BoundingBox, Mask, Planes, bounding_box, erode, to_planes
+from duofold.analysis.calibrate import tuning
+from duofold.analysis.calibrate.views import View
+from duofold.analysis.calibrate.wireframe import Kind
+from duofold.analysis.masks import BoundingBox, Planes, bounding_box, erode, to_planes
 from duofold.model.curve import Floats
 from duofold.scene.scene import Look, Scene
 
-GRADIENT_LEVELS = 4  # from the top of the ground to its bottom
-SHADOW_LEVELS = 3  # by which the floor just below the device is darker than the ground
-PALE_FRAME = 100  # the level above which a frame is taken for the white finish
-BEZEL_MM = 4.0
-OUTLIER_LEVELS = 4.0  # a larger error counts by its size rather than its square
-# Each fitted term's bounds, and a step that moves 8-bit pixels enough to measure its slope.
+# Each fitted term's bounds, and a step that moves 8-bit pixels enough to measure its derivative.
 TERMS = {
     "blur_strength": (0.0, 96.0, 6.0),
     "blur_exponent": (0.5, 8.0, 0.15),
@@ -26,35 +24,47 @@ TERMS = {
 }
 
 
-class View(NamedTuple):
-    """A frame of the footage, with the fitted silhouette and the part of it that is glass."""
-
-    time_s: float
-    fold_deg: float
-    planes: Planes
-    silhouette: Mask
-    glass: Mask
-    px_per_mm: float
-
-
-def read_stage(views: Sequence[View]) -> dict[str, Any]:
+def read_setting(views: Sequence[View]) -> dict[str, Any]:
     """The scene's `background`, `finish` and `shadow`, read straight from the pixels."""
     sides = np.median([view.planes[..., [0, -1]] for view in views], axis=(0, 3))  # (3, h)
-    shares = np.linspace(0, 1, sides.shape[1])
-    slope, top = np.polyfit(shares, sides.T, 1)
-    stops = [top, top + slope] if np.abs(slope).max() > GRADIENT_LEVELS else [np.median(sides, axis=1)]
-    frames, shadows = [], []
+    slope, top = np.polyfit(np.linspace(0, 1, sides.shape[1]), sides.T, 1)
+    stops = [top, top + slope] if np.abs(slope).max() > tuning.GRADIENT_LEVELS else [np.median(sides, axis=1)]
+    shadows = []
     for view in views:
         if box := bounding_box(view.silhouette):
-            frames.append(box.crop(view.planes)[1][erode(box.crop(view.silhouette)) & ~box.crop(view.glass)])
             below = slice(box.bottom + 1, box.bottom + 1 + max(2, round(view.px_per_mm)))
             if (floor := view.planes[:, below, box.left : box.right]).size:
                 shadows.append(sides[:, below].mean() - floor.mean())
     return {
-        "background": "..".join("#{:02x}{:02x}{:02x}".format(*stop.round().clip(0, 255).astype(int)) for stop in stops),
-        "finish": "white" if np.median(np.concatenate([*frames, [PALE_FRAME]])) >= PALE_FRAME else "night",
-        "shadow": bool(shadows and np.median(shadows) > SHADOW_LEVELS),
+        "background": "..".join(map(_hex, stops)),
+        "finish": _finish(np.hstack([_wall_colours(view) for view in views])),
+        "shadow": bool(shadows and np.median(shadows) > tuning.SHADOW_LEVELS),
     }
+
+
+def _wall_colours(view: View) -> Planes:
+    """(3, n), from just inside the silhouette wherever no glass is near, so that the frame's wall is what shows."""
+    edges, wall_px = view.edges, view.projector.wireframe.device.thickness * view.px_per_mm
+    on_halves = (edges.kind == Kind.SILHOUETTE) & (edges.slack == 0)
+    inside, glass = (
+        (edges.position - edges.normal * wall_px / 4)[:, on_halves],
+        edges.position[:, edges.kind == Kind.GLASS],
+    )
+    clear = np.linalg.norm(inside[..., None] - glass[:, None], axis=0).min(axis=1, initial=np.inf) > wall_px / 4
+    x, y = inside[:, clear].T.astype(int).clip(0, np.subtract(view.projector.size, 1)).T
+    return view.planes[:, y, x]
+
+
+def _finish(colours: Planes) -> str:
+    if not colours.size:
+        return "white"
+    if np.ptp(colour := np.median(colours, axis=1)) > tuning.TINT_LEVELS:
+        return _hex(colour)
+    return "white" if colour[1] >= tuning.PALE_LEVEL else "night"
+
+
+def _hex(colour: Floats) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*colour.round().clip(0, 255).astype(int))
 
 
 def fit_screen(scene: Scene, views: Sequence[View]) -> tuple[dict[str, Any], float]:
@@ -65,7 +75,7 @@ def fit_screen(scene: Scene, views: Sequence[View]) -> tuple[dict[str, Any], flo
     from duofold.film import Film
 
     scene = scene.but(size=views[0].silhouette.shape[::-1], shadow=False)
-    displays = [erode(view.silhouette, round(BEZEL_MM * view.px_per_mm)) for view in views]
+    displays = [erode(view.silhouette, round(tuning.BEZEL_MM * view.px_per_mm)) for view in views]
     boxes = [bounding_box(mask) or BoundingBox(0, 0, 2, 2) for mask in displays]
     inside = [_halve(box.crop(mask)) == 1 for box, mask in zip(boxes, displays, strict=True)]
 
@@ -90,8 +100,8 @@ def fit_screen(scene: Scene, views: Sequence[View]) -> tuple[dict[str, Any], flo
             values, now = np.array([options[name] for name in TERMS]), errors(options)
             for _ in range(rounds):
                 nudges = np.where(values + steps > high, -steps, steps)
-                slopes = np.array([errors(options | _terms(row)) - now for row in values + np.diag(nudges)])
-                move = _robust_step(slopes, now, (np.array([low, high]) - values) / nudges) * nudges
+                jacobian = np.array([errors(options | _terms(row)) - now for row in values + np.diag(nudges)])
+                move = _robust_step(jacobian, now, (np.array([low, high]) - values) / nudges) * nudges
                 for share in (1.0, 0.4):
                     trial = errors(options | _terms(values + share * move))
                     if _loss(trial) < _loss(now):
@@ -115,20 +125,20 @@ def fit_screen(scene: Scene, views: Sequence[View]) -> tuple[dict[str, Any], flo
         return options, float(np.abs(errors(options)).mean())
 
 
-def _robust_step(slopes: Floats, errors: Floats, bounds: Floats) -> Floats:
-    """The move within `bounds` (2, terms; in either order) that lessens the loss most, if `slopes` held throughout."""
+def _robust_step(jacobian: Floats, errors: Floats, bounds: Floats) -> Floats:
+    """The move within `bounds` (2, terms; in either order) that lessens the linearised loss most."""
     from scipy.optimize import lsq_linear
 
-    move = np.zeros(len(slopes))
+    move = np.zeros(len(jacobian))
     for _ in range(4):
-        weighted = slopes / np.hypot(errors + move.astype(np.float32) @ slopes, OUTLIER_LEVELS)
-        root = np.linalg.cholesky((weighted @ slopes.T).astype(float) + np.eye(len(slopes)))
+        weighted = jacobian / np.hypot(errors + move.astype(np.float32) @ jacobian, tuning.OUTLIER_LEVELS)
+        root = np.linalg.cholesky((weighted @ jacobian.T).astype(float) + np.eye(len(jacobian)))
         move = lsq_linear(root.T, -np.linalg.solve(root, weighted @ errors), tuple(np.sort(bounds, axis=0)), "bvls").x
     return move
 
 
 def _loss(errors: Floats) -> float:
-    return float(np.hypot(errors, OUTLIER_LEVELS).mean(dtype=float))
+    return float(np.hypot(errors, tuning.OUTLIER_LEVELS).mean(dtype=float))
 
 
 def _terms(values: Floats) -> dict[str, Any]:

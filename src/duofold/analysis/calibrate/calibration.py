@@ -1,92 +1,66 @@
-"""`calibrate`: the lens, camera path and fold of a video of the phone, as a scene that replays it."""
+"""`calibrate`: the lens, pose and fold of a video of the phone, as a scene that replays it.
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import islice
-from math import atan, degrees
+It reads the clip three times, and never holds more than the keyframes: to choose those, to follow the device through
+every frame, and to score and draw the result.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import av
 import numpy as np
 
-from duofold.analysis.calibrate.appearance import View, fit_screen, read_stage
-from duofold.analysis.calibrate.footprint import outline_of, traced_mask
-from duofold.analysis.calibrate.silhouette import FOLD, ZOOM, Rig, Silhouettes
-from duofold.analysis.calibrate.tracing import SCAN_LINES, Traces, trace
-from duofold.analysis.calibrate.trajectory import Indices, Roles, Trajectory, choose_roles, find_start, fit_trajectory
-from duofold.analysis.calibrate.verdict import fault_of, warn_of_doubts
+from duofold.analysis.calibrate import tuning
+from duofold.analysis.calibrate.appearance import fit_screen, read_setting
+from duofold.analysis.calibrate.edges import Pyramid
+from duofold.analysis.calibrate.following import Motion, follow
+from duofold.analysis.calibrate.identification import better_fit
+from duofold.analysis.calibrate.keyframes import choose_keyframes, spread
+from duofold.analysis.calibrate.keys import motion_options, sample
+from duofold.analysis.calibrate.lens import KeyframeFit, fit_keyframes
+from duofold.analysis.calibrate.overlays import overlay_video, write_sheet
+from duofold.analysis.calibrate.poses import camera_from_mounts, fov_deg
+from duofold.analysis.calibrate.projection import Projector
+from duofold.analysis.calibrate.results import Agreement, Calibration
+from duofold.analysis.calibrate.verdict import (
+    CHOOSE_A_SHOT,
+    PoorFitError,
+    other_outline,
+    refusal,
+    warn_of_device,
+    warn_of_faults,
+)
+from duofold.analysis.calibrate.views import View
+from duofold.analysis.calibrate.wireframe import Wireframe
 from duofold.analysis.clips import FrameConverter, Progress, Span, open_video, paths_among, report_progress
-from duofold.analysis.masks import Mask, Planes, fit_within
-from duofold.analysis.metrics import iou
+from duofold.analysis.masks import fit_within
+from duofold.devices import DUO, NAMES, load_device
 from duofold.errors import DuofoldError
 from duofold.media.inputs.files import read_start
-from duofold.media.inputs.recording import Recording
-from duofold.media.outputs.staging import check_target
+from duofold.media.outputs.pipeline import overlap
+from duofold.media.outputs.targets import DerivedFile, NamedFile, output_path
 from duofold.media.scene_file import save_scene
 from duofold.model.curve import Floats
+from duofold.model.device import Device
+from duofold.model.parts import Mount
 from duofold.scene.fields import LONGEST_FILM_S
 from duofold.scene.scene import FASTEST_FPS, Scene
 from duofold.scene.values import LARGEST_SIDE
 
-TRACING_SIZE = (1920, 1920)
 FEWEST_SILHOUETTES, MOST_SILHOUETTES = 3, 60
-SHOWN_FOLDS = (172, 150, 128, 105, 70, 45, 22, 0)  # the fit frames nearest these are kept to look at
-MOST_SCREEN_MAE = 20.0
+SHEET_FRAMES = 12
+DRAWING_SPACING_MM = 2.0
 
-
-class PoorFitError(DuofoldError):
-    """The footage is not something that the model explains."""
-
-    def __init__(self, reason: str, remedy: str) -> None:
-        super().__init__(f"poor fit: {reason}; {remedy}")
-
-
-class Agreement(NamedTuple):
-    """The IoU of the fitted silhouette with the footage's, unaligned, on the frames at `times_s`."""
-
-    times_s: list[float]
-    ious: list[float]
-
-    @property
-    def iou(self) -> float:
-        return float(np.mean(self.ious))
-
-    def summary(self) -> dict[str, Any]:
-        return {"iou": self.iou, "worst_iou": min(self.ious), "times": self.times_s}
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """`times_s` and `folds_deg` cover every decoded frame. `screen` holds the options that a picture let it fit."""
-
-    scene: Scene
-    fov_deg: float
-    times_s: Floats
-    folds_deg: Floats
-    fit: Agreement
-    held_out: Agreement
-    screen: dict[str, Any]
-    output: Path | None
-    outline: Path | None
-
-    def summary(self) -> dict[str, Any]:
-        frames = zip(self.times_s.round(6).tolist(), self.folds_deg.round(3).tolist(), strict=True)
-        return {
-            "output": self.output and str(self.output),
-            "outline": self.outline and str(self.outline),
-            "fov_deg": self.fov_deg,
-            "fit": self.fit.summary(),
-            "held_out": self.held_out.summary(),
-            "screen": self.screen,
-            "frames": [{"time": time, "fold_deg": fold} for time, fold in frames],
-        }
+Frames = Iterator[tuple[float, av.VideoFrame]]
 
 
 def calibrate(
     video: Path | str,
     output: Path | str | None = None,
     *,
+    device: Path | str | None = None,
     picture: Path | str | None = None,
     start: float | None = None,
     end: float | None = None,
@@ -95,149 +69,151 @@ def calibrate(
 ) -> Calibration:
     """Fit the shot in `video`, or raise `PoorFitError`. With the `picture` that it shows, fit the screen model too.
 
-    `output` is a scene file, beside which goes a picture of the fitted outline.
+    `device` is the phone's name or file; by default, the listed one that fits best. `output` is a scene file,
+    beside which go a picture and a video of the fitted outline.
     """
-    output = None if output is None else Path(output)
     if not FEWEST_SILHOUETTES <= silhouettes <= MOST_SILHOUETTES:
         raise DuofoldError(f"silhouettes cannot be {silhouettes}; give {FEWEST_SILHOUETTES} to {MOST_SILHOUETTES}")
-    if output and output.suffix.lower() != ".toml":
-        raise DuofoldError(f"calibrate writes a scene file, so {output} must end in .toml")
-    outline, evidence = (output and output.with_suffix(f".{kind}.jpg") for kind in ("outline", "poor-fit"))
-    for path in filter(None, (output, outline, evidence)):
-        check_target(path, paths_among(video, picture))
+    choice = Scene.of(device=device).device
+    named = load_device(choice) if choice else None
+    sheet, overlay, evidence = _targets(output, paths_among(video, picture, choice))
     if picture is not None:
         read_start(Path(picture))
 
-    with open_video(video) as recording:
+    with open_video(video) as recording, ExitStack() as staging:
         span = Span.of(recording, start, end)
         if span.end_s > LONGEST_FILM_S:
             raise DuofoldError(f"a scene lasts {LONGEST_FILM_S:g} s at most; give an earlier end, or trim {video}")
-        traces = _trace_all(recording, span, progress)
-        usable = _usable(traces)
-        roles = choose_roles(traces.times, traces.points, usable, silhouettes)
-        with ThreadPoolExecutor(1) as beside:  # searches, then traces the frames that the second decoding has reached
-            searching, frames, tracing = beside.submit(find_start, traces.times, traces.points, roles), {}, {}
-            for i, planes in _read_again(recording, span, np.union1d(roles.fit, roles.held_out), progress):
-                frames[i] = planes
-                tracing[i] = beside.submit(lambda planes: traced_mask(planes, searching.result().outer), planes)
-    begun, masks = searching.result(), {i: mask.result() for i, mask in tracing.items()}
-    footprints = np.array([outline_of(masks[i]) * (traces.size[1] / len(masks[i])) for i in roles.fit])
-    trajectory = fit_trajectory(traces.times, traces.points, roles, begun, footprints)
-    ious, views = _score(frames, masks, traces, roles, trajectory)
+        convert = FrameConverter(recording, fit_within(recording.size, (tuning.WORKING_SIDE_PX,) * 2))
 
-    times = traces.times
-    fit, held_out = (
-        Agreement(times[frames].round(6).tolist(), [ious[i] for i in frames]) for frames in (roles.fit, roles.held_out)
-    )
+        def frames(done: float, share: float) -> Frames:
+            for time_s, frame in span.frames(recording):
+                yield time_s, frame
+                report_progress(progress, done + share * span.fraction(time_s))
 
-    def draw_sheet(path: Path) -> None:
-        from duofold.analysis.calibrate.sheet import write_sheet
+        times, keyframes = _first_pass(frames(0, 0.2), convert, named, silhouettes, evidence)
+        phone = keyframes.device
+        motion = follow((Pyramid(convert(frame)) for _, frame in frames(0.4, 0.3)), times, keyframes)
+        if not (motion and len(motion.fit) and len(motion.held_out)):
+            raise PoorFitError(*other_outline(phone))
+        fps, projector = _frame_rate(times), Projector(Wireframe.of(phone, DRAWING_SPACING_MM), convert.size)
+        with ExitStack() as encoding:
+            draft = overlay and staging.enter_context(overlay.staged())
+            draw = encoding.enter_context(overlay_video(draft, convert.size, fps)) if draft else None
+            ious, views = _review(frames(0.7, 0.25), convert, projector, motion, draw)
+        if np.mean([ious[i] for i in motion.fit]) < tuning.GOOD_IOU:
+            raise PoorFitError(*other_outline(phone))
 
-        notes = [f"{'fit' if i in roles.fit else 'held out'}, IoU {ious[i]:.4f}" for i in views]
-        write_sheet(path, list(views.values()), notes)
-
-    fov_deg = round(degrees(2 * atan(traces.size[1] / 2 / trajectory.focal_px)), 3)
-    if fault := fault_of(traces, usable, trajectory, min(fit.iou, held_out.iou), fov_deg):
-        if evidence:
-            draw_sheet(evidence)
-        raise PoorFitError(fault[0], fault[1] + (f"\nThe nearest fit is drawn in {evidence}" if evidence else ""))
-
-    warn_of_doubts(traces, trajectory, ious)
-
-    fit_views = [view for i, view in views.items() if i in roles.fit]
-    scene = Scene.of(
-        size=[side + side % 2 for side in fit_within(recording.size, (LARGEST_SIDE, LARGEST_SIDE))],
-        fps=_frame_rate(times),
-        hold=0,
-        fov=fov_deg,
-        checkpoints=_until(trajectory, float(times[-1])),
-        camera_keys=trajectory.camera_keys,
-        **read_stage(fit_views),
-    )
-    screen = {} if picture is None else _fit_picture(scene, Path(picture), fit_views)
-    scene = scene.but(**screen)
-    if output and outline:
-        draw_sheet(outline)
-        save_scene(scene, output)
-    report_progress(progress, 1.0)
-    folds_deg = np.degrees(trajectory.poses[:, FOLD])
-    return Calibration(scene, fov_deg, times, folds_deg, fit, held_out, screen, output, outline)
-
-
-def _trace_all(recording: Recording, span: Span, progress: Progress) -> Traces:
-    converter = FrameConverter(recording, fit_within(recording.size, TRACING_SIZE), fast=True)
-    # One growing buffer: a small array kept for each frame would pin the heap between the frames' own large blocks.
-    times, cropped, points = [], [], bytearray()
-    for time_s, frame in span.frames(recording):
-        found = trace(converter(frame))
-        times.append(time_s)
-        cropped.append(found.cropped)
-        points += found.points.tobytes()
-        report_progress(progress, 0.6 * span.fraction(time_s))
-    stacked = np.frombuffer(points, np.float32).reshape(len(times), -1, SCAN_LINES, 2)
-    return Traces(converter.size, np.array(times), stacked, np.array(cropped))
-
-
-def _usable(traces: Traces) -> Indices:
-    """The frames that show enough of an outline, each at a time of its own."""
-    seen = traces.seen
-    if seen.mean() < 0.5:
-        raise PoorFitError(
-            f"no outline stands out from the ground in {np.count_nonzero(~seen)} of {len(seen)} frames",
-            "it needs the whole device over a plain ground, so choose such a part with --start and --end",
+        fitted, fit_views = motion.fitted, [view for i, view in views.items() if i in motion.fit]
+        scene = Scene.of(
+            device=choice or phone.name,
+            size=[side + side % 2 for side in fit_within(recording.size, (LARGEST_SIDE, LARGEST_SIDE))],
+            fps=fps,
+            hold=0,
+            fov=round(fov_deg(motion.poses, convert.size), 3),
+            **motion_options(times[fitted], motion.poses[fitted], times.max()),
+            **read_setting(fit_views),
         )
-    usable = np.flatnonzero(seen & (np.diff(traces.times, prepend=-1) > 1e-5))
-    if len(usable) < 2 * FEWEST_SILHOUETTES - 1:
-        raise PoorFitError(f"only {len(usable)} frames show the device", "give a video in which it opens or closes")
-    return usable
+        screen = {} if picture is None else _fit_picture(scene, Path(picture), fit_views)
+        scene = scene.but(**screen)
+        if output is not None and sheet:
+            notes = [f"{'fit' if i in motion.fit else 'held out'}, IoU {ious[i]:.4f}" for i in views]
+            write_sheet(staging.enter_context(sheet.staged()), list(views.values()), notes)
+            save_scene(scene, output)
+
+    warn_of_faults(motion, ious)
+    report_progress(progress, 1.0)
+    stamps, keys = times.round(6), np.array([(key.time, key.fold) for key in scene.checkpoints])
+    matrices = camera_from_mounts(motion.poses, phone)[:, Mount.STILL]
+    return Calibration(
+        scene=scene,
+        device=phone.name,
+        fov_deg=scene.fov or 0,
+        times_s=times,
+        folds_deg=sample(keys[:, 0], keys[:, 1], times),
+        camera_from_device=np.concatenate([matrices, np.tile([0.0, 0, 0, 1], (len(times), 1, 1))], axis=1),
+        spans_s=[(float(stamps[run[0]]), float(stamps[run[-1]])) for run in motion.spans],
+        fit=Agreement(stamps[motion.fit].tolist(), [ious[i] for i in motion.fit]),
+        held_out=Agreement(stamps[motion.held_out].tolist(), [ious[i] for i in motion.held_out]),
+        screen=screen,
+        output=None if output is None else Path(output),
+        outline=sheet.path if sheet else None,
+        overlay=overlay.path if overlay else None,
+    )
 
 
-def _read_again(recording: Recording, span: Span, wanted: Indices, progress: Progress) -> Iterator[tuple[int, Planes]]:
-    converter = FrameConverter(recording, fit_within(recording.size))
-    for index, (_, frame) in enumerate(islice(span.frames(recording), wanted[-1] + 1)):
-        if index in wanted:
-            yield index, converter(frame)
-            report_progress(progress, 0.6 + 0.3 * (index + 1) / (int(wanted[-1]) + 1))
+def _targets(output: Path | str | None, inputs: list[Path]) -> list[DerivedFile | None]:
+    """The sheet, the video and the sheet of a refused fit. Making them checks them, and the scene file too."""
+    if output is None:
+        return [None] * 3
+    if (path := output_path(output)).suffix.lower() != ".toml":
+        raise DuofoldError(f"calibrate writes a scene file, so {path} must end in .toml")
+    NamedFile(path, inputs)
+    return [DerivedFile(path.with_suffix(end), inputs) for end in (".outline.jpg", ".outline.mp4", ".poor-fit.jpg")]
 
 
-def _score(
-    frames: dict[int, Planes], traced: dict[int, Mask], traces: Traces, roles: Roles, trajectory: Trajectory
+def _first_pass(
+    frames: Frames, convert: FrameConverter, named: Device | None, silhouettes: int, evidence: DerivedFile | None
+) -> tuple[Floats, KeyframeFit]:
+    """Every frame's time, and the fit of the keyframes. If that is refused, it is drawn in `evidence`."""
+    times, keyframes = choose_keyframes(frames, convert, max(2 * silhouettes - 1, tuning.KEYFRAMES))
+    if (count := len(keyframes.frames)) < tuning.SHORTEST_SPAN:
+        raise PoorFitError(f"only {count} frames show the device", "give a video in which it moves")
+    if not any(keyframes.hulls):
+        raise PoorFitError("no outline stands out from the background", CHOOSE_A_SHOT)
+    found = fit_keyframes(keyframes, named or DUO, silhouettes)
+    better = better_fit(keyframes, found, [load_device(name) for name in NAMES], silhouettes)
+    found = found if named else better or found
+    if not (fault := refusal(found)):
+        if named and better:
+            warn_of_device(named, better.device)
+        return times, found
+    if named and better and not refusal(better):
+        fault = f"the outline is that of {better.device.name}, not {named.name}", "correct --device, or leave it out"
+    if evidence:
+        shown = spread(np.arange(count), SHEET_FRAMES)
+        views = [View(keyframes.times[i], keyframes.frames[i].planes(), found.poses[i], found.projector) for i in shown]
+        with evidence.staged() as draft:
+            write_sheet(draft, views, ["fits" if found.sound[i] else "does not fit" for i in shown])
+    raise PoorFitError(fault[0], fault[1] + (f"\nThe nearest fit is drawn in {evidence.path}" if evidence else ""))
+
+
+def _review(
+    frames: Frames,
+    convert: FrameConverter,
+    projector: Projector,
+    motion: Motion,
+    draw: Callable[[View, bool], None] | None,
 ) -> tuple[dict[int, float], dict[int, View]]:
     """The IoU of each fit and held-out frame, and a few of those frames, the worst among them, to look at."""
-    _, height, width = frames[roles.fit[0]].shape
-    shrinking = height / traces.size[1]
-    poses = trajectory.poses[list(frames)]
-    poses[:, ZOOM] += np.log(shrinking)
-    solid, glass = (Silhouettes(poses, Rig(trajectory.focal_px * shrinking, glass=glass)) for glass in (False, True))
-    masks = {i: solid.mask(row, (width, height)) for row, i in enumerate(frames)}
-    ious = {i: iou(traced[i], masks[i]) for i in frames}
-    folds = np.degrees(trajectory.poses[:, FOLD])
-    shown = {roles.fit[np.abs(folds[roles.fit] - fold).argmin()] for fold in SHOWN_FOLDS}
-    shown |= {roles.held_out[len(roles.held_out) * eighths // 8] for eighths in (1, 4, 6)}
-    shown.add(min(ious, key=ious.__getitem__))
-    times, scales = traces.times.tolist(), np.exp(poses[:, ZOOM]).tolist()
-    return ious, {
-        i: View(times[i], folds[i], frames[i], masks[i], glass.mask(row, (width, height)), scales[row])
-        for row, i in enumerate(frames)
-        if i in shown
-    }
+    scored = dict(zip(motion.fit.tolist(), motion.poses[motion.fit], strict=True))
+    scored |= dict(zip(motion.held_out.tolist(), motion.predicted, strict=True))
+    shown = {*spread(motion.fit, SHEET_FRAMES - 4), *spread(motion.held_out, 5)[1:-1]}
+    fitted, ious, views = set(motion.fitted.tolist()), dict[int, float](), dict[int, View]()
+
+    def review(item: tuple[int, View]) -> None:
+        index, view = item
+        if draw:
+            draw(view, index in fitted)
+        if index in scored:
+            views[index] = View(view.time_s, view.planes, scored[index], projector)
+            ious[index] = views[index].iou()
+            for spare in set(views) - shown - {min(ious, key=ious.__getitem__)}:
+                del views[spare]
+
+    wanted = ((i, time_s, frame) for i, (time_s, frame) in enumerate(frames) if draw or i in scored)
+    overlap(((i, View(time_s, convert(frame), motion.poses[i], projector)) for i, time_s, frame in wanted), review)
+    return ious, views
 
 
 def _fit_picture(scene: Scene, picture: Path, views: list[View]) -> dict[str, Any]:
     screen, mae = fit_screen(scene.but(picture=picture), views)
-    if mae > MOST_SCREEN_MAE:
+    if mae > tuning.MOST_SCREEN_MAE:
         raise PoorFitError(
             f"the displays do not show {picture}, since the best look leaves an error of {mae:.0f} levels",
             "give the picture that the footage shows, or none to fit the camera alone",
         )
     return screen
-
-
-def _until(trajectory: Trajectory, end_s: float) -> list[Any]:
-    """The checkpoints, with the last one held so that the scene is as long as the footage."""
-    last = trajectory.checkpoints[-1]
-    rest = [{"time": round(end_s, 6), "fold": last.fold}] if end_s > last.time + 1e-5 else []
-    return [*trajectory.checkpoints, *rest]
 
 
 def _frame_rate(times: Floats) -> float:

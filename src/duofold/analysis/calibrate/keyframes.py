@@ -1,41 +1,68 @@
-"""From a value on every frame to the few keys through which a scene's curve reproduces them."""
+"""Choosing the frames that are kept in memory, in one pass over a clip of any length."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import av
 import numpy as np
 
-from duofold.model.curve import Floats, MonotoneCubic
+from duofold.analysis.calibrate import tuning
+from duofold.analysis.calibrate.detection import find_hulls
+from duofold.analysis.calibrate.edges import Pyramid
+from duofold.analysis.calibrate.hulls import Hull
+from duofold.analysis.calibrate.wireframe import Indices
+from duofold.analysis.clips import FrameConverter
+from duofold.analysis.masks import fit_within
+from duofold.model.curve import Floats
 
-STEADYING_FRAMES = 4  # on either side
-
-
-def sample(key_times: Floats, values: Floats, times: Floats) -> Floats:
-    """The curve that a scene draws through these keys."""
-    curve = MonotoneCubic(key_times, values)
-    return np.array([curve(time) for time in times.tolist()])
-
-
-def between(clock: Floats, known: np.ndarray, values: Floats) -> Floats:
-    """A row for every point of `clock`, along straight lines between the `values` of the `known` ones."""
-    return np.column_stack([np.interp(clock, clock[known], column) for column in values.T])
+THUMBNAIL_PX = (64, 64)
 
 
-def choose_keys(times: Floats, values: Floats, tolerance: Floats | float) -> np.ndarray:
-    """The indices of keys whose curve passes within `tolerance` of every row of `values` (n, columns)."""
-    keys = np.array([0, len(times) - 1])
-    while True:
-        misses = (np.abs(sample(times[keys], values[keys], times) - values) / tolerance).max(axis=1)
-        worst = keys[:-1] + [gap.argmax() for gap in np.split(misses[:-1], keys[1:-1])]
-        if not (misses[worst] > 1).any():
-            return keys
-        # A key moves its neighbours' slopes, so only the gaps that miss most are split in one round.
-        keys = np.union1d(keys, worst[misses[worst] > max(1, misses.max() / 3)])
+class Keyframes(NamedTuple):
+    """`indices` are their places in the clip, and `hulls` are where the device may be in each."""
+
+    indices: Indices
+    times: Floats
+    frames: list[Pyramid]
+    hulls: list[list[Hull]]
+
+    def of(self, rows: Indices) -> "Keyframes":
+        frames, hulls = [self.frames[i] for i in rows], [self.hulls[i] for i in rows]
+        return Keyframes(self.indices[rows], self.times[rows], frames, hulls)
 
 
-def steady(times: Floats, values: Floats, doubt: Floats | float) -> Floats:
-    """Move `values` (n, columns) toward a parabola through their neighbours, but by no more than their `doubt`."""
-    window = np.arange(len(times))[:, None] + np.arange(-STEADYING_FRAMES, STEADYING_FRAMES + 1)
-    weights = (window >= 0) & (window < len(times))
-    window = window.clip(0, len(times) - 1)
-    offsets = times[window] - times[:, None]
-    powers = (offsets / np.abs(offsets).max(axis=1, keepdims=True))[..., None] ** np.arange(3) * weights[..., None]
-    smooth = (np.linalg.pinv(powers)[:, :1] @ values[window])[:, 0]
-    return np.asarray(values + (smooth - values).clip(-doubt, doubt))
+def choose_keyframes(
+    frames: Iterable[tuple[float, av.VideoFrame]], convert: FrameConverter, count: int
+) -> tuple[Floats, Keyframes]:
+    """Every frame's time, and at most `count` keyframes.
+
+    They are spread evenly over how much the picture changes, so that a long rest takes few: each new frame
+    displaces the one whose neighbours are closest.
+    """
+    shrink = FrameConverter(convert.recording, fit_within(convert.size, THUMBNAIL_PX), fast=True)
+    times: list[float] = []
+    kept: dict[int, Pyramid | av.VideoFrame] = {}
+    clocks: list[tuple[float, float]] = []
+    changed, last = 0.0, None
+    for time_s, frame in frames:
+        times.append(time_s)
+        if clocks and time_s <= clocks[-1][1]:
+            continue
+        thumbnail = shrink(frame).astype(np.float32)
+        changed += 0 if last is None else float(np.sqrt(np.abs(thumbnail - last).mean()))
+        last, kept[len(times) - 1] = thumbnail, frame
+        clocks.append((changed, time_s))
+        if len(kept) > count:
+            clock = np.divide(clocks, np.ptp(clocks, axis=0) + 1e-9) @ [1 - tuning.TIME_SHARE, tuning.TIME_SHARE]
+            dropped = int((clock[2:] - clock[:-2]).argmin()) + 1
+            del kept[list(kept)[dropped]], clocks[dropped]
+        # The newest is most often the next to go, so it waits for its conversion.
+        kept |= {i: Pyramid(convert(one)) for i, one in list(kept.items())[-2:-1] if not isinstance(one, Pyramid)}
+    pyramids = [one if isinstance(one, Pyramid) else Pyramid(convert(one)) for one in kept.values()]
+    indices, hulls = np.array(list(kept)), [find_hulls(frame) for frame in pyramids]
+    return np.array(times), Keyframes(indices, np.take(times, indices), pyramids, hulls)
+
+
+def spread(indices: Indices, count: int) -> Indices:
+    """At most `count` of them, evenly from the first to the last."""
+    return np.unique(indices[np.linspace(0, len(indices) - 1, count).round().astype(int)])

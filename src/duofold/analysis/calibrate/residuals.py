@@ -1,74 +1,143 @@
-"""How far traced points lie from posed silhouettes, as a robust loss, and a step that lessens it on every frame."""
+"""How well posed wireframes lie on the footage's edges, and the Gauss-Newton steps that bring them nearer."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from duofold.analysis.calibrate.silhouette import ELEVATION, FOLD, POSE, ZOOM, Rig, Silhouettes
-from duofold.analysis.calibrate.tracing import Singles
+from duofold.analysis.calibrate import tuning
+from duofold.analysis.calibrate.edges import Pyramid, search_lines
+from duofold.analysis.calibrate.poses import COLUMNS, FOLD, LENS, ROTATION, ZOOM, difference, moved
+from duofold.analysis.calibrate.projection import EdgePoints, Projector, Singles
+from duofold.analysis.calibrate.wireframe import Kind
 from duofold.model.curve import Floats
 
-NEAREST_MM, FARTHEST_MM = 110.0, 6000.0
-TOLERANCE_MM = 0.3  # a point much farther than this from the outline counts for little
-INSIDE_TRUST = 0.45  # a point may lie inside because the frame melted into the ground, so it says less than one outside
-HELD = 1e9  # a damping under which a value does not move
+STEP_LIMITS = np.array([0.3, 0.3, 0.3, 0.3, 25, 25, 0.2, 0.3])  # by column: as far as a linearisation holds
+COARSE_TO_FINE_PX = np.append(
+    np.geomspace(tuning.WIDEST_PX, tuning.NARROWEST_PX, tuning.TRACKING_STEPS - 2), [tuning.NARROWEST_PX] * 2
+)
+FIXED = 1e9  # information enough to keep a value where it is
 
 
-class Residuals(NamedTuple):
-    """Each frame's misses in mm (n, m) and summed loss (n), with the loss's gradient and Gauss-Newton curvature."""
+class Prior(NamedTuple):
+    """A Gaussian belief about poses: one row for all, or a row for each. A free column's `deviation` is inf."""
 
-    misses: Floats
-    loss: Floats
-    gradient: Floats
-    curvature: Floats
+    mean: Floats
+    deviation: Floats
 
-
-class Step(NamedTuple):
-    """The tolerance of one step's loss, and how hard the fold and the orbit are to move, in mm² a radian²."""
-
-    tolerance_mm: float = TOLERANCE_MM
-    fold_damping: float = 0.0
-    orbit_damping: float = HELD
-
-    def damped(self, residuals: Residuals) -> Floats:
-        damping = [20 + self.fold_damping, 0.01, 0.01, 10, self.orbit_damping, self.orbit_damping]
-        return residuals.curvature[:, :POSE, :POSE] + np.diag(damping)
+    @classmethod
+    def on_lens(cls, mean: float, deviation: float) -> "Prior":
+        is_lens = np.arange(COLUMNS)[None] == LENS
+        return cls(np.where(is_lens, mean, 0.0), np.where(is_lens, deviation, np.inf))
 
 
-def measure(
-    points: Singles, rig: Rig, poses: Floats, tolerance_mm: float = TOLERANCE_MM, wanted: Floats | float = 0.0
-) -> Residuals:
-    """Cauchy's loss of how much farther than `wanted`, in pixels, `points` (n, m, 2) lie outside."""
-    seen = ~np.isnan(points[..., 0])
-    misses, slopes = Silhouettes(poses, rig).misses(np.nan_to_num(points))
-    mm_per_px = np.exp(-poses[:, ZOOM, None])
-    misses = (misses - wanted) * mm_per_px * seen
-    excess = 1 + (misses / tolerance_mm) ** 2
-    trust = seen * np.where((misses < 0) & (tolerance_mm == TOLERANCE_MM), INSIDE_TRUST, 1.0)
-    weighted = (slopes * (trust * mm_per_px / excess)[..., None]).swapaxes(1, 2)
-    gradient, curvature = (weighted @ misses[..., None])[..., 0], weighted @ slopes * mm_per_px[..., None]
-    # A fold that rests against its stop, and is pushed into it, stays there.
-    stopped = np.where(gradient[:, FOLD] > 0, poses[:, FOLD] <= 0, poses[:, FOLD] >= np.pi)
-    curvature[stopped, FOLD, FOLD] += HELD
-    return Residuals(misses, tolerance_mm**2 * (trust * np.log(excess)).sum(axis=1), gradient, curvature)
+def edge_error_px(poses: Floats) -> Floats:
+    """How far a true edge lies from the model's: the model's error at each pose's scale, and the pixels'."""
+    return np.asarray(np.hypot(tuning.MODEL_ERROR_MM * np.exp(poses[:, ZOOM]), tuning.EDGE_ERROR_PX))
 
 
-def descend(
-    points: Singles, rig: Rig, poses: Floats, *steps: Step, wanted: Floats | float = 0.0
-) -> tuple[Floats, Residuals]:
-    """Gauss-Newton steps for every frame on its own. The residuals are those from before the last step."""
-    for step in steps:
-        residuals = measure(points, rig, poses, step.tolerance_mm, wanted)
-        move = -np.linalg.solve(step.damped(residuals), residuals.gradient[:, :POSE, None])[..., 0]
-        poses = moved(poses, np.asarray(move, float), rig)
-    return poses, residuals
+class Matches(NamedTuple):
+    """For each of the `points`, the best edge on its search line."""
+
+    points: EdgePoints
+    residual: Singles  # pixels outside the model's edge
+    likelihood: Singles
+    closeness: Singles  # the Cauchy kernel of the residual
+    scale: Singles  # of that kernel, in pixels
+    chance: Singles  # the likelihood × closeness to expect anywhere on a line as busy as this
 
 
-def moved(poses: Floats, move: Floats, rig: Rig) -> Floats:
-    """`poses` after as much of `move` as is safe and possible."""
-    limit = np.array([0.2, 30, 30, 0.2, 0.2, 0.2])
-    poses = np.asarray(poses + move.clip(-limit, limit))
-    poses[:, FOLD] = poses[:, FOLD].clip(0, np.pi)
-    poses[:, ZOOM] = poses[:, ZOOM].clip(np.log(rig.focal_px / FARTHEST_MM), np.log(rig.focal_px / NEAREST_MM))
-    poses[:, ELEVATION] = poses[:, ELEVATION].clip(-1.5, 1.5)
-    return poses
+class Evidence(NamedTuple):
+    """For each pose: the pixels of edge that it explains beyond chance, and the normal equations of a step."""
+
+    score: Floats
+    information: Floats  # (n, columns, columns)
+    pull: Floats  # (n, columns)
+
+
+def match(
+    projector: Projector,
+    frames: Sequence[Pyramid],
+    poses: Floats,
+    tolerance_px: Floats | float,
+    *,
+    by_shape: bool = False,
+) -> Matches:
+    """Edges count in full within about `tolerance_px`, which also picks the pyramid's level."""
+    points = projector(poses, by_shape=by_shape)
+    scales = np.broadcast_to(tolerance_px, len(poses))
+    levels = np.log2(scales / (tuning.LINE_REACH_PX / 4)).round().clip(0, tuning.PYRAMID_LEVELS - 1).astype(np.intp)
+    offset, likelihood = search_lines(frames, points, levels)
+    scale = np.hypot(scales.astype(np.float32).take(points.pose), points.slack)
+    closeness = 1 / (1 + (offset / scale) ** 2)
+    best = (likelihood * closeness).argmax(axis=0) * len(scale) + np.arange(len(scale))
+    crowding = likelihood.sum(axis=0) * scale * (np.pi / (2**levels * len(offset))).astype(np.float32).take(points.pose)
+    chance = 1 - (1 - tuning.MISS_COST) * np.exp(-crowding)
+    return Matches(points, offset.take(best), likelihood.take(best), closeness.take(best), scale, chance)
+
+
+def evidence(matches: Matches, poses: Floats) -> Evidence:
+    """Of the Geman-McClure loss, in which a distant edge has no pull at all."""
+    points, count = matches.points, len(poses)
+    length = points.length * points.weight
+    fit = matches.likelihood * matches.closeness
+    # Samples run in order along their edges. Pairing each with the last gives a broken line, such as text, less.
+    score = np.bincount(points.pose, _telling(points) * (np.sqrt(fit * np.roll(fit, 1)) - matches.chance), count)
+    # Neighbouring samples err together, so what counts is the length of edge, not the number of samples on it.
+    independent = length / (tuning.INDEPENDENT_MM * np.exp(poses[:, ZOOM])).astype(np.float32).take(points.pose)
+    rows = np.vstack([points.jacobian, matches.residual]) * (
+        np.sqrt(independent * fit * matches.closeness) / matches.scale
+    )
+    rank = np.arange(len(length)) - np.searchsorted(points.pose, np.arange(count)).take(points.pose)
+    padded = np.zeros((count, rank.max(initial=0) + 1, len(rows)))
+    padded[points.pose, rank] = rows.T
+    products = padded.swapaxes(1, 2) @ padded
+    return Evidence(score.astype(float), products[:, :-1, :-1], products[:, :-1, -1])
+
+
+def support(matches: Matches, count: int) -> Floats:
+    """For each pose, the share of its edges that the footage shows, less what chance would give."""
+    points, length = matches.points, _telling(matches.points)
+    shown = np.bincount(points.pose, length * (matches.likelihood * matches.closeness - matches.chance), count)
+    return np.asarray(shown / (np.bincount(points.pose, length, count) + 1e-9))
+
+
+def _telling(points: EdgePoints) -> Singles:
+    """Each point's say in whether a pose is right at all. Once it is, all kinds of edge place it equally well."""
+    return np.asarray(points.length * points.weight * np.where(points.kind == Kind.SILHOUETTE, 1, tuning.INNER_WEIGHT))
+
+
+def newton_step(poses: Floats, information: Floats, pull: Floats, prior: Prior) -> Floats:
+    """`poses` after one damped step. A fold that rests at a stop, and is pushed into it, stays there."""
+    weights = 1 / prior.deviation**2
+    information = information + (1 / STEP_LIMITS**2 + weights)[..., None] * np.eye(COLUMNS)
+    pull = pull + weights * difference(prior.mean, poses)
+    step = np.linalg.solve(information, pull[..., None])[..., 0]
+    if (stopped := np.where(step[:, FOLD] < 0, poses[:, FOLD] <= 0, poses[:, FOLD] >= np.pi)).any():
+        information[stopped, FOLD, FOLD] += FIXED
+        step = np.linalg.solve(information, pull[..., None])[..., 0]
+    return moved(poses, step / np.maximum(np.abs(step / STEP_LIMITS).max(axis=1, keepdims=True), 1))
+
+
+def refine(
+    projector: Projector,
+    frames: Sequence[Pyramid],
+    poses: Floats,
+    prior: Prior,
+    tolerances_px: Iterable[Floats | float],
+) -> tuple[Floats, Floats]:
+    """Each pose after a step on its frame at each tolerance, and its score from before the last."""
+    for tolerance_px in tolerances_px:
+        found = evidence(match(projector, frames, poses, tolerance_px), poses)
+        poses = newton_step(poses, found.information, found.pull, prior)
+    return poses, found.score
+
+
+def settle(projector: Projector, frames: Sequence[Pyramid], guesses: Floats) -> tuple[Floats, Floats]:
+    """`refine` for guesses that are near, and whose lens is known."""
+    deviation = np.full((1, COLUMNS), np.inf)
+    deviation[:, FOLD] = deviation[:, ROTATION] = np.radians(tuning.GUESS_ERROR_DEG)
+    deviation[:, LENS] = FIXED**-0.5
+    error_px = float(np.median(edge_error_px(guesses)))
+    tolerances_px = np.geomspace(tuning.WIDEST_PX / tuning.NARROWEST_PX, 1, tuning.TRACKING_STEPS // 2) * error_px
+    return refine(projector, frames, guesses, Prior(guesses, deviation), tolerances_px)

@@ -1,63 +1,71 @@
-"""Whether a fitted trajectory can be trusted, and if not, why."""
+"""Why a fit is refused, and where one that stands may still be out."""
 
 import warnings
-from math import degrees
 
 import numpy as np
 
-from duofold.analysis.calibrate.search import GOOD_COST
-from duofold.analysis.calibrate.silhouette import AZIMUTH, FOLD
-from duofold.analysis.calibrate.tracing import Traces
-from duofold.analysis.calibrate.trajectory import Indices, Trajectory
-from duofold.errors import DuofoldWarning
+from duofold.analysis.calibrate import tuning
+from duofold.analysis.calibrate.following import Motion
+from duofold.analysis.calibrate.lens import KeyframeFit
+from duofold.analysis.calibrate.poses import FOLD, fov_deg
+from duofold.analysis.calibrate.wireframe import Indices
+from duofold.errors import DuofoldError, DuofoldWarning
+from duofold.model.curve import Floats
+from duofold.model.device import Device
 
-LEAST_IOU = 0.96
-MOST_UNEXPLAINED = 0.1  # of the frames
-MOST_FOCAL_DOUBT = 0.1
-WIDE_ORBIT_DEG = 15
+CHOOSE_A_SHOT = "choose one shot of the phone alone with --start and --end"
 
 
-def fault_of(
-    traces: Traces, usable: Indices, trajectory: Trajectory, least_iou: float, fov_deg: float
-) -> tuple[str, str] | None:
-    """The reason and remedy if the fit must be refused."""
-    where = _where(traces, trajectory.unexplained)
-    if least_iou < LEAST_IOU or len(trajectory.unexplained) > MOST_UNEXPLAINED * len(usable):
-        if traces.cropped.mean() > 0.25:
-            return "the outline runs off the edge of the frame", "it needs the whole device over a plain ground"
+class PoorFitError(DuofoldError):
+    """The footage is not something that the model explains."""
+
+    def __init__(self, reason: str, remedy: str) -> None:
+        super().__init__(f"poor fit: {reason}; {remedy}")
+
+
+def other_outline(device: Device) -> tuple[str, str]:
+    return (
+        f"the outline is not that of the phone ({device.name})",
+        f"{CHOOSE_A_SHOT}, and describe an unlisted phone with --device",
+    )
+
+
+def refusal(keyframes: KeyframeFit) -> tuple[str, str] | None:
+    """The reason and the remedy, if the fit must be refused."""
+    if np.count_nonzero(keyframes.sound) < max(tuning.SHORTEST_SPAN, tuning.LEAST_SOUND * len(keyframes.sound)):
+        return other_outline(keyframes.device)
+    if (
+        keyframes.lens_error > tuning.MOST_LENS_ERROR
+        or not 1 <= fov_deg(keyframes.poses, keyframes.projector.size) <= 120
+    ):
+        folds = np.degrees(keyframes.bundle.poses[:, FOLD])
         return (
-            f"the outline is not that of the phone, upright and hinged on its left{where and ', in '}{where} "
-            f"(IoU {least_iou:.3f})",
-            "choose one shot of it over a plain ground with --start and --end",
-        )
-    if trajectory.focal_doubt > MOST_FOCAL_DOUBT or not 1 <= fov_deg <= 120:
-        low, high = np.degrees([bound(trajectory.poses[:, FOLD]) for bound in (np.min, np.max)])
-        return (
-            f"with the fold between {low:.0f}° and {high:.0f}°, there is too little perspective to measure the lens",
-            "include the part where the leaf swings toward the camera",
+            f"with the fold between {folds.min():.0f}° and {folds.max():.0f}°, there is too little perspective to "
+            "measure the lens",
+            "include a part where the phone turns, or a half swings toward the camera",
         )
     return None
 
 
-def warn_of_doubts(traces: Traces, trajectory: Trajectory, ious: dict[int, float]) -> None:
-    """Say where a fit that stands may still be out. `ious` are by the number of their frame."""
-    if where := _where(traces, trajectory.unexplained):
-        _warn(f"the outline did not fit in {where}, so the motion there is interpolated")
-    if blank := np.count_nonzero(~traces.seen):
-        _warn(f"no device was found in {blank} frames, so the motion there is interpolated")
-    if trajectory.cost > GOOD_COST:
-        _warn("the outline is ragged or too like the ground in colour, so the angles may be several degrees out")
-    if (circled := degrees(np.ptp(trajectory.poses[:, AZIMUTH]))) > WIDE_ORBIT_DEG:
-        _warn(f"the camera circles by {circled:.0f}°, much as the leaf turns, so the fold may be several degrees out")
-    if ious[worst := min(ious, key=ious.__getitem__)] < LEAST_IOU:
-        _warn(f"the fit covers the outline badly at {traces.times[worst]:.2f} s (IoU {ious[worst]:.3f}); look there")
+def warn_of_device(named: Device, better: Device) -> None:
+    _warn(f"{better.name} fits better than {named.name}; if it is that phone, these angles may be far out")
 
 
-def _where(traces: Traces, frames: Indices) -> str:
-    times = traces.times[frames]
-    if len(times) < 2:
-        return "".join(f"the frame at {time:.2f} s" for time in times)
-    return f"{len(times)} frames between {times[0]:.2f} s and {times[-1]:.2f} s"
+def warn_of_faults(motion: Motion, ious: dict[int, float]) -> None:
+    """`ious` are by the number of their frame."""
+    times = motion.times
+    if len(unfitted := np.flatnonzero(~np.isin(times, times[motion.fitted]))):
+        _warn(f"the phone was not found in {_where(times, unfitted)}, so the motion there is interpolated")
+    if len(uncertain := np.flatnonzero(motion.fold_errors > np.radians(tuning.MOST_FOLD_ERROR_DEG))):
+        _warn(f"the picture says little of the fold in {_where(times, uncertain)}, so it may be several degrees out")
+    if ious[worst := min(ious, key=ious.__getitem__)] < tuning.GOOD_IOU:
+        _warn(f"the fit covers the outline badly at {times[worst]:.2f} s (IoU {ious[worst]:.3f}); look there")
+
+
+def _where(times: Floats, frames: Indices) -> str:
+    runs = np.split(frames, np.flatnonzero(np.diff(frames) > 1) + 1)
+    named = [f"{times[run[0]]:.2f}" + f" to {times[run[-1]]:.2f}" * (len(run) > 1) + " s" for run in runs[:4]]
+    return f"{len(frames)} frame{'s' * (len(frames) > 1)} ({', '.join(named)}{' and more' * (len(runs) > 4)})"
 
 
 def _warn(message: str) -> None:
