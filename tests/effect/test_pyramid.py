@@ -17,8 +17,7 @@ from duofold.pixels import Patch
 
 def stored_levels(pyramid, picture):
     atlas = Atlas(pyramid)
-    atlas.show(Patch(0, 0, picture))
-    atlas.blur(every_column(pyramid))
+    atlas.fill(Patch(0, 0, picture), every_column(pyramid))
     return oracle.stored_levels(pyramid, atlas.read())
 
 

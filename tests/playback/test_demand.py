@@ -7,8 +7,7 @@ from PIL import Image
 
 import duofold
 from duofold import Film, Scene
-from duofold.effect.passes import every_column
-from duofold.graphics.atlas import Atlas
+from duofold.effect.passes import blur_passes, every_column
 from duofold.health.specimen import text_page
 from duofold.media.inputs.fitting import WHOLE
 from duofold.playback.demand import Demand
@@ -75,8 +74,10 @@ def test_a_recording_gets_every_texel_that_it_shows(noise, monkeypatch, options)
 
 @pytest.fixture
 def blurs(monkeypatch):
-    made, blur = [], Atlas.blur
-    monkeypatch.setattr(Atlas, "blur", lambda atlas, columns: made.append(columns) or blur(atlas, columns))
+    made = []
+    monkeypatch.setattr(
+        "duofold.graphics.atlas.blur_passes", lambda *given: made.extend(filter(None, given[1:])) or blur_passes(*given)
+    )
     return made
 
 
@@ -134,3 +135,12 @@ def test_the_shaders_scale_a_frame_as_swscale_does(tmp_path, pixel_format, tags,
             assert film.displays.inner.planes(0) is not None
     difference = np.abs(frames[0] - frames[1])[..., :3]
     assert 0 < difference.mean() < 0.75 and np.percentile(difference, 99.5) <= 8
+
+
+def test_frames_that_go_as_planes_are_the_same_in_a_film_as_alone(noise):
+    """In a film they are staged a frame ahead, in buffers that are used again, and some are never drawn."""
+    with Film(Scene.of(picture=noise, size=(64, 48), fps=15, duration=0.4, hold=0, loop=True, trim=(0, 0.6))) as film:
+        film.renderer.scales_video = True
+        frames = list(film.frames())
+        assert len({frame.tobytes() for frame in frames}) > 8
+        assert all(np.array_equal(frames[index], film.frame(index / 15)) for index in (11, 5, 4, 0))

@@ -7,6 +7,7 @@ The fine levels come from level 0, and the coarse ones from a box-filtered reduc
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from math import ceil, sqrt
 from typing import Literal, NamedTuple, get_args
 
@@ -64,6 +65,7 @@ def every_column(pyramid: BlurPyramid) -> Columns:
     return {index: range(level.across.length) for index, level in enumerate(pyramid.levels) if index}
 
 
+@lru_cache(maxsize=4)
 def scaling_passes(pyramid: BlurPyramid, picture_size: tuple[int, int]) -> list[Batch]:
     """Level 0, from a picture of any size."""
     ratios = [side / own for side, own in zip(picture_size, pyramid.size, strict=True)]

@@ -9,13 +9,12 @@ import numpy as np
 
 from duofold.effect.passes import MOST_PASSES, Batch, Columns, TextureName, blur_passes, scaling_passes, texture_sizes
 from duofold.effect.pyramid import BlurPyramid
-from duofold.graphics.compositing import viewport_square
 from duofold.graphics.context import driver, on_gl_thread
 from duofold.graphics.glsl import BINDINGS, Block, Program, compiled
-from duofold.pixels import Patch, Pixels, Planes
+from duofold.graphics.video_frames import StagedFrame
+from duofold.pixels import Patch, Pixels
 
 PYRAMID = Block("pyramid_block.glsl", "Pyramid")
-_PLANES = Program("canvas.vert", "planes.frag", blends=False)
 
 
 def filter_program(defines: tuple[str, ...]) -> Program:
@@ -31,18 +30,19 @@ class Atlas:
         self._made: dict[int, range] = {}
         self._sizes = texture_sizes(pyramid)
         self._targets: dict[TextureName, moderngl.Framebuffer] = spare._targets if spare else {}
-        self._planes: list[moderngl.Texture] = spare._planes if spare else []
 
     @on_gl_thread
-    def show(self, picture: Patch | Planes) -> None:
-        """Write level 0, from pixels of its own size or from a video frame of any size."""
-        self._made.clear()
+    def fill(self, picture: Patch | StagedFrame | None, columns: Columns) -> None:
+        """Write level 0 if there is a `picture`, and then blur `columns`. A patch is of level 0's own size."""
+        batches = blur_passes(self.pyramid, columns)
         if isinstance(picture, Patch):
             driver().write(self._texture("atlas"), *picture)
-        else:
-            self._sizes = texture_sizes(self.pyramid, picture.size)
-            self._convert(picture)
-            self._run(scaling_passes(self.pyramid, picture.size))
+        elif picture:
+            self._sizes = texture_sizes(self.pyramid, picture.planes.size)
+            picture.draw(self._target("picture"))
+            batches = [*scaling_passes(self.pyramid, picture.planes.size), *batches]
+        self._run(batches)
+        self._made = {**({} if picture else self._made), **columns}
 
     def lacking(self, columns: Columns) -> Columns:
         """Those of `columns` that are not all made."""
@@ -50,11 +50,6 @@ class Atlas:
         return {
             index: some for index, some in columns.items() if not (some[0] in made[index] and some[-1] in made[index])
         }
-
-    @on_gl_thread
-    def blur(self, columns: Columns) -> None:
-        self._run(blur_passes(self.pyramid, columns))
-        self._made |= columns
 
     def bind(self) -> None:
         self._texture("atlas").use()
@@ -93,22 +88,6 @@ class Atlas:
             compiled(program, None)["targetSize"] = target.size
             _no_vertices(program).render(vertices=6 * len(batch.passes))
         driver().settle()
-
-    def _convert(self, frame: Planes) -> None:
-        wanted = [(plane.shape[::-1], "f1" if plane.itemsize == 1 else "nu2") for plane in frame.planes]
-        if wanted != [(texture.size, texture.dtype) for texture in self._planes]:
-            self._planes = [driver().texture(size, 1, dtype) for size, dtype in wanted]
-        target, program = self._target("picture"), compiled(_PLANES, None)
-        for unit, name in enumerate(("luma", "blue", "red")):
-            self._planes[unit].write(frame.planes[unit])
-            self._planes[unit].use(unit + 1)
-            program[name] = unit + 1
-        program["storedFromUpright"] = tuple(frame.stored_from_upright.T.ravel())
-        program["rgbFromYuv"] = tuple(frame.rgb_from_yuv.T.ravel())
-        program["chroma"] = (*frame.chroma_scale, *frame.chroma_size)
-        driver().gl.enable_only(moderngl.NOTHING)
-        target.use()
-        viewport_square(_PLANES).render()
 
 
 @cache

@@ -24,6 +24,7 @@ from duofold.pixels import Pixels
 INSTALL_DRIVER = "sudo apt-get install -y libegl1 libgl1 libgl1-mesa-dri"
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software")
 _TEXTURE_2D, _UNPACK_ROW_LENGTH, _RGBA, _UNSIGNED_BYTE = 0x0DE1, 0x0CF2, 0x1908, 0x1401
+_COPY_READ_BUFFER = 0x8F36
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -73,6 +74,11 @@ class Driver:
         """One of the few OpenGL functions that moderngl leaves out. The result is for those that return an address."""
         address: int | None = self._function(name)(*arguments)
         return address
+
+    def on_buffer(self, buffer: moderngl.Buffer, function: str, *arguments: object) -> int | None:
+        """A `call` that takes a buffer's target first. It uses one that nothing else does."""
+        self.call("glBindBuffer", _COPY_READ_BUFFER, buffer.glo)
+        return self.call(function, _COPY_READ_BUFFER, *arguments)
 
     def settle(self) -> None:
         """Wait here for llvmpipe to draw: moderngl would hold the GIL while it waited, and ctypes does not."""

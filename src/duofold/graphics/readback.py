@@ -12,7 +12,7 @@ from duofold.graphics.context import driver
 from duofold.graphics.regions import Region, whole_canvas
 from duofold.pixels import PixelFormat, Pixels, planes_of
 
-_PACK_ROW_LENGTH, _COPY_READ_BUFFER, _STREAM_READ, _MAP_READ_BIT = 0x0D02, 0x8F36, 0x88E1, 1
+_PACK_ROW_LENGTH, _STREAM_READ, _MAP_READ_BIT = 0x0D02, 0x88E1, 1
 
 
 class ReadbackBuffer:
@@ -28,12 +28,14 @@ class ReadbackBuffer:
         self._mapped = False
         # Apple's driver counts a whole row length for a read's last row, and skips a read that passes the end: hence
         # a spare row. The hint keeps a GPU's buffer in the processor's memory.
-        self._on_buffer("glBufferData", ctypes.c_ssize_t(self._nbytes + 4 * width), None, _STREAM_READ)
+        self._driver.on_buffer(
+            self._buffer, "glBufferData", ctypes.c_ssize_t(self._nbytes + 4 * width), None, _STREAM_READ
+        )
 
     def read(self, source: moderngl.Framebuffer, regions: Sequence[Region]) -> None:
         """Queue a copy of `regions`, in `source`'s own texels: RGBA pixels, or the blocks of yuv.frag."""
         if self._mapped:
-            self._on_buffer("glUnmapBuffer")
+            self._driver.on_buffer(self._buffer, "glUnmapBuffer")
             self._mapped = False
         _, _, width, height = self._whole
         planes = [(0, 4, 4 * width)]  # each attachment's first byte, bytes to a texel and bytes to a row
@@ -52,7 +54,7 @@ class ReadbackBuffer:
     def map(self, pool: list["ReadbackBuffer"]) -> Pixels:
         """Wait for the copy, and give a read-only view of it. The buffer joins `pool` when no view is left."""
         whole_range = ctypes.c_ssize_t(0), ctypes.c_ssize_t(self._nbytes)
-        address = self._on_buffer("glMapBufferRange", *whole_range, _MAP_READ_BIT)
+        address = self._driver.on_buffer(self._buffer, "glMapBufferRange", *whole_range, _MAP_READ_BIT)
         self._driver.check()
         if not address:
             raise MemoryError
@@ -67,7 +69,3 @@ class ReadbackBuffer:
             padded = planes_of(data.reshape(-1, stride), self.pixel_format)
             data = np.concatenate([plane[:, : width // step].ravel() for plane, step in padded])
         return data.reshape(-1, width)
-
-    def _on_buffer(self, function: str, *arguments: object) -> int | None:
-        self._driver.call("glBindBuffer", _COPY_READ_BUFFER, self._buffer.glo)
-        return self._driver.call(function, _COPY_READ_BUFFER, *arguments)

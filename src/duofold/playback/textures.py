@@ -8,10 +8,11 @@ from duofold.effect.passes import every_column
 from duofold.effect.pyramid import BlurPyramid, Scales
 from duofold.graphics.atlas import Atlas
 from duofold.graphics.frame_state import FrameState
+from duofold.graphics.video_frames import StagedFrame, VideoUploads
 from duofold.media.displays import Source
 from duofold.media.inputs.fitting import WHOLE
 from duofold.model.device import Device, Display
-from duofold.pixels import Patch, Planes
+from duofold.pixels import Patch
 from duofold.playback.demand import Demand, Size, is_minified, viewing_depth
 
 _PASSING_FRAMES = 8  # a recording's frame that shows for longer is likely to stay
@@ -22,7 +23,7 @@ class Update(NamedTuple):
 
     pyramid: BlurPyramid
     demand: Demand
-    picture: Patch | Planes | None = None
+    picture: Patch | StagedFrame | None = None
 
 
 class DisplayTexture:
@@ -33,6 +34,8 @@ class DisplayTexture:
         self._atlases: dict[BlurPyramid, Atlas] = {}
         self._shown: dict[BlurPyramid, object] = {}
         self._blurs: Counter[BlurPyramid] = Counter()  # since the picture was last written
+        self._uploads = VideoUploads()
+        self._staged: StagedFrame | None = None
         self._loading: Future[Patch] | None = None
 
     def pyramid_at(self, state: FrameState, size: Size) -> BlurPyramid:
@@ -52,8 +55,11 @@ class DisplayTexture:
         if time_s is None:
             return Update(pyramid, demand)
         planes = self.source.planes(time_s) if as_planes else None
-        picture = planes or self.source.patch(time_s, pyramid.size, pyramid.sharpening, demand.window)
-        return Update(pyramid, demand, picture)
+        if not planes:
+            return Update(pyramid, demand, self.source.patch(time_s, pyramid.size, pyramid.sharpening, demand.window))
+        if not self._staged or self._staged.planes is not planes:
+            self._staged = self._uploads.stage(planes)
+        return Update(pyramid, demand, self._staged)
 
     def update(self, updates: list[Update]) -> None:
         """Make ready for one frame. The atlases that it does not need are let go."""
@@ -66,13 +72,13 @@ class DisplayTexture:
             atlas = self._atlases[pyramid]
             if self._shown.get(pyramid, ()) is not picture:
                 self.wait()
-                atlas.show(picture or self._still(pyramid))
-                self._shown[pyramid], self._blurs[pyramid] = picture, 0
-            if lacking := atlas.lacking(demand.columns):
+                atlas.fill(picture or self._still(pyramid), demand.columns)
+                self._shown[pyramid], self._blurs[pyramid] = picture, int(bool(demand.columns))
+            elif lacking := atlas.lacking(demand.columns):
                 # A picture that stays gets whole levels, rather than a little more of them in every frame.
                 if self._blurs[pyramid] >= (_PASSING_FRAMES if self.source.moving else 1):
                     lacking = {index: every_column(pyramid)[index] for index in lacking}
-                atlas.blur(lacking)
+                atlas.fill(None, lacking)
                 self._blurs[pyramid] += 1
 
     def preload(self, pool: ThreadPoolExecutor, state: FrameState, size: Size) -> None:
@@ -97,7 +103,7 @@ class DisplayTexture:
     def release(self) -> None:
         """Free the atlases and the decoded pictures. They are made again if a frame needs them."""
         self.wait()
-        self._atlases, self._shown = {}, {}
+        self._atlases, self._shown, self._uploads, self._staged = {}, {}, VideoUploads(), None
         self.source.release()
 
     def _still(self, pyramid: BlurPyramid) -> Patch:
