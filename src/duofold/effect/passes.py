@@ -22,6 +22,7 @@ PROGRAMS = [("BOX",), *((kernel, *axis) for kernel in get_args(Kernel) if kernel
 MOST_PASSES = 16  # in one draw
 SCRATCH_WIDTH = 1024
 _REDUCED_FROM = 8.0  # the first σ that is made from the reduction, which has two texels or more to that σ
+_LANCZOS_REACH = 2.8  # of its three lobes; the rest weighs under 0.1%, and would often take four more taps
 _REACH = 3.0  # of a Gaussian, in σ
 _TENT_VARIANCE = 1 / 6  # what a bilinear lookup adds, in texels²
 
@@ -70,7 +71,9 @@ def scaling_passes(pyramid: BlurPyramid, picture_size: tuple[int, int]) -> list[
     """Level 0, from a picture of any size."""
     ratios = [side / own for side, own in zip(picture_size, pyramid.size, strict=True)]
     widths = tuple(max(ratio, 1.0) for ratio in ratios)
-    radii = tuple(3 * width + bool(pyramid.sharpening) * ratio for width, ratio in zip(widths, ratios, strict=True))
+    radii = tuple(
+        _LANCZOS_REACH * width + bool(pyramid.sharpening) * ratio for width, ratio in zip(widths, ratios, strict=True)
+    )
     levels, columns = (Level.of_size(picture_size), pyramid.levels[0]), range(pyramid.size[0])
     kernel: Kernel = "SHARPENED" if pyramid.sharpening else "LANCZOS"
     return list(_batches([_Filter(kernel, "picture", *levels, columns, widths, (pyramid.sharpening,) * 2, radii)]))
@@ -153,12 +156,17 @@ def _through_scratch(placed: list[tuple[_Filter, int]]) -> Iterator[Batch]:
         rect = x, 0, count, source.down.length
         across[one.kernel, one.source_name].append((*rect, x - start, 0, source.x, source.y, *_along(one, 0)))
         rect = target.x + start, target.y, count, target.down.length
-        down[one.kernel].append((*rect, *rect[:2], x, 0, *_along(one, 1)))
+        down[one.kernel].append((*rect, target.x, target.y, x - start, 0, *_along(one, 1)))
     yield from (Batch(kernel, name, "scratch", passes) for (kernel, name), passes in across.items())
     yield from (Batch(kernel, "scratch", "atlas", passes) for kernel, passes in down.items())
 
 
 def _along(one: _Filter, axis: int) -> tuple[float, ...]:
     source, target = one.source[:2][axis], one.target[:2][axis]
-    grid = target.step / source.step, (target.first - source.first) / source.step, _taps(one.radii[axis]), 0
+    grid = (
+        target.step / source.step,
+        (target.first - source.first) / source.step,
+        _taps(one.radii[axis]),
+        one.target.across.length,
+    )
     return *grid, one.widths[axis], one.seconds[axis], *one.source.size

@@ -67,10 +67,17 @@ def is_minified(state: FrameState, size: Size, pyramid: BlurPyramid) -> bool:
     return _shared_pixel(state, size, pyramid) > pyramid.sharp_pixel
 
 
-def may_blur(state: FrameState) -> bool:
-    """Whether a canvas of any size could read more than level 0, where the picture has a pyramid for its scale."""
+def blurred_span(state: FrameState) -> tuple[float, float]:
+    """The part of the pictures' width where a canvas of any size may read more than level 0. It is often empty.
+
+    That holds as long as the picture has a pyramid for the canvas's scale.
+    """
     effect, is_farther = state.effect, _depth_of_centre(state) > 1.02 * viewing_depth(state)
-    return bool(effect.blur_sigma or effect.surface_mapping or state.aperture or state.shows_reflection or is_farther)
+    if effect.surface_mapping or state.aperture or state.shows_reflection or is_farther:
+        return 0.0, 1.0
+    displays = (0, 1) if effect.planes[0] != effect.planes[1] else (0,)
+    bands = [band for display in displays for band in _leaf_bands(state, display, STORED_SIGMAS[:1])]
+    return (max(min(bands).left, 0.0), min(max(band.right for band in bands), 1.0)) if bands else (0.5, 0.5)
 
 
 def is_in_sight(state: FrameState, display: int) -> bool:
@@ -123,12 +130,12 @@ def _shared_pixel(state: FrameState, size: Size, pyramid: BlurPyramid) -> float:
     return _depth_of_centre(state) / state.camera.focal_px(size) / state.effect.planes[0].height * pyramid.model_size[1]
 
 
-def _leaf_bands(state: FrameState, display: int) -> Iterator[Band]:
-    """The effect's focus, solved for the place at which σ reaches each level."""
+def _leaf_bands(state: FrameState, display: int, levels: Iterable[float] = STORED_SIGMAS) -> Iterator[Band]:
+    """The effect's focus, solved for the place at which σ reaches each of `levels`."""
     effect, device, leaf = state.effect, state.pose.device, state.pose.device_from_leaf
     if effect.blur_sigma <= 0:
         return
-    sigmas = [*(sigma for sigma in STORED_SIGMAS if sigma < effect.blur_sigma), effect.blur_sigma]
+    sigmas = [*(sigma for sigma in levels if sigma < effect.blur_sigma), effect.blur_sigma]
     points = [
         (device.half_width * (sigma / effect.blur_sigma) ** (1 / effect.blur_exponent), effect.focus_z)
         for sigma in sigmas

@@ -13,7 +13,7 @@ from duofold.graphics.overlays import Overlay
 from duofold.graphics.uniforms import FRAME, frame_block
 from duofold.model.curve import Floats
 from duofold.model.device import Device
-from duofold.playback.demand import may_blur, viewing_depth
+from duofold.playback.demand import blurred_span, viewing_depth
 from duofold.playback.prepared_scene import PreparedScene
 from duofold.scene.camera_path import CameraPath
 from duofold.scene.fields import Stage
@@ -111,14 +111,14 @@ def clock_table(timeline: Timeline) -> dict[str, Any]:
 
 
 def state_row(state: FrameState, prepared: PreparedScene, names: Names, weight: float = 1.0) -> Row:
-    """The floats of the `Frame` block, the viewing depth, the sample's weight, 1 if it may blur, and its layers.
+    """The floats of the `Frame` block, the viewing depth, the sample's weight, its blurred span, and its layers.
 
     Each layer is the scale and the shift across and down that take it from its place at rest, and then its opacity.
     One that is not shown has NaN for the first three.
     """
     shown = {overlay.layer: overlay for overlay in state.overlays}
     layers = [value for rest in layers_of(prepared) for value in _layer_values(rest.rect, shown.get(rest.layer))]
-    values = np.concatenate([frame_block(state), [viewing_depth(state), weight, may_blur(state), *layers]])
+    values = np.concatenate([frame_block(state), [viewing_depth(state), weight, *blurred_span(state), *layers]])
     return Row(values, _named(draw_list(state), names))
 
 

@@ -1,6 +1,7 @@
 // One picture's blur pyramid, made by the passes of effect/passes.py as graphics/atlas.py makes it.
 
 const PASS_FLOATS = 16;
+const MARGIN = 0.01; // round a blurred span, which is interpolated
 
 export class PictureTexture {
   /** The decoded patches. @type {Patch<ImageBitmap>[]} */
@@ -11,7 +12,8 @@ export class PictureTexture {
   #step;
   /** Which frame of a recording level 0 holds. @type {unknown} */
   #shown;
-  #blurred = false;
+  /** The span of the other levels that is up to date. @type {number[] | null} */
+  #made = null;
   #gl;
   #use;
   #ladder;
@@ -32,9 +34,9 @@ export class PictureTexture {
 
   /**
    * Fills what the atlas lacks for `scale` pixels to a millimetre. A recording's `frame` takes the place of its still.
-   * @param {number} scale @param {boolean} blurs @param {VideoFrameAt} [frame]
+   * @param {number} scale @param {ArrayLike<number>} blurred @param {VideoFrameAt} [frame]
    */
-  update(scale, blurs, frame) {
+  update(scale, blurred, frame) {
     const gl = this.#gl;
     const { steps, perOctave, scale: largest } = this.#ladder;
     const index = Math.max(Math.floor(perOctave * Math.log2(largest / scale)), 0);
@@ -54,12 +56,15 @@ export class PictureTexture {
         }
         this.#run(step.scaling);
         this.#shown = frame?.time;
-        this.#blurred = false;
+        this.#made = null;
       }
     }
-    if (!this.#blurred && (blurs || index >= steps.length)) {
-      this.#run(/** @type {PyramidStep} */ (this.#step).blurring);
-      this.#blurred = true;
+    const [left, right] = index < steps.length ? Array.from(blurred) : [0, 1];
+    const made = this.#made;
+    if (left < right && !(made && made[0] <= left && made[1] >= right)) {
+      // A first frame, or a recording's passing one, gets only what it reads. A picture that stays gets all.
+      this.#made = made ? [0, 1] : [left - MARGIN, right + MARGIN];
+      this.#run(/** @type {PyramidStep} */ (this.#step).blurring, this.#made);
     }
     if (!frame) this.#delete("picture", "scratch", "reduction");
   }
@@ -103,8 +108,8 @@ export class PictureTexture {
     return size;
   }
 
-  /** @param {Passes} list */
-  #run({ batches, passes }) {
+  /** @param {Passes} list @param {number[]} span */
+  #run({ batches, passes }, [left, right] = [0, 1]) {
     const gl = this.#gl;
     gl.disable(gl.BLEND);
     gl.disable(gl.CULL_FACE);
@@ -117,6 +122,7 @@ export class PictureTexture {
       const { program } = this.#use(name);
       gl.viewport(0, 0, ...size);
       gl.uniform2f(gl.getUniformLocation(program, "targetSize"), ...size);
+      gl.uniform2f(gl.getUniformLocation(program, "skipped"), left, 1 - right);
       gl.uniform4fv(gl.getUniformLocation(program, "passes"), passes.subarray(first, (first += PASS_FLOATS * count)));
       gl.drawArrays(gl.TRIANGLES, 0, 6 * count);
     }

@@ -60,7 +60,7 @@ export class Renderer {
     const focal = this.focal(state, width, height);
     const textures = state.pictures.map((picture) => this.#textures.get(picture));
     for (const display of new Set(state.draws.map(([, name]) => parts[name].display))) {
-      textures[display]?.update(focal / state.distance, state.blurs, recordings.frameOf(state.pictures[display]));
+      textures[display]?.update(focal / state.distance, state.blurred, recordings.frameOf(state.pictures[display]));
     }
     gl.viewport(0, 0, width, height);
     gl.clearColor(0, 0, 0, 0);

@@ -83,8 +83,8 @@ interface StateTable {
 interface FrameState {
   block: Float32Array;
   distance: number;
-  /** Whether it may read more of a blur pyramid than level 0. */
-  blurs: boolean;
+  /** From and to where, across its pictures, it may read more of a blur pyramid than level 0. */
+  blurred: Float32Array;
   draws: Draw[];
 }
 
