@@ -1,5 +1,6 @@
 """Redraws every picture in the README and the gallery page: `make gallery`."""
 
+import shutil
 import tempfile
 import warnings
 from pathlib import Path
@@ -10,7 +11,8 @@ from PIL import Image
 import duofold
 from duofold.media.example import write_app
 
-IMAGES = Path(__file__).parent.parent / "docs" / "images"
+ROOT = Path(__file__).parent.parent
+IMAGES = ROOT / "docs" / "images"
 DARK = {"finish": "night", "background": "#2a2f3d..#0d0f14"}
 STAGE = {"finish": "night", "background": "#0d0f14", "gradient": "radial", "floor": "mirror"}
 BOOK = {"pose": "book", "time": 5}
@@ -48,14 +50,14 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     warnings.filterwarnings("ignore", "--pose tent shows only the top")
     with tempfile.TemporaryDirectory() as folder:
-        write_app(Path(folder), ["en"])
-        app = Path(folder) / "en"
+        write_app(Path(folder) / "ridgeline", ["en"])
+        app, film = Path(folder) / "ridgeline" / "en", shutil.copy(ROOT / "examples" / "launch.toml", folder)
         for name, stills in sheets(app).items():
             tiles = [np.asarray(duofold.still(**{"size": (640, 480)} | options)) for options in stills]
             rows = [np.hstack(tiles[start : start + 3]) for start in range(0, len(tiles), 3)]
             Image.fromarray(np.vstack(rows)).save(IMAGES / f"{name}.jpg", quality=90, subsampling=0)
         duofold.render(app / "home.png", IMAGES / "4k.jpg", size="4k", **STAGE)
-    duofold.render(None, IMAGES / "fold.webp", size=(640, 400), duration=2.6, hold=0.9, loop=True)
+        duofold.render(None, IMAGES / "launch.webp", scene=film, variant="en", size=(720, 406), fps=20, loop=True)
 
 
 if __name__ == "__main__":

@@ -103,7 +103,7 @@ def test_a_white_picture_fills_a_display_at_rest(white_picture, fold, corners, l
         first, column = pixel_of(film, (20, half_height, corners[0][2]))
     assert frame[top + 20 : bottom - 20, left:right].min() >= 253
     assert frame[first + 1 : len(frame) - first - 1, column].min() == 255  # right up to the border
-    assert frame[first - 2, column].max() < 40  # black, under the sheen of its glass
+    assert still(white_picture, fold=fold, look=look, background="black", glare=False)[first - 2, column, :3].max() < 10
 
 
 @pytest.mark.parametrize(
