@@ -1,6 +1,8 @@
 """A display's picture or recording, on its way into the blur pyramids that frames read."""
 
+import weakref
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ from duofold.media.inputs.fitting import WHOLE
 from duofold.model.device import Device, Display
 from duofold.pixels import Patch
 from duofold.playback.demand import Demand, Size, is_minified, viewing_depth
+from duofold.playback.memory import return_freed_memory
 
 _PASSING_FRAMES = 8  # a recording's frame that shows for longer is likely to stay
 
@@ -32,7 +35,7 @@ class DisplayTexture:
     def __init__(self, source: Source, device: Device, shape: Display) -> None:
         self.source, self.scales = source, Scales.of(device, shape, source.native_width)
         self._atlases: dict[BlurPyramid, Atlas] = {}
-        self._shown: dict[BlurPyramid, object] = {}
+        self._shown: dict[BlurPyramid, Callable[[], object]] = {}  # weak references, so that pixels go once written
         self._blurs: Counter[BlurPyramid] = Counter()  # since the picture was last written
         self._uploads = VideoUploads()
         self._staged: StagedFrame | None = None
@@ -65,15 +68,19 @@ class DisplayTexture:
         """Make ready for one frame. The atlases that it does not need are let go."""
         pyramids = [update.pyramid for update in updates]
         spares = [self._atlases.pop(old) for old in list(self._atlases) if old not in pyramids]
+        if spares:
+            spares = [spare for spare in spares if any(spare.pyramid.levels == new.levels for new in pyramids)]
+            return_freed_memory()
         self._shown = {pyramid: self._shown[pyramid] for pyramid in pyramids if pyramid in self._shown}
         for pyramid, demand, picture in updates:
             if pyramid not in self._atlases:
                 self._atlases[pyramid] = Atlas(pyramid, spares.pop() if spares else None)
             atlas = self._atlases[pyramid]
-            if self._shown.get(pyramid, ()) is not picture:
+            token = picture.pixels if isinstance(picture, Patch) else picture or self.source
+            if pyramid not in self._shown or self._shown[pyramid]() is not token:
                 self.wait()
                 atlas.fill(picture or self._still(pyramid), demand.columns)
-                self._shown[pyramid], self._blurs[pyramid] = picture, int(bool(demand.columns))
+                self._shown[pyramid], self._blurs[pyramid] = weakref.ref(token), int(bool(demand.columns))
             elif lacking := atlas.lacking(demand.columns):
                 # A picture that stays gets whole levels, rather than a little more of them in every frame.
                 if self._blurs[pyramid] >= (_PASSING_FRAMES if self.source.moving else 1):

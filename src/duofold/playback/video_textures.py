@@ -32,8 +32,9 @@ def fetch_pictures(samples: Sequence[Sample[PreparedScene]], renderer: Renderer)
 
 
 def write_pictures(updates: Updates) -> None:
-    for texture, some in updates.items():
-        texture.update(some)
+    """It empties `updates`, so that a decoder has their memory back before the frame is drawn."""
+    while updates:
+        DisplayTexture.update(*updates.popitem())
 
 
 def update_textures(samples: Sequence[Sample[PreparedScene]], renderer: Renderer) -> None:

@@ -130,7 +130,7 @@ class Video:
             convert = Converter(self.orientation)
             with closing(recording.frames()) as frames:
                 self.trim, self.matte = plan_flattening(convert(one, recording.colours_of(one)) for _, one in frames)
-        self._scaler = lru_cache(maxsize=4)(
+        self._scaler = lru_cache(maxsize=1)(
             lambda crop, size, sharpening: Scaler(self.orientation, size, crop, self.matte, sharpening)
         )
         self.sizes = set(map(self._trimmed, recording.sizes()))

@@ -101,10 +101,10 @@ class Scaler:
         weights = " ".join(str(round(1024 * weight)) for weight in sharpening_kernel(self._sharpening))
         planes = range(3 if frame.format.is_rgb else 1)  # chroma has no detail so fine
         sharpen = "convolution=" + ":".join(f"{plane}m={weights}:{plane}rdiv=0" for plane in planes)
-        if frame.format.is_rgb or hdr:
-            filters += [sharpen] * bool(self._sharpening)
-        else:
+        if not (frame.format.is_rgb or hdr):
             # Straight to RGB, swscale is either two levels dark or, asked to be exact, half as fast as these two steps.
             # The second is exact in either of its back ends, and five times as fast in the one that it calls unstable.
-            filters += ["format=yuv444p", *[sharpen] * bool(self._sharpening), "scale=flags=unstable:sws_dither=none"]
+            filters += ["format=yuv444p", "scale=flags=unstable:sws_dither=none"]
+        if self._sharpening:  # before chroma is enlarged, if luma keeps its size
+            filters.insert(1 if kept == [width, height] else 3, sharpen)
         return [*filters, f"format={'rgb48le' if hdr else 'rgba'}", *self._orientation.filters()]
