@@ -223,14 +223,13 @@ def test_the_keyboard_reaches_a_middle_checkpoint_and_orbits(visit, size):
 
 def test_files_find_their_displays(visit):
     page = visit()
-    drop(page, {"tall.png": image((70, 100), "red"), "wide.gif": image((142, 100), "lime", "blue")})
+    drop(page, {"tall.png": image((70, 100), "red"), "wide.gif": image((142, 100), "blue", "lime")})
     expect(page.locator(".well small")).to_have_text(["wide.gif", "tall.png"], **PATIENT)
-    for time_s, colour in ((0, [255, 0, 0]), (11, [0, 0, 255])):  # the recording's second frame starts at 6 s
-        with page.expect_response(lambda response: response.request.method == "POST"):
-            player(page, "player.time = given", time_s)
-        settled(page).wait_for_function("document.querySelector('duo-fold').draw()")
+    for time_s, colour in ((0, [255, 0, 0]), (11, [0, 255, 0])):  # the recording's second frame starts at 6 s
+        player(page, "player.time = given", time_s)
+        page.wait_for_function("!document.querySelector('duo-fold').seeking")
         pass_frames(page)
-        assert screenshot(page.locator("#frame"))[180, 350] == pytest.approx(colour, abs=4)
+        assert screenshot(page.locator("#frame"))[180, 350].tolist() == pytest.approx(colour, abs=4)
 
     drop(page, {"launch.toml": b'picture = "shots/tall.png"\nbackground = "sky.png"\nloop = true\nfold = 33'})
     expect(page.get_by_text("This scene uses sky.png")).to_be_visible(**PATIENT)
@@ -244,6 +243,23 @@ def test_files_find_their_displays(visit):
         "background": "sky.png",
         "fold": 33,
     }
+
+
+def test_a_scenes_missing_files_can_be_chosen_as_a_folder(visit, tmp_path):
+    page, folder = visit(), tmp_path / "app"
+    for name, data in {
+        "en/a.png": image((142, 100), "red"),
+        "de/a.png": image((142, 100), "blue"),
+        "notes.txt": b"a",
+    }.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    drop(page, {"film.toml": b'picture = "{variant}/a.png"\n[variants.de]\n[variants.en]'})
+    expect(page.locator("#missing")).to_contain_text("de/a.png and en/a.png", **PATIENT)
+    page.get_by_label("Choose a folder").set_input_files(folder)
+    expect(page.locator("#missing")).to_be_hidden(**PATIENT)
+    page.wait_for_function("document.querySelector('.well img').naturalWidth")
+    assert screenshot(page.locator(".well.picture label"))[50, 50].tolist() == pytest.approx([0, 0, 255], abs=4)
 
 
 @pytest.mark.parametrize("size", [(360, 740), (900, 700)])

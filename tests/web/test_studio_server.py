@@ -82,7 +82,9 @@ def test_a_name_is_only_text(client, name):
     assert not set(file["name"]) & set("/\\\r\n")
     assert len(kept(client)) == 3  # the file, its record and its thumbnail
     client.set(**TINY)
-    assert pixels(client.export(format="png", still={"fold": 0})[1])[32, 78] == pytest.approx([255, 0, 0], abs=3)
+    assert pixels(client.export(format="png", still={"fold": 0})[1])[32, 78].tolist() == pytest.approx(
+        [255, 0, 0], abs=3
+    )
 
 
 @pytest.mark.parametrize("body", [b"\xff", b"[]", b'{"options": 3, "format": 3}', b'{"shot": -1, "format": "avi"}'])

@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 const MOST_SEGMENT_LETTERS = 21; // in one row; longer names go under their label, or in a menu
 const MOST_WRAPPED_LETTERS = 11;
 /** @type {Record<string, string>} */
-const PART_LETTERS = { Width: "W", Height: "H" };
+const PART_LETTERS = { Width: "W", Height: "H", From: "s", To: "s" };
 
 /** @typedef {(session: Session, control: Control) => HTMLElement} Maker */
 /** @typedef {{ value: any, label?: string, content?: any[], className?: string, style?: object, options?: Values }} Choice */
