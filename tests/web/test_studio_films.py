@@ -99,6 +99,7 @@ def test_shots_keep_their_pictures_wherever_they_go(later, action, data):
     assert after == {one for one in before if action != "remove" or one[0] != index}
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(
     st.lists(
@@ -146,6 +147,7 @@ def test_a_placeholder_that_two_shots_share_is_changed_in_one(film):
     assert [shown(film, "place", variant) for variant in ("en", "de")] == [["left", "top"], ["right", "right"]]
 
 
+@pytest.mark.slow
 def test_a_variant_is_added_given_its_own_words_and_canvas_and_removed(client):
     client.drop(("home.png", RED))
     client.set(title="Open {up}", finish="night")
@@ -180,6 +182,7 @@ def test_a_zoom_keeps_its_part_of_a_picture_of_another_size(film):
     assert [shown(film, "zoom", variant)[1] for variant in ("en", "de")] == [[5, 5, 30, 20], [10, 10, 60, 40]]
 
 
+@pytest.mark.slow
 def test_a_variant_that_cannot_be_drawn_can_be_opened_and_put_right(client):
     client.drop(("film.toml", FILM), ("en/home.png", RED), ("sky.png", BLUE))
     assert client.drop(("de/home.png", image((43, 30), "lime")))["trouble"] == ""
@@ -202,6 +205,7 @@ def test_one_shot_can_do_without_the_films_logo_and_cover(client):
     assert client.state["missing"] == []
 
 
+@pytest.mark.slow
 def test_a_later_variants_logo_is_its_own(film):
     film.send(variant="de")
     film.drop(("icon.png", GREEN), option="logo", shot=0)

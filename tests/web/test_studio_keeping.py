@@ -125,6 +125,7 @@ def test_a_removed_film_takes_only_its_own_files(client, monkeypatch):
     assert os.listdir(client.studio.folder / "uploads") == [shared["id"]]  # noqa: PTH208
 
 
+@pytest.mark.slow
 def test_any_tab_sees_an_export_and_can_cancel_it(client):
     client.set(**LONG)
     first, waiting = client.start_export(), client.start_export()

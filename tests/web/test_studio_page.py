@@ -222,10 +222,11 @@ def test_the_keyboard_reaches_a_middle_checkpoint_and_orbits(visit, size):
 
 
 def test_files_find_their_displays(visit):
+    """The second frame is grey: without a GPU, Chromium decodes a video's strong blues and greens 12 levels off."""
     page = visit()
-    drop(page, {"tall.png": image((70, 100), "red"), "wide.gif": image((142, 100), "blue", "lime")})
+    drop(page, {"tall.png": image((70, 100), "red"), "wide.gif": image((142, 100), "lime", "#808080")})
     expect(page.locator(".well small")).to_have_text(["wide.gif", "tall.png"], **PATIENT)
-    for time_s, colour in ((0, [255, 0, 0]), (11, [0, 255, 0])):  # the recording's second frame starts at 6 s
+    for time_s, colour in ((0, [255, 0, 0]), (11, [128, 128, 128])):  # the recording's second frame starts at 6 s
         player(page, "player.time = given", time_s)
         page.wait_for_function("!document.querySelector('duo-fold').seeking")
         pass_frames(page)
