@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import warnings
+from functools import cache, partial
 from importlib import import_module
 
 import typer
@@ -63,7 +64,8 @@ def main() -> None:
             signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has a code page, which lacks most characters
         sys.stdout.reconfigure(errors="backslashreplace")
-    warnings.showwarning = lambda message, *_, **__: complain("warning", message)
+    warn_once = cache(partial(complain, "warning"))  # a page opens its pictures again for its poster and its switches
+    warnings.showwarning = lambda message, *_, **__: warn_once(str(message))
     named = [name for name in COMMANDS if name in sys.argv[1:2]]
     try:
         app = build_app(named or COMMANDS)

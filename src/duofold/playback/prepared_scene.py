@@ -97,6 +97,7 @@ class PreparedScene:
 
     def release(self, other: "PreparedScene") -> None:
         """Free the memory of all that `other` does not share. It loads again if it is drawn."""
+        self._states.clear()
         for mine, others in ((self.background, other.background), (self.titles, other.titles)):
             if mine and mine is not others:
                 mine.release()

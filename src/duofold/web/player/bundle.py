@@ -1,7 +1,6 @@
 """The player bundle: a configuration for each setting of the switches, and the parts that those refer to."""
 
 from collections.abc import Collection, Hashable
-from contextlib import closing
 from functools import partial
 from itertools import product
 from typing import Any
@@ -47,22 +46,24 @@ def build_bundle(film: PreparedFilm) -> dict[str, Any]:
     bundler = _Bundler(film, parts := Parts(), Pictures(parts, film.frame_times()[0]))
     if film.scene.shots:
         return bundler.bundle({"": bundler.configuration(film)})
-    scene = film.scene.but(
-        time=None, look=film.scene.chosen_look, fold=film.scene.fold if is_timed(film.scene) else None
-    )
+    own_look, still_fold = film.scene.chosen_look, film.scene.fold if is_timed(film.scene) else None
+    scene = film.scene.but(time=None, look=own_look, fold=still_fold)
     switches, settings = _switches(scene)
-    configurations, last = {}, None
-    # The look decides how the pictures are opened, so it changes least often.
-    for numbers in sorted(product(*(range(len(changes)) for changes in settings)), key=lambda numbers: numbers[-1]):
+    # The look decides how the pictures are opened. Each configuration takes them over from the last one of its look.
+    configurations, latest = {}, {own_look: film}
+    for numbers in product(*(range(len(changes)) for changes in settings)):
         chosen = [changes[number] for changes, number in zip(settings, numbers, strict=True)]
         switched = scene.overridden(**{name: value for change in chosen for name, value in change.items()})
         if switched.pose or switched.projection == "surface":  # such pictures are sharp and undimmed in any case
             switched = switched.but(projection="surface", blur=True, tone=True)
-        last = PreparedFilm(switched, last)
-        configurations["".join(map(str, numbers))] = bundler.configuration(last)
-    assert last
-    with closing(last):
-        return bundler.bundle(configurations) | {"switches": switches}
+        look = switched.chosen_look
+        latest[look] = PreparedFilm(
+            switched.but(look=film.scene.look) if look == own_look else switched, latest.get(look)
+        )
+        configurations["".join(map(str, numbers))] = bundler.configuration(latest[look])
+    for last in latest.values():
+        last.close(keeping=film)
+    return bundler.bundle(configurations) | {"switches": switches}
 
 
 def preview_bundle(
