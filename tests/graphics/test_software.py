@@ -48,6 +48,7 @@ def test_other_drivers_take_the_plain_path_to_the_same_film(text_picture, monkey
         {"eye": (-30, 50, 260), "look": "original", "fade": 1},
         {"eye": (30, -25, 110), "fov": 90, "blur_strength": 20},
         {"camera": "telephoto", "cover": True},
+        {"projection": "surface", "cover": True, "eye": (90, 30, 250), "fov": 40},
     ],
     ids=str,
 )

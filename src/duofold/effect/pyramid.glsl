@@ -33,21 +33,35 @@ Pair levelsAround(float sigma) {
     return Pair(levels[lower], levels[lower + 1], index - float(lower), lower == 0);
 }
 
-vec3 blurred(Pair pair, vec2 uv) {
-    vec4 a = level(pair.lower, uv), b = level(pair.upper, uv);
+// From texels of the pair's lower and upper level.
+vec3 between(Pair pair, vec4 a, vec4 b) {
     // The level σ = 0.5 is a mix of its neighbours but for its luma, which level 1 carries in its alpha.
     float halfway = pair.fromSharp ? 1.0 - abs(2.0 * pair.share - 1.0) : 0.0;
     float lacking = b.a - dot(mix(a.rgb, b.rgb, HALF_LEVEL_MIX), vec3(LUMA_SHARES));
     return mix(a.rgb, b.rgb, pair.share + halfway * (HALF_LEVEL_MIX - 0.5)) + halfway * lacking;
 }
 
-// Seen at a slant, a pixel covers a long patch of the picture: take four samples along the patch.
-vec3 anisotropic(vec2 uv, float sigma, float sharpPixel) {
+vec3 blurred(Pair pair, vec2 uv) {
+    return between(pair, level(pair.lower, uv), level(pair.upper, uv));
+}
+
+// Seen at a slant, a pixel covers a long patch of the picture: four samples `stride` apart, each blurred by `sigma`.
+struct Footprint {
+    vec2 stride;
+    float sigma;
+};
+
+Footprint footprint(vec2 uv, float sharpPixel) {
     vec2 dx = dFdx(uv), dy = dFdy(uv);
     float x = length(dx * pictureUnits.zw), y = length(dy * pictureUnits.zw), longer = max(max(x, y), 1e-6);
     float across = max(min(x, y), longer / 4.0), filtered = max(across, sharpPixel);
     vec2 stride = (x > y ? dx : dy) * 0.32 * sqrt(max(1.0 - filtered * filtered / (longer * longer), 0.0));
-    Pair pair = levelsAround(max(sigma, minifiedSigma(across, sharpPixel)));
-    return (blurred(pair, uv - 1.5 * stride) + blurred(pair, uv - 0.5 * stride) +
-            blurred(pair, uv + 0.5 * stride) + blurred(pair, uv + 1.5 * stride)) / 4.0;
+    return Footprint(stride, minifiedSigma(across, sharpPixel));
+}
+
+vec3 anisotropic(vec2 uv, float sigma, float sharpPixel) {
+    Footprint f = footprint(uv, sharpPixel);
+    Pair pair = levelsAround(max(sigma, f.sigma));
+    return (blurred(pair, uv - 1.5 * f.stride) + blurred(pair, uv - 0.5 * f.stride) +
+            blurred(pair, uv + 0.5 * f.stride) + blurred(pair, uv + 1.5 * f.stride)) / 4.0;
 }

@@ -47,7 +47,12 @@ class View(NamedTuple):
     sweep: float
 
     def toward(self, other: "View", share: float, size: tuple[int, int]) -> "View":
-        mapping = self.surface_mapping + (other.surface_mapping - self.surface_mapping) * share
+        """Flat or shut, both mappings show the same, so such a view takes the other's and no blur flashes by."""
+        start, end = (
+            max(self.surface_mapping, other.surface_mapping) if view.pose.fold_deg % 180 == 0 else view.surface_mapping
+            for view in (self, other)
+        )
+        mapping = start + (end - start) * share
         return View(
             self.pose.toward(other.pose, share), self.camera.toward(other.camera, share, size), mapping, other.sweep
         )

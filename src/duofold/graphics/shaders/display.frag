@@ -1,15 +1,6 @@
 // A display and its border: the shared projection, or with SURFACE_MAPPED, a blend from it to the surface's own uv.
 #include display_fragment.glsl
 
-#ifdef SURFACE_MAPPED
-// The shared projection has a tone of its own, and no crease in its picture, so this comes in with the mapping.
-vec3 withCrease(vec3 picture, float strength) {
-    float x = onPanel.x / BEND_LENGTH, valley = 1.0 / (1.0 + 2.2 * x * x), line = max(1.0 - 40.0 * (x - 0.3) * (x - 0.3), 0.0);
-    picture *= 1.0 - strength * (1.0 - viewingGain + 0.085 * onGlass.x * valley);
-    return withReflected(picture, 0.014 * strength * onGlass.x * line * line);
-}
-#endif
-
 void main() {
     Effect e = effect();
 #ifdef MIRRORED

@@ -43,3 +43,12 @@ vec4 withBorder(vec3 picture) {
     float light = sheen((1.0 - shown) * onGlass.y * (0.012 + 0.04 * gleam)) + gleam * (0.012 * onGlass.y + onPanel.w);
     return vec4(withReflected(mix(vec3(GLASS), picture, shown), light), clamp(inside, 0.0, 1.0));
 }
+
+#ifdef SURFACE_MAPPED
+// The shared projection has a tone of its own, and no crease in its picture, so this comes in with the mapping.
+vec3 withCrease(vec3 picture, float strength) {
+    float x = onPanel.x / BEND_LENGTH, valley = 1.0 / (1.0 + 2.2 * x * x), line = max(1.0 - 40.0 * (x - 0.3) * (x - 0.3), 0.0);
+    picture *= 1.0 - strength * (1.0 - viewingGain + 0.085 * onGlass.x * valley);
+    return withReflected(picture, 0.014 * strength * onGlass.x * line * line);
+}
+#endif

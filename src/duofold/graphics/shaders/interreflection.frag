@@ -10,12 +10,8 @@ flat in vec4 pictureUnits;
 
 out vec4 colour;
 
-// The display has an anti-glare finish. What it scatters below the mirror direction, by this factor, still reaches the
-// other half when the fold is too open for a true mirror image.
-const float SCATTER = 0.4;
-
 void main() {
-    vec3 ray = vec3(onHalf - seenFrom.xy, SCATTER * seenFrom.z);
+    vec3 ray = vec3(onHalf - seenFrom.xy, seenFrom.z);
     float t = onHalf.x / max(-dot(ray.xz, otherHalf.xy), 1e-3);
     vec2 hit = t * vec2(ray.z, otherHalf.x * ray.y) + vec2(0.0, onHalf.y);
     float travel = min(t * otherHalf.x * length(ray), 2.0 * HALF_WIDTH);

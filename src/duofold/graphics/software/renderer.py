@@ -13,7 +13,7 @@ from duofold.graphics.glsl import BINDINGS, Program, compiled
 from duofold.graphics.regions import Region
 from duofold.graphics.renderer import Renderer, Sample
 from duofold.graphics.software.culling import occlusion
-from duofold.graphics.software.draws import Case, prefetched, rewritten
+from duofold.graphics.software.draws import Case, mapped_panels, prefetched, rewritten
 from duofold.graphics.textures import UPLOAD_ROWS, Background, Colour, Textures
 
 TILE = 64  # the side of the squares in which llvmpipe shades
@@ -75,6 +75,7 @@ class LlvmpipeRenderer(Renderer):
         case = Case(
             hidden, hinge_walls_hidden, is_sharp, is_lifted, is_cubic, state.eye.leaf[2] > 0, is_square_on, are_plain
         )
+        case = case._replace(mapped=mapped_panels(state, self.size))
         return prefetched(rewritten(draw_list(state), case), -(-self.size[1] // TILE))
 
     def _draw(self, sample: Sample[Textures]) -> None:
