@@ -16,6 +16,7 @@ from duofold.graphics.glsl import Program, compiled
 from duofold.pixels import Planes
 
 _PROGRAM = Program("canvas.vert", "planes.frag", blends=False)
+_RESTING = 2  # frames whose buffers the GPU may still be reading; to map one of those is to wait for it
 _STREAM_DRAW, _MAP_WRITE_BIT, _MAP_INVALIDATE_BUFFER_BIT = 0x88E0, 2, 8
 
 
@@ -45,8 +46,8 @@ class VideoUploads:
     def _mapped(self, sizes: list[int]) -> tuple[list[moderngl.Buffer], list[int]]:
         buffers, addresses = [], []
         for size in sizes:
-            if self._spare[size]:
-                buffer = self._spare[size].pop()
+            if len(self._spare[size]) > _RESTING * sizes.count(size):
+                buffer = self._spare[size].pop(0)
                 _unmap(buffer)
             else:
                 buffer = driver().gl.buffer(reserve=1)
