@@ -49,17 +49,20 @@ class Bundle:
         return self.shared[SHAPE]
 
     def fit(self, projector: Projector, frames: Sequence[Pyramid]) -> Projector:
-        """Find the edges anew for each step, and fit the lens and the shape too. The projector has that shape."""
+        """Find the edges anew for each step, and fit the lens and the shape too. The projector has that shape.
+
+        The first steps are tolerant and stiff, which draws a frame out of a local minimum that its neighbours avoid.
+        """
         self.shared[SHAPE] = projector.shape
         for slack in np.geomspace(tuning.WIDEST_SLACK, tuning.WIDEST_SLACK**-4, tuning.ADJUSTING_STEPS).clip(1):
             matches = match(projector, frames, self.poses, slack * edge_error_px(self.poses), by_shape=True)
-            self.step(evidence(matches, self.poses), self.poses)
+            self.step(evidence(matches, self.poses), self.poses, tuning.STIFFNESS * slack**2)
             projector = Projector(projector.wireframe, projector.size, self.shape.copy())
         return projector
 
-    def step(self, found: Evidence, measured_at: Floats) -> None:
+    def step(self, found: Evidence, measured_at: Floats, stiffness: float = tuning.STIFFNESS) -> None:
         """One Gauss-Newton step. Shared unknowns that `found` has no columns for stay as they are."""
-        rows = [self._edges(found, measured_at), self._priors(found.pull.shape[1] > OWN), self._smoothness()]
+        rows = [self._edges(found, measured_at), self._priors(found.pull.shape[1] > OWN), self._smoothness(stiffness)]
         folds = self.poses[:, FOLD]
         to_stop = np.pi * (folds > np.pi / 2) - folds
         reach = np.radians(tuning.STOP_REACH_DEG)
@@ -107,7 +110,7 @@ class Bundle:
             wanted[: SHAPE.stop] = 0
         return Rows(self._shared[:, None], weights[:, None], wanted)
 
-    def _smoothness(self) -> Rows:
+    def _smoothness(self, stiffness: float) -> Rows:
         """Each acceleration, over the root mean square of its kind. So only a steady shot is held steady."""
         middle = np.flatnonzero(self.joined[1:-1] & self.joined[2:]) + 1
         triples = middle[:, None] + np.arange(-1, 2)
@@ -119,7 +122,7 @@ class Bundle:
         coupling[ROTATION] = self.shared[COUPLING]
         fold_bends, bends = bends[:, FOLD], bends - np.outer(bends[:, FOLD], coupling)
         energy = np.bincount(GROUPS, (bends**2).sum(axis=0)) / np.bincount(GROUPS)
-        weights = np.sqrt(tuning.STIFFNESS * len(middle) / (energy[GROUPS] + (tuning.STEADY * STEP_LIMITS[:OWN]) ** 2))
+        weights = np.sqrt(stiffness * len(middle) / (energy[GROUPS] + (tuning.STEADY * STEP_LIMITS[:OWN]) ** 2))
 
         columns, values = np.zeros((len(middle), OWN, 7), np.intp), np.zeros((len(middle), OWN, 7))
         columns[..., :3], values[..., :3] = self._own[triples].swapaxes(1, 2), stencil[:, None]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import median_filter
+from scipy.ndimage import binary_closing, median_filter
 
 from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.adjustment import OWN, Bundle
@@ -94,7 +94,9 @@ class Follower:
         """The runs of frames that show the device's edges, lie nearest a sound keyframe, and suit the lens."""
         times, keyframes = self._times, self._keyframes
         shown = median_filter(self._supports, tuning.SHORTEST_SPAN, mode="mirror") >= tuning.LEAST_SUPPORT
-        sound = np.interp(np.arange(len(times)), keyframes.indices, keyframes.sound) >= 0.5
+        # Between two sound keyframes, one that failed had a poor hull or a poor start; its frames' own edges decide.
+        bridged = keyframes.sound | binary_closing(keyframes.sound)
+        sound = np.interp(np.arange(len(times)), keyframes.indices, bridged) >= 0.5
         distinct = np.flatnonzero(np.diff(np.maximum.accumulate(times), prepend=-1) > 0)
         good = (shown & sound)[distinct]
         joined = follows_on(times[distinct], self.poses[distinct], keyframes.device)

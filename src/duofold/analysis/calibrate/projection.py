@@ -62,9 +62,9 @@ class Projector:
         solids = wireframe.parts[: len(Mount)]
         centres = [np.subtract(slab.origin, np.multiply(slab.axes[2], slab.depth / 2)) for slab in solids]
         self._centres = np.array(centres, np.float32)[..., None]
-        # Each box is shrunk to pass through the middle of its bevel, or two rims side by side would cover each other.
-        reaches = [np.array([*slab.half_size, slab.depth / 2]) - max(slab.bevel) * (1 - 0.5**0.5) for slab in solids]
-        self._reaches = np.array(reaches, np.float32)[..., None]
+        self._reaches = np.array([[*slab.half_size, slab.depth / 2] for slab in solids], np.float32)[..., None]
+        # The spine's box leaves out its bevels. Otherwise it and the half beside it would each cover the other's rim.
+        self._reaches[Mount.SPINE] -= wireframe.parts[Mount.SPINE].bevel[0] / 2
         self._corner_radii = np.array([wireframe.device.corner_radius] * 2 + [0], np.float32)[:, None]
 
     def __call__(self, poses: Floats, *, by_shape: bool = False) -> EdgePoints:

@@ -76,13 +76,18 @@ def match(
     return Matches(points, offset.take(best), likelihood.take(best), closeness.take(best), scale, chance)
 
 
-def evidence(matches: Matches, poses: Floats) -> Evidence:
-    """Of the Geman-McClure loss, in which a distant edge has no pull at all."""
+def evidence(matches: Matches, poses: Floats, inner_weight: float = 1.0) -> Evidence:
+    """Of the Geman-McClure loss, in which a distant edge has no pull at all.
+
+    While a pose is far out, an `inner_weight` under 1 keeps the picture's own lines from leading it astray.
+    """
     points, count = matches.points, len(poses)
-    length = points.length * points.weight
+    length = _lengths(points, inner_weight)
     fit = matches.likelihood * matches.closeness
     # Samples run in order along their edges. Pairing each with the last gives a broken line, such as text, less.
-    score = np.bincount(points.pose, _telling(points) * (np.sqrt(fit * np.roll(fit, 1)) - matches.chance), count)
+    score = np.bincount(
+        points.pose, _lengths(points, tuning.INNER_WEIGHT) * (np.sqrt(fit * np.roll(fit, 1)) - matches.chance), count
+    )
     # Neighbouring samples err together, so what counts is the length of edge, not the number of samples on it.
     independent = length / (tuning.INDEPENDENT_MM * np.exp(poses[:, ZOOM])).astype(np.float32).take(points.pose)
     rows = np.vstack([points.jacobian, matches.residual]) * (
@@ -97,21 +102,21 @@ def evidence(matches: Matches, poses: Floats) -> Evidence:
 
 def support(matches: Matches, count: int) -> Floats:
     """For each pose, the share of its edges that the footage shows, less what chance would give."""
-    points, length = matches.points, _telling(matches.points)
+    points, length = matches.points, _lengths(matches.points, tuning.INNER_WEIGHT)
     shown = np.bincount(points.pose, length * (matches.likelihood * matches.closeness - matches.chance), count)
     return np.asarray(shown / (np.bincount(points.pose, length, count) + 1e-9))
 
 
-def _telling(points: EdgePoints) -> Singles:
-    """Each point's say in whether a pose is right at all. Once it is, all kinds of edge place it equally well."""
-    return np.asarray(points.length * points.weight * np.where(points.kind == Kind.SILHOUETTE, 1, tuning.INNER_WEIGHT))
+def _lengths(points: EdgePoints, inner_weight: float) -> Singles:
+    return np.asarray(points.length * points.weight * np.where(points.kind == Kind.SILHOUETTE, 1, inner_weight))
 
 
 def newton_step(poses: Floats, information: Floats, pull: Floats, prior: Prior) -> Floats:
     """`poses` after one damped step. A fold that rests at a stop, and is pushed into it, stays there."""
     weights = 1 / prior.deviation**2
     information = information + (1 / STEP_LIMITS**2 + weights)[..., None] * np.eye(COLUMNS)
-    pull = pull + weights * difference(prior.mean, poses)
+    # Composing rotations is much of a step's time, and most priors leave them free.
+    pull = pull + weights * (difference(prior.mean, poses) if weights[:, ROTATION].any() else prior.mean - poses)
     step = np.linalg.solve(information, pull[..., None])[..., 0]
     if (stopped := np.where(step[:, FOLD] < 0, poses[:, FOLD] <= 0, poses[:, FOLD] >= np.pi)).any():
         information[stopped, FOLD, FOLD] += FIXED
@@ -124,11 +129,12 @@ def refine(
     frames: Sequence[Pyramid],
     poses: Floats,
     prior: Prior,
-    tolerances_px: Iterable[Floats | float],
+    tolerances_px: Iterable[float],
+    inner_weight: float = 1.0,
 ) -> tuple[Floats, Floats]:
     """Each pose after a step on its frame at each tolerance, and its score from before the last."""
     for tolerance_px in tolerances_px:
-        found = evidence(match(projector, frames, poses, tolerance_px), poses)
+        found = evidence(match(projector, frames, poses, tolerance_px), poses, inner_weight)
         poses = newton_step(poses, found.information, found.pull, prior)
     return poses, found.score
 

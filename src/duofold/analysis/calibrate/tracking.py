@@ -134,8 +134,10 @@ class Tracker:
 
     def _refine(self, index: int, guesses: Floats) -> Hypotheses:
         frames = [self._frames[index]] * len(guesses)
-        poses, scores = refine(self._projector, frames, guesses, self.lens, COARSE_TO_FINE_PX)
-        return Hypotheses(poses, scores + self._hull.agreement(poses, self._hulls[index])[0])
+        poses, scores = refine(self._projector, frames, guesses, self.lens, COARSE_TO_FINE_PX, tuning.INNER_WEIGHT)
+        # Edge-on, a device crowds its edges onto any one line of the footage. Its hull gives it away.
+        lengths, shares = self._hull.agreement(poses, self._hulls[index])
+        return Hypotheses(poses, np.minimum(scores, scores * np.sqrt(shares)) + lengths)
 
     def _add(self, index: int, guesses: Floats) -> None:
         both = zip(self._pools[index], self._refine(index, guesses), strict=True)

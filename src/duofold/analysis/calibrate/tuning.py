@@ -10,7 +10,9 @@ TIME_SHARE = 0.25  # of the clock that spreads them, beside the picture's change
 # The model's edges
 COARSE_SPACING_MM = 12.0  # between samples when many poses are tried
 FINE_SPACING_MM = 5.0  # and when one is; closer samples gained nothing
-INNER_WEIGHT = 0.4  # in the score, of an edge within the silhouette, which glare, a dark app or the transition may hide
+INNER_WEIGHT = (
+    0.4  # in the search, of an edge within the silhouette, which glare, a dark app or the transition may hide
+)
 GRAZING = 0.4  # the cosine of view under which a face's borders close up on its rim, and lose weight
 MODEL_ERROR_MM = 0.25  # of a published edge, for the bevels that nobody publishes
 GUESSED_MM = 0.8  # of the spine and the rear cameras, whose places are ours
