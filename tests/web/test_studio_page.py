@@ -3,6 +3,7 @@
 import av
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 from web.browsing import error, pass_frames, player, screenshot, still
 from web.studio_client import image, pixels
@@ -118,6 +119,26 @@ def test_bad_input_shows_its_reason_and_loses_nothing(visit, text_picture):
     assert saved_scene(page) == before
     page.reload()
     assert saved_scene(settled(page)) == before
+
+
+def test_play_runs_a_recording_and_scrubbing_finds_its_frames(visit, tmp_path):
+    red, green, blue = (Image.new("RGB", (284, 200), colour) for colour in ("#f00", "#0f0", "#00f"))
+    red.save(tmp_path / "clip.gif", append_images=[green, blue], duration=1500)
+    page = visit()
+    drop(page, {"clip.gif": (tmp_path / "clip.gif").read_bytes()})
+    expect(page.locator(".well.picture small")).to_contain_text("clip.gif", **PATIENT)
+    page.get_by_role("radio", name="Natural").click()
+    page.wait_for_function("Math.abs(document.querySelector('duo-fold').duration - 4.5) < 0.1")
+    shows = """(channel) => {
+      const [canvas, copy] = [document.querySelector("duo-fold").draw(), new OffscreenCanvas(1, 1).getContext("2d")];
+      if (canvas) copy.drawImage(canvas, 0.55 * canvas.width, canvas.height / 2, 1, 1, 0, 0, 1, 1);
+      return copy.getImageData(0, 0, 1, 1).data.slice(0, 3).every((level, at) => level > 200 === (at === channel));
+    }"""
+    for time_s, channel in ((2.5, 1), (0, 0)):
+        player(page, "player.pause(); player.time = given", time_s)
+        page.wait_for_function(shows, arg=channel)
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.wait_for_function(shows, arg=2)
 
 
 def test_the_preview_is_what_the_command_draws(visit, white_picture):
