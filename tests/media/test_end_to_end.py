@@ -16,7 +16,8 @@ import duofold
 
 SHORT = {"size": "192x128", "fps": 25, "duration": 0.4, "hold": 0.08}
 COMMAND = [sys.executable, "-c", "from duofold.cli.main import main; main()", "render"]
-EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
+# The launch film needs the example app, and is tested with it.
+EXAMPLES = sorted(path for path in (Path(__file__).parents[2] / "examples").glob("*.toml") if path.stem != "launch")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
 
 

@@ -1,8 +1,12 @@
+import shutil
+from pathlib import Path
+
 import av
 import numpy as np
 import pytest
 from PIL import Image
 
+import duofold
 from duofold.media.example import ELEVATION_CARD, LANGUAGES, write_app
 from duofold.media.text import Card, set_card
 
@@ -11,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    write_app(folder := tmp_path_factory.mktemp("ridgeline"))
+    write_app(folder := tmp_path_factory.mktemp("example") / "ridgeline")
     return folder
 
 
@@ -46,3 +50,12 @@ def test_the_icon_is_a_usable_logo(app):
     height, width, _ = layer.pixels.shape
     assert height == width
     assert layer.pixels[[0, height // 2], [0, width // 2], 3].tolist() == [0, 255]
+
+
+def test_the_launch_film_renders_in_every_variant(app, tmp_path):
+    scene = shutil.copy(Path(__file__).parents[2] / "examples" / "launch.toml", app.parent)
+    batch = duofold.render(None, tmp_path, scene=scene, size="128x72", fps=2)
+    assert not batch.failures
+    assert [(film.output.stem, film.frames) for film in batch.films] == [
+        (language + canvas, 31) for canvas in ("", "-story") for language in LANGUAGES
+    ]

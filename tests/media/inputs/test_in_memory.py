@@ -95,7 +95,7 @@ def test_a_batch_numbers_its_pictures(tmp_path):
 
 
 def test_such_a_scene_cannot_be_saved_and_that_is_said_before_rendering(tmp_path):
-    with pytest.raises(DuofoldError, match="save the cover as a file"):
+    with pytest.raises(DuofoldError, match="cannot hold the 96 × 64 array; save it as a file"):
         save_scene(Scene.of(cover=quadrants()), tmp_path / "a.toml")
     with pytest.raises(DuofoldError, match="cannot hold the 96 × 64 array"):
         duofold.render(quadrants(), tmp_path / "a.png", save_scene=tmp_path / "a.toml", **SMALL)
