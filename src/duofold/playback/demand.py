@@ -56,8 +56,7 @@ class Demand(NamedTuple):
 def viewing_depth(state: FrameState) -> float:
     """The depth at which the pictures' scale is judged: the camera's target's, if that is on the device."""
     camera, device = state.camera, state.pose.device
-    forward = camera.axes[2] @ state.pose.world_from_device
-    if hypot(*(state.eye.still + camera.distance * forward)) < hypot(device.half_width, device.height / 2):
+    if hypot(*state.pose.in_device(camera.target)) < hypot(device.half_width, device.height / 2):
         return camera.distance
     return _depth_of_centre(state)
 

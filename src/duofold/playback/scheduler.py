@@ -28,7 +28,7 @@ def draw_frames(
     for exposure, _ in groupby(map(exposure_at, times)):
         showings[hash(exposure)] += 1
         has_video = has_video or any(time_s is not None for time_s in exposure[0].state.picture_times)
-    jobs = _fetched(map(exposure_at, times), renderer)
+    jobs = _fetched(map(exposure_at, times), renderer, has_video)
     jobs = _one_ahead(jobs) if has_video else jobs
     queue: deque[tuple[Exposure, ReadbackBuffer | Pixels | None]] = deque()
 
@@ -61,14 +61,14 @@ def draw_frames(
             yield frame
 
 
-def _fetched(exposures: Iterable[Exposure], renderer: Renderer) -> Stream[tuple[Exposure, Updates]]:
+def _fetched(exposures: Iterable[Exposure], renderer: Renderer, is_ahead: bool) -> Stream[tuple[Exposure, Updates]]:
     """Each exposure with what its textures must hold. It is empty where the frame repeats the last."""
     last_samples: object = None
     last_pictures: Sequence[object] = ()
     for exposure in exposures:
         # A recording may show one frame at many times.
         samples = [sample._replace(state=replace(sample.state, picture_times=())) for sample in exposure]
-        updates = fetch_pictures(exposure, renderer)
+        updates = fetch_pictures(exposure, renderer, is_ahead=is_ahead)
         pictures = [update.picture for some in updates.values() for update in some]
         repeats = samples == last_samples and list(map(id, pictures)) == list(map(id, last_pictures))
         last_samples, last_pictures = samples, pictures

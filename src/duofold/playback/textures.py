@@ -53,6 +53,10 @@ class DisplayTexture:
         self._atlases = self._atlases or {pyramid: Atlas(pyramid)}
         return self._atlases.get(pyramid) or next(iter(self._atlases.values()))
 
+    def is_complete(self, pyramid: BlurPyramid) -> bool:
+        """Whether a still has every level at that scale, so that it does not matter what a frame reads."""
+        return not self.source.moving and self._blurs[pyramid] > 1 and pyramid in self._shown
+
     def fetch(self, pyramid: BlurPyramid, demand: Demand, time_s: float | None, *, as_planes: bool) -> Update:
         """Decode a recording's frame, and scale it unless it can go `as_planes`. This may run a frame ahead."""
         if time_s is None:
@@ -83,8 +87,11 @@ class DisplayTexture:
                 self._shown[pyramid], self._blurs[pyramid] = weakref.ref(token), int(bool(demand.columns))
             elif lacking := atlas.lacking(demand.columns):
                 # A picture that stays gets whole levels, rather than a little more of them in every frame.
-                if self._blurs[pyramid] >= (_PASSING_FRAMES if self.source.moving else 1):
-                    lacking = {index: every_column(pyramid)[index] for index in lacking}
+                whole = every_column(pyramid)
+                if not self.source.moving:
+                    lacking = atlas.lacking(whole) if self._blurs[pyramid] else lacking
+                elif self._blurs[pyramid] >= _PASSING_FRAMES:
+                    lacking = {index: whole[index] for index in lacking}
                 atlas.fill(None, lacking)
                 self._blurs[pyramid] += 1
 
