@@ -138,7 +138,9 @@ def test_a_fast_motion_is_drawn_a_few_times_and_shows_no_steps(white_picture, op
         return np.square(np.diff(frame[..., :3] * frame[..., 3:] / 255 - exposure, axis=1)).mean() ** 0.5
 
     assert len(samples) < (MOST_INSTANTS if options else 10)
-    assert ripple(blurred) < min(1.0, 0.5 * ripple(stepped))
+    assert ripple(blurred) < 1.0
+    if not options:  # the others curve, so they get enough instants that there is little left to smear
+        assert ripple(blurred) < 0.5 * ripple(stepped)
 
 
 def test_two_films_can_be_drawn_in_turn(text_picture, white_picture):

@@ -103,8 +103,8 @@ class Scaler:
         sharpen = "convolution=" + ":".join(f"{plane}m={weights}:{plane}rdiv=0" for plane in planes)
         if not (frame.format.is_rgb or hdr):
             # Straight to RGB, swscale is either two levels dark or, asked to be exact, half as fast as these two steps.
-            # The second is exact in either of its back ends, and five times as fast in the one that it calls unstable.
-            filters += ["format=yuv444p", "scale=flags=unstable:sws_dither=none"]
+            # The second is exact in either of its back ends, and over twice as fast in the one that it calls unstable.
+            filters += ["format=yuv444p", "scale=flags=unstable+accurate_rnd:sws_dither=none"]
         if self._sharpening:  # before chroma is enlarged, if luma keeps its size
             filters.insert(1 if kept == [width, height] else 3, sharpen)
         return [*filters, f"format={'rgb48le' if hdr else 'rgba'}", *self._orientation.filters()]
