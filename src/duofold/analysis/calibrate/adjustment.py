@@ -56,7 +56,7 @@ class Bundle:
         self.shared[SHAPE] = projector.shape
         for slack in np.geomspace(tuning.WIDEST_SLACK, tuning.WIDEST_SLACK**-4, tuning.ADJUSTING_STEPS).clip(1):
             matches = match(projector, frames, self.poses, slack * edge_error_px(self.poses), by_shape=True)
-            self.step(evidence(matches, self.poses), self.poses, tuning.STIFFNESS * slack**2)
+            self.step(evidence(matches, self.poses), self.poses, tuning.STIFFNESS * slack)
             projector = Projector(projector.wireframe, projector.size, self.shape.copy())
         return projector
 

@@ -58,7 +58,7 @@ GUESS_ERROR_DEG = 3.0  # of a pose between fit frames, which keeps a hidden half
 CLEAR_GAIN = 0.1  # of the score, by which another pose must beat that one, or another phone the expected one
 
 # Bundle adjustment
-WIDEST_SLACK, ADJUSTING_STEPS = 3.0, 24  # times an edge's error at the first step, and the steps
+WIDEST_SLACK, ADJUSTING_STEPS = 4.0, 24  # times an edge's error at the first step, and the steps
 STIFFNESS = 0.15  # of the smoothness prior; at 1 it flattens real motion, and at 0.05 hidden halves drift
 STEADY = 0.05  # of a step limit, over the clip squared: less acceleration than this earns no more stiffness
 STOP_REACH_DEG = 3.0  # from flat or closed, within which the fold is drawn there
