@@ -14,8 +14,6 @@ from duofold.media.inputs.normalise import format_of
 from duofold.media.inputs.transparency import flatten
 from duofold.pixels import Pixels
 
-# swscale's SIMD back ends, which it still calls unstable, take a seventh of the legacy one's time. All three are exact.
-_TO_RGB = "scale=flags=unstable+accurate_rnd+full_chroma_int:sws_dither=none:sws_backends=x86+aarch64+legacy"
 _TURNS = {1: ["transpose=cclock"], 2: ["hflip", "vflip"], 3: ["transpose=clock"]}
 
 
@@ -105,7 +103,8 @@ class Scaler:
         sharpen = "convolution=" + ":".join(f"{plane}m={weights}:{plane}rdiv=0" for plane in planes)
         if not (frame.format.is_rgb or hdr):
             # Straight to RGB, swscale is either two levels dark or, asked to be exact, half as fast as these two steps.
-            filters += ["format=yuv444p", _TO_RGB]
+            # The second is exact in either of its back ends, and six times as fast in the one that it calls unstable.
+            filters += ["format=yuv444p", "scale=flags=unstable+accurate_rnd:sws_dither=none"]
         if self._sharpening:  # before chroma is enlarged, if luma keeps its size
             filters.insert(1 if kept == [width, height] else 3, sharpen)
         return [*filters, f"format={'rgb48le' if hdr else 'rgba'}", *self._orientation.filters()]
