@@ -63,8 +63,6 @@ class Projector:
         centres = [np.subtract(slab.origin, np.multiply(slab.axes[2], slab.depth / 2)) for slab in solids]
         self._centres = np.array(centres, np.float32)[..., None]
         self._reaches = np.array([[*slab.half_size, slab.depth / 2] for slab in solids], np.float32)[..., None]
-        # The spine's box leaves out its bevels. Otherwise it and the half beside it would each cover the other's rim.
-        self._reaches[Mount.SPINE] -= wireframe.parts[Mount.SPINE].bevel[0] / 2
         self._corner_radii = np.array([wireframe.device.corner_radius] * 2 + [0], np.float32)[:, None]
 
     def __call__(self, poses: Floats, *, by_shape: bool = False) -> EdgePoints:
@@ -143,4 +141,8 @@ class Projector:
         radii = self._corner_radii
         x, y = np.maximum(x - self._reaches[:, 0] + radii, 0), np.maximum(np.abs(y) - self._reaches[:, 1] + radii, 0)
         meets = (enters < leaves) & (x * x + y * y <= radii * radii) & (part != np.arange(3)[:, None])
-        return meets.any(axis=0), (meets & (enters < 1)).any(axis=0)
+        hidden = (meets & (enters < 1)).any(axis=0)
+        # A ray that only clips the spine's bevel passes it. Otherwise it and a half would each cover the other's rim.
+        half = half[Mount.SPINE] - self.wireframe.parts[Mount.SPINE].bevel[0] / 2 * np.abs(inverse[Mount.SPINE])
+        meets[Mount.SPINE] &= (middle[Mount.SPINE] - half).max(axis=0) < (middle[Mount.SPINE] + half).min(axis=0)
+        return meets.any(axis=0), hidden
