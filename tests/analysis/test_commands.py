@@ -21,7 +21,10 @@ def duofold(tmp_path):
 def test_calibrate_then_render_then_compare(duofold, opening_video, text_picture):
     found = json.loads(duofold("calibrate", opening_video, "-o", "shot.toml", "--json").stdout)
     assert found["fov_deg"] == pytest.approx(32.33, abs=1)
-    assert found["frames"][-1] == {"time": 2, "fold_deg": pytest.approx(0, abs=2)}
+    last = found["frames"][-1]
+    assert (last["time"], last["fold_deg"], last["fitted"]) == (2, pytest.approx(0, abs=2), True)
+    assert last["camera_from_device"][2][3] == pytest.approx(-310, rel=0.03)
+    assert found["spans"] == [{"start": 0, "end": 2}]
     assert len(found["frames"]) == 61
     assert min(found["fit"]["iou"], found["held_out"]["iou"]) > 0.98
     film = json.loads(duofold("render", text_picture, "--scene", "shot.toml", "-o", "mine.mp4", "--json").stdout)
