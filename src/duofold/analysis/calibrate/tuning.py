@@ -9,7 +9,7 @@ TIME_SHARE = 0.25  # of the clock that spreads them, beside the picture's change
 
 # The model's edges
 COARSE_SPACING_MM = 12.0  # between samples when many poses are tried
-FINE_SPACING_MM = 5.0  # and when one is; closer samples gained nothing
+FINE_SPACING_MM = 5.0  # and when one is; a corner then has several
 INNER_WEIGHT = (
     0.4  # in the search, of an edge within the silhouette, which glare, a dark app or the transition may hide
 )
@@ -41,7 +41,7 @@ BANK_STEP_DEG = 14.0  # between views and between folds, which Gauss-Newton on t
 BANK_DISTANCES = (1.6, 4.0)  # in diagonals of the open device: a wide lens's perspective, and a long one's
 BANK_MATCHES = 60  # views that are fitted to each hull
 SEARCH_EVERY = 3  # keyframes; tracking carries a find to the others
-IDENTIFYING_FRAMES = 3  # on which each listed phone is tried; each costs a fiftieth of the whole
+IDENTIFYING_FRAMES = 3  # on which each listed phone is tried: enough to rank them, and each is a search
 USUAL_FOCAL = 1.5  # times the square root of the frame's area: a 28° lens at 16:9
 LENS_SPREAD = 0.6  # the standard deviation of its logarithm before the search, which takes in 9° to 80°
 LENS_AGREEMENT = 0.1  # and within which estimates are of the same lens
