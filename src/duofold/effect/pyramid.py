@@ -104,12 +104,14 @@ class BlurPyramid:
         """The fields of the shaders' `Pyramid` block."""
         places = []
         for across, down, x, y in self.levels:
-            scale = np.array([(1 - 2 * _INSET / (grid.length - 1)) / grid.step for grid in (across, down)])
-            offset = np.array([x + 0.5, y + 0.5]) + _INSET - scale * (across.first, down.first)
+            # On level 0's own grid the clamp gives the inset. Scaling would move sharp text by a quarter of a level.
+            inset = 0.0 if (across, down) == self.levels[0][:2] else _INSET
+            scale = np.array([(1 - 2 * inset / (grid.length - 1)) / grid.step for grid in (across, down)])
+            offset = np.array([x + 0.5, y + 0.5]) + inset - scale * (across.first, down.first)
             places += [scale / self.atlas_size, offset / self.atlas_size]
         return {
             "levels": np.concatenate(places),
-            "halfTexel": 0.5 / np.array(self.size),
+            "halfTexel": (0.5 + _INSET) / np.array(self.size),
             "pictureSize": self.model_size,
             "sharpPixel": self.sharp_pixel,
         }
