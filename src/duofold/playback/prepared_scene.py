@@ -80,7 +80,7 @@ class PreparedScene:
         self.timeline = Timeline(scene, max(ends, default=0.0), rest)
         close_up = close_up_of(scene, self.device, displays, self.timeline.end.fold_deg)
         self.camera_path = CameraPath(scene, self.device, self.timeline, close_up)
-        self._states: dict[View, FrameState] = {}
+        self._states: dict[Moment, FrameState] = {}
 
         def kept(stages: Stage) -> "PreparedScene | None":
             return previous if previous and previous.scene.only(stages) == scene.only(stages) else None
@@ -116,7 +116,11 @@ class PreparedScene:
 
     def state(self, moment: Moment, time_s: float = 0.0) -> FrameState:
         """The device at `moment`, with the pictures as they are at `time_s`, and all of the text."""
-        return self.state_of(self.view(moment), time_s, self.titles.overlays(time_s, Cue()) if self.titles else ())
+        if len(self._states) > _KEPT_STATES:
+            self._states.clear()
+        if moment not in self._states:  # the scheduler asks for each state twice, and a hold asks for one many times
+            self._states[moment] = self._still_state(self.view(moment))
+        return self._timed(self._states[moment], time_s, self.titles.overlays(time_s, Cue()) if self.titles else ())
 
     def view(self, moment: Moment) -> View:
         scene, pose = self.scene, self.camera_path.pose(moment)
@@ -128,11 +132,9 @@ class PreparedScene:
         return View(pose, self.camera_path.camera(moment), mapping, sweep_at(scene, progress))
 
     def state_of(self, view: View, time_s: float, overlays: tuple[Overlay, ...]) -> FrameState:
-        if len(self._states) > _KEPT_STATES:
-            self._states.clear()
-        if view not in self._states:  # the scheduler asks for each state twice, and a hold asks for one many times
-            self._states[view] = self._still_state(view)
-        state = self._states[view]
+        return self._timed(self._still_state(view), time_s, overlays)
+
+    def _timed(self, state: FrameState, time_s: float, overlays: tuple[Overlay, ...]) -> FrameState:
         times = tuple(
             played.time_in_recording(time_s) if played and is_in_sight(state, display) else None
             for display, played in enumerate(self.play_ranges)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import groupby, islice
 from typing import TypeVar
 
+from duofold.graphics.context import on_gl_thread
 from duofold.graphics.readback import ReadbackBuffer
 from duofold.graphics.renderer import Renderer
 from duofold.pixels import PixelFormat, Pixels
@@ -45,14 +46,16 @@ def draw_frames(
                     cache.keep(exposure, frame, job.dirty)
                 yield frame
 
+        @on_gl_thread  # both in one call, since waking that thread takes as long as a GPU's frame
+        def advance(exposure: Exposure, cached: Pixels | None) -> list[Pixels | None]:
+            queue.append((exposure, renderer.start(exposure, pixel_format) if exposure and cached is None else cached))
+            return list(finished(renderer.in_flight))
+
         def changes() -> Stream[Pixels | None]:
             for exposure, updates in jobs:
-                job: ReadbackBuffer | Pixels | None = cache.fetch(exposure) if exposure else None
-                if exposure and job is None:
+                if (cached := cache.fetch(exposure) if exposure else None) is None:
                     write_pictures(updates)
-                    job = renderer.start(exposure, pixel_format)
-                queue.append((exposure, job))
-                yield from finished(renderer.in_flight)
+                yield from advance(exposure, cached)
             yield from finished(0)
 
         for new in changes():
