@@ -16,7 +16,7 @@ from duofold.web.studio.controls import CONTROLS, adapter_for
 Table = dict[str, Any]
 DISPLAYS = ("picture", "cover")
 COVER_KEYS = ("cover", "cover_trim")
-_CARRIED = {option.name for option in OPTIONS if option.group == PICTURES.title} | {"trim", *COVER_KEYS}
+_CARRIED = {option.name for option in OPTIONS if option.group == PICTURES.title} | {"trim", "device", *COVER_KEYS}
 FILE_OPTIONS = [name for name, control in CONTROLS.items() if "file" in control.takes]
 
 
