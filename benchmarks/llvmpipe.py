@@ -21,7 +21,7 @@ WITHOUT = {
     "prefetching the conversion": lambda: patch.dict(renderer._PREFETCHES, clear=True),
     "clearing by upload": lambda: patch.object(LLVMPIPE, "_clear", Renderer._clear),
     "separate dirty regions": lambda: patch.object(LLVMPIPE, "_merged", Renderer._merged),
-    "waiting without the GIL": lambda: patch.object(LLVMPIPE, "_end_pass", Renderer._end_pass),
+    "waiting without the GIL": lambda: patch.object(driver(), "settle", lambda: None),
 }
 
 
