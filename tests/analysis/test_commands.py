@@ -18,6 +18,7 @@ def duofold(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_calibrate_then_render_then_compare(duofold, opening_video, text_picture):
     found = json.loads(duofold("calibrate", opening_video, "-o", "shot.toml", "--json").stdout)
     assert found["fov_deg"] == pytest.approx(32.33, abs=1)
@@ -40,6 +41,7 @@ def test_a_poor_fit_exits_with_its_reason(duofold, opening_video):
     assert done.stderr.startswith("error: poor fit: only 2 frames")
 
 
+@pytest.mark.slow
 def test_extract_and_recover(duofold, opening_video, tmp_path):
     assert (
         duofold("extract", opening_video, "-o", "frames", "--fps", 1).stdout == "frames: 3 distinct frames at 3 times\n"

@@ -159,6 +159,7 @@ def test_a_scene_is_rendered_uncompressed_at_the_reference_s_times(shoot, write_
     assert telephoto.iou < 0.97
 
 
+@pytest.mark.slow
 def test_a_scene_is_shown_on_the_device_that_is_given(white_picture, tmp_path):
     scene = duofold.Scene.of(
         picture=white_picture, size=(640, 480), duration=0.2, hold=0, background="#888", shadow=False

@@ -22,6 +22,7 @@ def save_pair(folder, sharp, sigma, gain, offset, border=cv2.BORDER_REFLECT_101,
     return paths
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "truth", "options"),
     [

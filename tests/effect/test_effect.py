@@ -12,6 +12,7 @@ from duofold.effect.parameters import effect_at
 from duofold.health import invariants
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "measure", [invariants.overlapping_surfaces, invariants.equivalent_poses, invariants.shader_against_oracle]
 )
@@ -20,6 +21,7 @@ def test_invariant(measure, text_picture):
     assert ok, detail
 
 
+@pytest.mark.slow
 def test_the_oracle_notices_a_wrong_blur(text_picture, monkeypatch):
     def weaker(scene, *arguments, **keywords):
         return effect_at(scene.but(blur_strength=90), *arguments, **keywords)
@@ -33,6 +35,7 @@ def true_levels(text_picture):
     return oracle.true_levels(np.asarray(Image.open(text_picture)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("look", ["app", "calibrated", "original"])
 def test_whole_displays_match_true_gaussians(look, text_picture, true_levels):
     # The canvas shows the picture at its own size, so that no filtering for the output stands between the two.
@@ -45,6 +48,7 @@ def test_whole_displays_match_true_gaussians(look, text_picture, true_levels):
             assert np.abs(film.frame(0)[rows, columns, :3] - colours).mean() <= 1.0, (eye, fold)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -68,6 +72,7 @@ def at_a_glance(frame):
     return frame[..., :3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"camera": "telephoto"}, {"camera": "orbit"}, {"picture": None, "fade": 1}])
 def test_no_flash_or_jump_between_neighbouring_angles(text_picture, tmp_path, options):
     # On flat white, every pixel's gain would round to the next level at once, which is a step of its own.

@@ -21,6 +21,7 @@ def stored_levels(pyramid, picture):
     return oracle.stored_levels(pyramid, atlas.read())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text_px", [13, 22, 40])
 def test_every_level_is_within_1_2_of_a_true_gaussian(text_px):
     page = np.asarray(text_page((1400, 986), text_px).convert("RGBA"))

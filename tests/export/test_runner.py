@@ -38,6 +38,7 @@ def test_jobs_at_once_write_what_jobs_in_turn_do(tmp_path, monkeypatch, pictures
     assert written[0] == written[1] and len(written[0]) == 4 * 7
 
 
+@pytest.mark.slow
 def test_stopping_a_batch_stops_every_job_and_leaves_no_part_of_a_film(tmp_path, monkeypatch, pictures):
     def stop(*_):
         raise KeyboardInterrupt

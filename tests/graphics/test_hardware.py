@@ -19,6 +19,7 @@ SHOTS = [{"camera": name} for name in ("calibrated", "telephoto", "push-in", "or
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shot", SHOTS, ids=str)
 def test_the_device_and_its_shadow_stay_in_frame(white_picture, shot):
     for size in ((192, 108), (108, 192), (128, 128), (256, 80)):
@@ -28,6 +29,7 @@ def test_the_device_and_its_shadow_stay_in_frame(white_picture, shot):
         assert max(seen.any(axis=0).mean(), seen.any(axis=1).mean()) > 0.6, size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -64,6 +66,7 @@ def test_the_silhouette_is_the_published_shape(white_picture, fold):
     assert (drawn & (hulls > 0)).sum() / (drawn | (hulls > 0)).sum() > (0.985 if fold < 90 else 0.97)  # less the spine
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fold", [0, 3, 25, 60, 90, 120, 155, 180])
 def test_no_background_shows_through_the_device(white_picture, fold):
     scene = Scene.of(picture=white_picture, fold=fold, size=(400, 400), target=(10, 0, 0), fov=36, **CLEAR)

@@ -52,6 +52,7 @@ def test_from_under_the_floor_there_is_no_image():
     assert np.array_equal(plain, mirror)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{"floor": "mirror"}, {"depth_of_field": 1}], ids=str)
 def test_a_film_leaves_no_trail(options):
     """Only the regions that a frame touches are drawn again."""
@@ -70,6 +71,7 @@ def test_a_radial_background_runs_from_the_middle_to_the_corners():
     assert np.abs(frame[..., 1] - 255 * (1 - np.sqrt(2) * np.hypot(x, y))).max() < 1.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("behind", [0, 15, 30])
 def test_blur_grows_with_the_distance_from_the_target(behind):
     """A thin lens spreads an edge evenly over the aperture's angle times that distance."""

@@ -28,6 +28,7 @@ def no_culling(monkeypatch):
     monkeypatch.setattr(renderer, "occlusion", lambda _: Occlusion())
 
 
+@pytest.mark.slow
 def test_other_drivers_take_the_plain_path_to_the_same_film(text_picture, monkeypatch):
     def frames():
         with Film(Scene.of(picture=text_picture, size=(400, 300), duration=0.4, hold=0.1, loop=True)) as film:
@@ -40,6 +41,7 @@ def test_other_drivers_take_the_plain_path_to_the_same_film(text_picture, monkey
     assert np.abs(rewritten_frames - plain_frames).mean() < 0.01
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -63,6 +65,7 @@ def test_split_panels_equal_whole_ones(text_picture, options, no_culling, monkey
             assert np.abs(split.astype(int) - film.draw(state, whole)).max() <= 1, fold
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p", "yuva420p"])
 def test_prefetching_changes_no_pixel(text_picture, monkeypatch, pixel_format):
     def frames():
@@ -75,6 +78,7 @@ def test_prefetching_changes_no_pixel(text_picture, monkeypatch, pixel_format):
     assert np.array_equal(prefetched, frames())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("eye", [None, (-90, 30, 280), (150, -35, 250), (20, 0, 1000), (250, 10, 130)])
 def test_what_is_culled_is_hidden(text_picture, monkeypatch, eye):
     with Film(Scene.of(picture=text_picture, size=(480, 400), eye=eye, fov=12 if eye and eye[2] > 500 else 36)) as film:
@@ -88,6 +92,7 @@ def test_what_is_culled_is_hidden(text_picture, monkeypatch, eye):
     assert differing.max() <= 8, differing  # stray pixels where two outlines cross
 
 
+@pytest.mark.slow
 def test_straight_runs_draw_what_the_search_does(white_picture, no_culling):
     dice, scene = np.random.default_rng(0), Scene.of(picture=white_picture, size=(480, 400), fov=40, **CLEAR)
     differences = []

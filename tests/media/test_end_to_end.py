@@ -36,6 +36,7 @@ def shown_at(frames, index):
     return [pixels for start, pixels in frames if start <= index / 25 + 0.002][-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "background"),
     [(name, "#204060..#f0e0d0") for name in ("a.mp4", "a.mov", "a.webm", "a.gif", "a.webp", "frames")]

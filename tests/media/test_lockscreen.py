@@ -176,6 +176,7 @@ def test_text_that_cannot_be_drawn_is_refused(date, named):
         overlay(INNER_SIZE, clock="9:41", date=date)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(2, 1), (16, 11), (64, 45), (1600, 100), (100, 1600)])
 def test_overlay_survives_odd_sizes(size):
     assert overlay(size, clock="9:41", date="W" * 100).size == size

@@ -137,6 +137,7 @@ def test_the_shaders_scale_a_frame_as_swscale_does(tmp_path, pixel_format, tags,
     assert 0 < difference.mean() < 0.75 and np.percentile(difference, 99.5) <= 8
 
 
+@pytest.mark.slow
 def test_frames_that_go_as_planes_are_the_same_in_a_film_as_alone(noise):
     """In a film they are staged a frame ahead, in buffers that are used again, and some are never drawn."""
     with Film(Scene.of(picture=noise, size=(64, 48), fps=15, duration=0.4, hold=0, loop=True, trim=(0, 0.6))) as film:

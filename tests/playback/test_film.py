@@ -21,6 +21,7 @@ def drawn_whole(film, time_s):
     return renderer.finish(renderer.start(exposure, "rgba"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -40,6 +41,7 @@ def test_patched_frames_equal_frames_drawn_whole(text_picture, options):
             assert np.array_equal(frame, drawn_whole(film, time_s)), time_s
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pixel_format", ["rgba", "yuv420p", "yuva420p"])
 @pytest.mark.parametrize("width", [200, 202])
 def test_a_mapped_frame_lasts_while_it_is_held(text_picture, white_picture, pixel_format, width):
@@ -51,6 +53,7 @@ def test_a_mapped_frame_lasts_while_it_is_held(text_picture, white_picture, pixe
     assert np.array_equal(held, whole)
 
 
+@pytest.mark.slow
 def test_a_film_reuses_its_buffers_and_releases_them(white_picture, monkeypatch):
     list(duofold.frames(white_picture, size=(64, 48)))  # the meshes, which are kept
     gl, made = driver().gl, []
@@ -85,6 +88,7 @@ def test_yuv_matches_ffmpegs_bt709():
             )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [320, 322])
 def test_yuva_is_straight_and_weighs_chroma_by_alpha(width):
     with Film(Scene.of(size=(width, 240), duration=0.2, hold=0, background="transparent", loop=True)) as film:
@@ -111,6 +115,7 @@ def test_holds_and_the_way_back_are_not_drawn_again(white_picture, monkeypatch, 
     assert all(np.array_equal(frames[30 + step], frames[120 - step]) for step in range(1, 31))
 
 
+@pytest.mark.slow
 def test_motion_blur_is_the_mean_over_half_a_frame(text_picture):
     scene = Scene.of(picture=text_picture, size=(480, 360), motion="natural", hold=0)
     with Film(scene) as film:

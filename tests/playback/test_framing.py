@@ -33,6 +33,7 @@ def marked(path, size, rect, margin=0):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [WIDE, TALL], ids=str)
 @pytest.mark.parametrize("place", ["centre", "left", "right", "top", "bottom"])
 @pytest.mark.parametrize("shot", [{"fold": 180}, {"pose": "laptop", "fold": 70}, {"camera": "hero"}, {}], ids=str)
@@ -84,6 +85,7 @@ def test_a_head_on_close_up_keeps_its_blur(white_picture):
         assert state_at(film, 30).effect.blur_sigma == pytest.approx(96 * 0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(640, 360), (360, 640)], ids=str)
 @pytest.mark.parametrize(
     ("picture", "rect", "options"),

@@ -45,6 +45,7 @@ def shown(film, time_s):
     return number_of(film.frame(time_s)[40:60, 105:125, :3])
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.floats(0.1, 9), st.sampled_from(["move", "cut", "fade"])), min_size=1, max_size=4))
 def test_a_film_lasts_the_sum_of_its_shots(plain, shots):
     with Film({"picture": plain[0], "shots": [{"length": s, "transition": kind} for s, kind in shots]}) as film:
@@ -88,6 +89,7 @@ def test_a_shot_rests_as_the_last_ended_and_never_stands_dead_still(plain):
     assert all(a != b for a, b in pairwise(states)) and states[-1].pose.rotation == states[85].pose.rotation
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1920, 1080), (1080, 1920)], ids=str)
 def test_no_move_jumps(plain, size):
     """A corner of the device, followed at 240 frames a second, never changes its speed abruptly."""
@@ -98,6 +100,7 @@ def test_no_move_jumps(plain, size):
     assert np.abs(np.diff(track, axis=0)).max() > 5 and np.abs(np.diff(track, 2, axis=0)).max() < 2.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "halfway_s"), [("move", 2.5), ("fade", 2.3)])
 def test_a_new_picture_dissolves_in(plain, kind, halfway_s):
     shots = [{"picture": plain[0]}, {"picture": plain[2], "transition": kind, "background": "black"}]

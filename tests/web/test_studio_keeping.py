@@ -29,6 +29,7 @@ def test_a_second_tab_shares_the_document_and_its_history(client):
     assert other.send(travel=-1)["table"] == {"finish": "night", "loop": True}
 
 
+@pytest.mark.slow
 def test_a_restart_keeps_the_settings_the_pictures_and_the_history(tmp_path):
     with serving(tmp_path) as client:
         client.drop(("tall.png", BLUE), ("wide.png", RED))
@@ -39,6 +40,7 @@ def test_a_restart_keeps_the_settings_the_pictures_and_the_history(tmp_path):
         assert shown_colours(client) == ["R", "B"]
 
 
+@pytest.mark.slow
 def test_a_picture_on_the_command_line_resumes_its_own_film_and_is_read_again(tmp_path):
     one, other = tmp_path / "one.png", tmp_path / "other.png"
     one.write_bytes(RED), other.write_bytes(RED)
@@ -72,6 +74,7 @@ def test_a_drag_is_one_step_and_a_refusal_none(client):
     assert not client.state["canRedo"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("second", ["shot.png", "SHOT.png"])
 def test_two_pictures_of_one_name_stay_two(client, tmp_path, second):
     client.drop(("shot.png", RED))

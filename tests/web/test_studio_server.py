@@ -73,6 +73,7 @@ def test_uploads_have_a_limit_and_a_refused_one_leaves_nothing(client, monkeypat
     assert kept(client) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     ["../../up.png", "..", "C:\\shots\\a\r\nb.png", "é" * 300, "画面 9.41\u202fAM.PNG", "~", "{a}.png", "CON.png"],

@@ -17,6 +17,7 @@ def interpolated(table, key):
     return np.array([np.interp(key, keys, column) if np.ndim(column) else column for column in table["columns"]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("camera", ["calibrated", "telephoto", "orbit", "hero"])
 def test_states_between_rows_are_the_models(white_picture, camera):
     with Film(Scene.of(picture=white_picture, camera=camera, size=(160, 90))) as film:
