@@ -20,7 +20,6 @@ WITHOUT = {
     "prefetching the displays": lambda: patch.object(renderer, "prefetched", lambda draws, _: draws),
     "prefetching the conversion": lambda: patch.dict(renderer._PREFETCHES, clear=True),
     "clearing by upload": lambda: patch.object(LLVMPIPE, "_clear", Renderer._clear),
-    "separate dirty regions": lambda: patch.object(LLVMPIPE, "_merged", Renderer._merged),
     "waiting without the GIL": lambda: patch.object(driver(), "settle", lambda: None),
 }
 

@@ -70,7 +70,8 @@ class Renderer:
         buffer = pool.pop() if pool else ReadbackBuffer(self.size, pixel_format)
         states, motion = [sample.state for sample in samples], samples[0].motion
         dirty = (self.whole,) if is_dissolving else dirty_regions(states, self.size, joined=bool(motion))
-        regions = self._merged(covering(buffer.dirty, dirty)) if buffer.background is background else [self.whole]
+        stale = covering(buffer.dirty, dirty) if buffer.background is background else [self.whole]
+        regions = [reduce(Region.union, stale)]  # more calls cost about as much as the corners between regions
         buffer.background, buffer.dirty = background, dirty
 
         source = self._canvas if len(samples) == 1 else self._compositor.mean
@@ -100,10 +101,6 @@ class Renderer:
     def finish(self, buffer: ReadbackBuffer) -> Pixels:
         """Wait for a frame: RGBA with straight alpha, or planar YUV. It is read-only, and lasts while it is held."""
         return buffer.map(self._pools[buffer.pixel_format])
-
-    def _merged(self, regions: Sequence[Region]) -> Sequence[Region]:
-        """A GPU takes longer over another call than over the corners between regions."""
-        return [reduce(Region.union, regions)]
 
     def _clear(self, background: Background, _regions: Sequence[Region]) -> None:
         if isinstance(background.fill, tuple):

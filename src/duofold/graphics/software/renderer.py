@@ -47,9 +47,6 @@ class LlvmpipeRenderer(Renderer):
         super().__init__(size)
         self._culling = self._driver.gl.buffer(reserve=16, dynamic=True)
 
-    def _merged(self, regions: Sequence[Region]) -> Sequence[Region]:
-        return regions
-
     def _clear(self, background: Background, regions: Sequence[Region]) -> None:
         """llvmpipe would fill the whole canvas, or draw each region, more slowly than this upload."""
         if not isinstance(background.fill, tuple):
