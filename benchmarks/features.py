@@ -20,6 +20,7 @@ OPTIONS = [
     ("--floor", "mirror", "--background", "#0d0f14", "--gradient", "radial"),
     ("--depth-of-field", "0.5"),
     ("--sweep", "on"),
+    ("--gradient", "radial"),
 ]
 
 
