@@ -71,7 +71,7 @@ class Renderer:
         states, motion = [sample.state for sample in samples], samples[0].motion
         dirty = (self.whole,) if is_dissolving else dirty_regions(states, self.size, joined=bool(motion))
         stale = covering(buffer.dirty, dirty) if buffer.background is background else [self.whole]
-        regions = [reduce(Region.union, stale)]  # more calls cost about as much as the corners between regions
+        regions: Sequence[Region] = [reduce(Region.union, stale)]  # more calls would cost what the corners save
         buffer.background, buffer.dirty = background, dirty
 
         source = self._canvas if len(samples) == 1 else self._compositor.mean
