@@ -148,7 +148,7 @@ class Film:
     def _drawn(self, exposure: Exposure) -> Pixels:
         renderer = self.renderer
         update_textures(exposure, renderer)
-        return renderer.finish(renderer.start(exposure, "rgba")).copy()
+        return renderer.finish(renderer.start(exposure, "rgba")).result().copy()
 
     def _stop_reading(self) -> None:
         """No thread may still be decoding when a source is closed or replaced."""

@@ -53,6 +53,7 @@ def noise(tmp_path_factory):
         {"camera": "orbit", "blur_exponent": 1.5},
         {"look": "calibrated", "eye": (-80, 40, 280), "blur_strength": 1.6},
         {"eye": (0, 0, 400), "target": (0, 0, 80)},
+        {"eye": (20, 0, 70), "fov": 90},
         {"cover": True, "projection": "surface"},
         {"pose": "book", "camera": "hero"},
         {"pose": "laptop", "glare": False},

@@ -8,7 +8,7 @@ from drawing import shrink, still
 import duofold
 from duofold import Film, Scene
 from duofold.graphics.context import driver, on_gl_thread
-from duofold.graphics.regions import dirty_regions
+from duofold.graphics.renderer import Renderer
 from duofold.playback import frame_cache
 from duofold.playback.motion_blur import MOST_INSTANTS
 from duofold.playback.video_textures import update_textures
@@ -18,7 +18,7 @@ def drawn_whole(film, time_s):
     """By a renderer that has drawn nothing before."""
     renderer = type(film.renderer)(film.scene.size)
     update_textures(exposure := film.prepared.exposure(time_s), renderer)
-    return renderer.finish(renderer.start(exposure, "rgba"))
+    return renderer.finish(renderer.start(exposure, "rgba")).result()
 
 
 @pytest.mark.slow
@@ -105,10 +105,7 @@ def test_yuva_is_straight_and_weighs_chroma_by_alpha(width):
 @pytest.mark.parametrize(("cache_bytes", "most_draws"), [(frame_cache.CACHE_BYTES, 31), (0, 61)])
 def test_holds_and_the_way_back_are_not_drawn_again(white_picture, monkeypatch, cache_bytes, most_draws):
     draws = []
-    monkeypatch.setattr(
-        "duofold.graphics.renderer.dirty_regions",
-        lambda *given, **named: draws.append(1) or dirty_regions(*given, **named),
-    )
+    monkeypatch.setattr(Renderer, "start", lambda *given, start=Renderer.start: draws.append(1) or start(*given))
     monkeypatch.setattr(frame_cache, "CACHE_BYTES", cache_bytes)
     frames = list(duofold.frames(white_picture, size=(64, 48), duration=1, hold=1, loop=True))
     assert len(frames) == 120 and len(draws) <= most_draws

@@ -49,9 +49,9 @@ class Grid(NamedTuple):
         return Grid(self.first, self.step * (self.length - 1) / (length - 1), length)
 
     def between(self, left: float, right: float) -> range:
-        """The texels that bilinear lookups from `left` to `right` read."""
-        start, stop = (min(max((side - self.first) / self.step, 0), self.length - 1) for side in (left, right))
-        return range(int(start), min(int(stop) + 2, self.length))
+        """The texels that bilinear lookups from `left` to `right` read. Past an end, that is its last two."""
+        start, stop = (int(min(max((side - self.first) / self.step, 0), self.length - 2)) for side in (left, right))
+        return range(start, stop + 2)
 
 
 class Level(NamedTuple):

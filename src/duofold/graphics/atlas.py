@@ -9,7 +9,7 @@ import numpy as np
 
 from duofold.effect.passes import MOST_PASSES, Batch, Columns, TextureName, blur_passes, scaling_passes, texture_sizes
 from duofold.effect.pyramid import BlurPyramid
-from duofold.graphics.context import driver, on_gl_thread
+from duofold.graphics.context import driver, on_gl_thread, submit
 from duofold.graphics.glsl import BINDINGS, Block, Program, compiled
 from duofold.graphics.video_frames import StagedFrame
 from duofold.pixels import Patch, Pixels
@@ -22,26 +22,22 @@ def filter_program(defines: tuple[str, ...]) -> Program:
 
 
 class Atlas:
-    """Its textures are allocated on first use."""
+    """Its textures are allocated on first use. If a fill fails, each later use raises its error."""
 
     def __init__(self, pyramid: BlurPyramid, spare: "Atlas | None" = None) -> None:
         """It takes over the textures of a `spare` atlas that are of the right size."""
         self.pyramid = pyramid
         self._made: dict[int, range] = {}
+        self._failure: Exception | None = None
         self._sizes = texture_sizes(pyramid)
         self._targets: dict[TextureName, moderngl.Framebuffer] = spare._targets if spare else {}
 
-    @on_gl_thread
     def fill(self, picture: Patch | StagedFrame | None, columns: Columns) -> None:
-        """Write level 0 if there is a `picture`, and then blur `columns`. A patch is of level 0's own size."""
-        batches = blur_passes(self.pyramid, columns)
-        if isinstance(picture, Patch):
-            driver().write(self._texture("atlas"), *picture)
-        elif picture:
-            self._sizes = texture_sizes(self.pyramid, picture.planes.size)
-            picture.draw(self._target("picture"))
-            batches = [*scaling_passes(self.pyramid, picture.planes.size), *batches]
-        self._run(batches)
+        """Queue the writing of level 0, if there is a `picture`, and then the blurring of `columns`.
+
+        A patch is of level 0's own size.
+        """
+        submit(self._fill, picture, blur_passes(self.pyramid, columns))
         self._made = {**({} if picture else self._made), **columns}
 
     def lacking(self, columns: Columns) -> Columns:
@@ -52,17 +48,32 @@ class Atlas:
         }
 
     def bind(self) -> None:
+        if self._failure:
+            raise self._failure
         self._texture("atlas").use()
         self._block.bind_to_uniform_block(BINDINGS["Pyramid"])
 
     @on_gl_thread
     def read(self) -> Pixels:
         """The texels, top row first."""
+        self.bind()
         return np.frombuffer(self._texture("atlas").read(), np.uint8).reshape(*self.pyramid.atlas_size[::-1], 4)
 
     @cached_property
     def _block(self) -> moderngl.Buffer:
         return driver().gl.buffer(PYRAMID.pack(**self.pyramid.uniforms()))
+
+    def _fill(self, picture: Patch | StagedFrame | None, batches: list[Batch]) -> None:
+        try:
+            if isinstance(picture, Patch):
+                driver().write(self._texture("atlas"), *picture)
+            elif picture:
+                self._sizes = texture_sizes(self.pyramid, picture.planes.size)
+                picture.draw(self._target("picture"))
+                batches = [*scaling_passes(self.pyramid, picture.planes.size), *batches]
+            self._run(batches)
+        except Exception as error:  # nobody waits for this call
+            self._failure = error
 
     def _target(self, name: TextureName) -> moderngl.Framebuffer:
         if name not in self._targets or self._targets[name].size != self._sizes[name]:

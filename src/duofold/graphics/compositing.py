@@ -56,45 +56,42 @@ class Compositor:
             layer.texture.use()
             viewport_square(LAYER).render()
 
-    def add_to_mean(self, canvas: moderngl.Framebuffer, weight: float, regions: Sequence[Region]) -> None:
+    def add_to_mean(self, canvas: moderngl.Framebuffer, weight: float, region: Region) -> None:
         compiled(WEIGHTED, None)["weight"] = weight
-        self._run(WEIGHTED, canvas, self.mean, regions)
+        self._run(WEIGHTED, canvas, self.mean, region)
 
-    def smear_mean(
-        self, canvas: moderngl.Framebuffer, motion: Motion, regions: Sequence[Region], drawn: Region
-    ) -> None:
+    def smear_mean(self, canvas: moderngl.Framebuffer, motion: Motion, region: Region, drawn: Region) -> None:
         self._velocities.draw(motion)
         self._velocities.texture.use(1)
         program = compiled(SMEAR, None)
         program["velocities"], program["cell"] = 1, CELL
         program["bounds"] = drawn.x, drawn.y, drawn.x + drawn.width - 1, drawn.y + drawn.height - 1
-        self._run(SMEAR, self.mean, canvas, regions)
+        self._run(SMEAR, self.mean, canvas, region)
 
-    def put_under(self, canvas: moderngl.Framebuffer, background: Background, regions: Sequence[Region]) -> None:
-        self._run(UNDER, background.framebuffer, canvas, regions)
+    def put_under(self, canvas: moderngl.Framebuffer, background: Background, region: Region) -> None:
+        self._run(UNDER, background.framebuffer, canvas, region)
 
     def convert(
-        self, canvas: moderngl.Framebuffer, pixel_format: PixelFormat, regions: Sequence[Region]
-    ) -> tuple[moderngl.Framebuffer, Sequence[Region]]:
-        """The canvas with straight alpha, and `regions` in the result's own texels."""
+        self, canvas: moderngl.Framebuffer, pixel_format: PixelFormat, region: Region
+    ) -> tuple[moderngl.Framebuffer, Region]:
+        """The canvas with straight alpha, and `region` in the result's own texels."""
         whole = self._whole
         if pixel_format in BLOCK_BYTES:
-            whole, regions = whole.in_blocks(), [region.in_blocks() for region in regions]
+            whole, region = whole.in_blocks(), region.in_blocks()
         if pixel_format not in self._converted:
             self._converted[pixel_format] = self._driver.target(whole[2:], BLOCK_BYTES.get(pixel_format, [4]))
-        self._run(CONVERSIONS[pixel_format], canvas, self._converted[pixel_format], regions)
-        return self._converted[pixel_format], regions
+        self._run(CONVERSIONS[pixel_format], canvas, self._converted[pixel_format], region)
+        return self._converted[pixel_format], region
 
     def _run(
-        self, program: Program, source: moderngl.Framebuffer, target: moderngl.Framebuffer, regions: Sequence[Region]
+        self, program: Program, source: moderngl.Framebuffer, target: moderngl.Framebuffer, region: Region
     ) -> None:
         target.use()
         self._driver.gl.enable_only(moderngl.BLEND * program.blends)
         self._driver.gl.blend_func = moderngl.ONE_MINUS_DST_ALPHA if program == UNDER else moderngl.ONE, moderngl.ONE
         source.color_attachments[0].use()  # type: ignore[union-attr]
-        for region in regions:
-            target.viewport = region
-            self._fill(program, region)
+        target.viewport = region
+        self._fill(program, region)
 
     def _fill(self, program: Program, _region: Region) -> None:
         viewport_square(program).render()

@@ -1,7 +1,8 @@
 """One OpenGL context with no window, on a thread of its own: on a GPU where there is one, else on Mesa's llvmpipe.
 
 A context is current on one thread. With a thread to itself, ours never displaces the calling program's, and any number
-of the caller's threads share it.
+of the caller's threads share it. Calls run in the order in which they are submitted, so a caller can prepare the next
+frame while the last one is drawn.
 """
 
 import ctypes
@@ -9,7 +10,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, wraps
 from itertools import count
@@ -40,6 +41,18 @@ def _gl_thread() -> tuple[ThreadPoolExecutor, int]:
 _starting = threading.Lock()
 
 
+def submit(function: Callable[P, R], *arguments: P.args, **keywords: P.kwargs) -> Future[R]:
+    """Queue a call on the context's thread."""
+    with _starting:
+        thread, process = _gl_thread()
+    if process != os.getpid():
+        raise DuofoldError(
+            "OpenGL cannot be used in a process that was forked after a render; "
+            'start the workers with multiprocessing.get_context("spawn")'
+        )
+    return thread.submit(function, *arguments, **keywords)
+
+
 def on_gl_thread(function: Callable[P, R]) -> Callable[P, R]:
     """Calls of `function` run on the context's thread, and the caller waits."""
 
@@ -47,14 +60,7 @@ def on_gl_thread(function: Callable[P, R]) -> Callable[P, R]:
     def call(*arguments: P.args, **keywords: P.kwargs) -> R:
         if hasattr(_this_thread, "is_gl"):
             return function(*arguments, **keywords)
-        with _starting:
-            thread, process = _gl_thread()
-        if process != os.getpid():
-            raise DuofoldError(
-                "OpenGL cannot be used in a process that was forked after a render; "
-                'start the workers with multiprocessing.get_context("spawn")'
-            )
-        return thread.submit(function, *arguments, **keywords).result()
+        return submit(function, *arguments, **keywords).result()
 
     return call
 

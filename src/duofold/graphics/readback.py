@@ -1,8 +1,7 @@
-"""Frames in the driver's own buffers. The driver copies each region into its place, and the encoder reads it there."""
+"""Frames in the driver's own buffers. The driver copies the dirty region into place, and the encoder reads it there."""
 
 import ctypes
 import weakref
-from collections.abc import Sequence
 
 import moderngl
 import numpy as np
@@ -22,7 +21,7 @@ class ReadbackBuffer:
         self._driver, self._size, self.pixel_format = driver(), size, pixel_format
         _, _, width, height = self._whole = whole_canvas(size)
         self.background: object = None
-        self.dirty: tuple[Region, ...] = ()
+        self.dirty = self._whole
         self._nbytes = width * height * sum(BLOCK_BYTES.get(pixel_format, [32])) // 8
         self._buffer = self._driver.gl.buffer(reserve=1)
         self._mapped = False
@@ -32,8 +31,8 @@ class ReadbackBuffer:
             self._buffer, "glBufferData", ctypes.c_ssize_t(self._nbytes + 4 * width), None, _STREAM_READ
         )
 
-    def read(self, source: moderngl.Framebuffer, regions: Sequence[Region]) -> None:
-        """Queue a copy of `regions`, in `source`'s own texels: RGBA pixels, or the blocks of yuv.frag."""
+    def read(self, source: moderngl.Framebuffer, region: Region) -> None:
+        """Queue a copy of `region`, in `source`'s own texels: RGBA pixels, or the blocks of yuv.frag."""
         if self._mapped:
             self._driver.on_buffer(self._buffer, "glUnmapBuffer")
             self._mapped = False
@@ -46,9 +45,8 @@ class ReadbackBuffer:
             planes = [(start, texel, 2 * width if texel == 4 else width // 2) for start, texel in blocks]
         for attachment, (start, texel, row) in enumerate(planes):
             self._driver.call("glPixelStorei", _PACK_ROW_LENGTH, row // texel)
-            for region in regions:
-                offset = start + region.y * row + region.x * texel
-                source.read_into(self._buffer, region, texel, attachment, write_offset=offset)
+            offset = start + region.y * row + region.x * texel
+            source.read_into(self._buffer, region, texel, attachment, write_offset=offset)
         self._driver.call("glPixelStorei", _PACK_ROW_LENGTH, 0)
 
     def map(self, pool: list["ReadbackBuffer"]) -> Pixels:

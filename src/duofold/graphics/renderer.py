@@ -2,23 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from concurrent.futures import Future
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from duofold.graphics.compositing import Compositor
-from duofold.graphics.context import driver, on_gl_thread
+from duofold.graphics.context import driver, on_gl_thread, submit
 from duofold.graphics.draws import Draw, draw_list
 from duofold.graphics.frame_state import FrameState
 from duofold.graphics.geometry import draw_array, part_buffer
 from duofold.graphics.glsl import BINDINGS, compiled
 from duofold.graphics.readback import ReadbackBuffer
-from duofold.graphics.regions import Region, covering, dirty_regions, whole_canvas
+from duofold.graphics.regions import Region, touched_region, whole_canvas
 from duofold.graphics.smear import Motion
 from duofold.graphics.textures import TRANSPARENT, Background, Bindable, Textures
-from duofold.graphics.uniforms import FRAME, frame_block
+from duofold.graphics.uniforms import frame_block
 from duofold.pixels import PixelFormat, Pixels
 
 T = TypeVar("T", bound=Textures, covariant=True)
@@ -37,6 +39,15 @@ class Sample(NamedTuple, Generic[T]):
     motion: Motion | None = None
 
 
+class DrawPacket(NamedTuple):
+    """All that can be worked out for a sample before its turn on the context's thread. `blocks` are by their names."""
+
+    sample: Sample[Textures]
+    draws: tuple[Draw, ...]
+    blocks: dict[str, NDArray[np.float32]]
+    atlases: list[Bindable]
+
+
 class Renderer:
     """The canvas holds premultiplied RGBA with its top row first."""
 
@@ -51,78 +62,82 @@ class Renderer:
         self.scales_video = not self.is_software  # on a processor, swscale takes a fifth of the shaders' time
         self._canvas = self._driver.target(self.whole[2:])
         self._compositor = self.compositor_type(self.whole)
-        self._frame = self._driver.gl.buffer(reserve=4 * FRAME.size, dynamic=True)
+        self._blocks = defaultdict[str, moderngl.Buffer](partial(self._driver.gl.buffer, reserve=16, dynamic=True))
         self._recorded: tuple[object, list[Callable[[], None]]] = None, []
         self._atlases: list[Bindable] = []  # of the sample that is being drawn
         self._pools: defaultdict[PixelFormat, list[ReadbackBuffer]] = defaultdict(list)
 
-    @on_gl_thread
     def warm_up(self, sample: Sample[Textures]) -> None:
         """A driver finishes compiling a program when it first draws with it."""
-        self._draw(sample)
+        submit(self._draw, self._packet(sample)).result()
 
-    @on_gl_thread
-    def start(self, samples: Sequence[Sample[Textures]], pixel_format: PixelFormat) -> ReadbackBuffer:
-        """Draw a frame and queue its copy. A GPU goes on to the next frame meanwhile."""
+    def start(self, samples: Sequence[Sample[Textures]], pixel_format: PixelFormat) -> Future[ReadbackBuffer]:
+        """Queue a frame's drawing and its copy. It reads the atlases as the calls so far leave them."""
+        return submit(self._render, list(map(self._packet, samples)), self.dirty_region(samples), pixel_format)
+
+    def dirty_region(self, samples: Sequence[Sample[Textures]]) -> Region:
+        """Outside it, the frame is its first sample's background."""
+        is_dissolving = any(sample.textures.background is not samples[0].textures.background for sample in samples)
+        return self.whole if is_dissolving else touched_region([sample.state for sample in samples], self.size)
+
+    def finish(self, started: Future[ReadbackBuffer]) -> Future[Pixels]:
+        """The frame: RGBA with straight alpha, or planar YUV. It is read-only, and lasts while it is held."""
+        return submit(lambda: (buffer := started.result()).map(self._pools[buffer.pixel_format]))
+
+    def _packet(self, sample: Sample[Textures]) -> DrawPacket:
+        state = sample.state
+        atlases = [texture.atlas_at(state, self.size) for texture in sample.textures.pyramids]
+        draws = draw_list(state) if sample.draws is None else sample.draws
+        return DrawPacket(sample, draws, {"Frame": frame_block(state)}, atlases)
+
+    def _render(self, packets: list[DrawPacket], dirty: Region, pixel_format: PixelFormat) -> ReadbackBuffer:
         self._driver.gl.gc()
-        pool, background = self._pools[pixel_format], samples[0].textures.background
-        is_dissolving = any(sample.textures.background is not background for sample in samples)
-        buffer = pool.pop() if pool else ReadbackBuffer(self.size, pixel_format)
-        states, motion = [sample.state for sample in samples], samples[0].motion
-        dirty = (self.whole,) if is_dissolving else dirty_regions(states, self.size, joined=bool(motion))
-        stale = covering(buffer.dirty, dirty) if buffer.background is background else [self.whole]
-        regions: Sequence[Region] = [reduce(Region.union, stale)]  # more calls would cost what the corners save
+        pool, first = self._pools[pixel_format], packets[0].sample
+        buffer, background = pool.pop() if pool else ReadbackBuffer(self.size, pixel_format), first.textures.background
+        region = buffer.dirty.union(dirty) if buffer.background is background else self.whole
         buffer.background, buffer.dirty = background, dirty
 
-        source = self._canvas if len(samples) == 1 else self._compositor.mean
+        source = self._canvas if len(packets) == 1 else self._compositor.mean
         if source is not self._canvas:
             source.clear()
-        for sample in samples:
+        for packet in packets:
+            state, textures, weight, *_ = packet.sample
             # A mirror floor erases part of the canvas, so then the background goes in last, underneath.
-            behind, erases = sample.textures.background, sample.state.shows_reflection
-            self._clear(TRANSPARENT if erases else behind, regions)
-            self._draw(sample)
-            if erases and not behind.is_transparent:
-                self._compositor.put_under(self._canvas, behind, regions)
-            if sample.state.overlays:
-                self._compositor.put_over(self._canvas, self.size, sample.state.overlays)
+            self._clear(TRANSPARENT if state.shows_reflection else textures.background, region)
+            self._draw(packet)
+            if state.shows_reflection and not textures.background.is_transparent:
+                self._compositor.put_under(self._canvas, textures.background, region)
+            if state.overlays:
+                self._compositor.put_over(self._canvas, self.size, state.overlays)
             if source is not self._canvas:
-                self._compositor.add_to_mean(self._canvas, sample.weight, regions)
-        if motion:
-            self._compositor.smear_mean(source := self._canvas, motion, regions, dirty[0])
+                self._compositor.add_to_mean(self._canvas, weight, region)
+        if first.motion:
+            self._compositor.smear_mean(source := self._canvas, first.motion, region, dirty)
         if pixel_format != "rgba" or background.is_transparent or source is not self._canvas:
             self._driver.settle()
-            source, regions = self._compositor.convert(source, pixel_format, regions)
+            source, region = self._compositor.convert(source, pixel_format, region)
         self._driver.settle()
-        buffer.read(source, regions)
+        buffer.read(source, region)
         return buffer
 
-    @on_gl_thread
-    def finish(self, buffer: ReadbackBuffer) -> Pixels:
-        """Wait for a frame: RGBA with straight alpha, or planar YUV. It is read-only, and lasts while it is held."""
-        return buffer.map(self._pools[buffer.pixel_format])
-
-    def _clear(self, background: Background, _regions: Sequence[Region]) -> None:
+    def _clear(self, background: Background, _region: Region) -> None:
         if isinstance(background.fill, tuple):
             self._canvas.clear(color=background.fill)
         else:
             self._driver.gl.copy_framebuffer(self._canvas, background.framebuffer)
 
-    def _draw_list(self, sample: Sample[Textures]) -> tuple[Draw, ...]:
-        return draw_list(sample.state)
-
-    def _draw(self, sample: Sample[Textures]) -> None:
-        state = sample.state
+    def _draw(self, packet: DrawPacket) -> None:
+        state = packet.sample.state
         self._canvas.viewport = (0, 0, *self.size)
         self._canvas.use()
-        self._frame.orphan()
-        self._frame.write(frame_block(state))
-        self._frame.bind_to_uniform_block(BINDINGS["Frame"])
-        draws = self._draw_list(sample) if sample.draws is None else sample.draws
-        key = draws, state.camera.focal_px(self.size), state.finish
+        for name, block in packet.blocks.items():
+            self._blocks[name].orphan(block.nbytes)
+            self._blocks[name].write(block)
+            self._blocks[name].bind_to_uniform_block(BINDINGS[name])
+        key = packet.draws, state.camera.focal_px(self.size), state.finish
         if self._recorded[0] != key:
-            self._recorded = key, self._record(draws, state)
-        self._atlases[:] = (texture.atlas_at(state, self.size) for texture in sample.textures.pyramids)
+            self._recorded = key, self._record(packet.draws, state)
+        self._atlases[:] = packet.atlases
         for call in self._recorded[1]:
             call()
         self._atlases.clear()

@@ -16,7 +16,6 @@ from duofold.media.inputs.fitting import WHOLE
 from duofold.model.parts import Part, parts_of
 from duofold.pixels import Pixels
 from duofold.playback.demand import Demand
-from duofold.playback.textures import Update
 from duofold.scene.scene import Scene
 
 LEAST_PAIRS = 1000
@@ -76,7 +75,7 @@ def filled_atlas(film: Film) -> tuple[BlurPyramid, Pixels]:
     """The layout and texels of the inner picture's blur pyramid, at the first frame's scale and with every level."""
     texture, state = film.prepared.pyramids[0], film.prepared.exposure(0)[0].state
     pyramid = texture.pyramid_at(state, film.scene.size)
-    texture.update([Update(pyramid, Demand(WHOLE, every_column(pyramid)))])
+    texture.update({pyramid: Demand(WHOLE, every_column(pyramid))})
     return pyramid, texture.atlas_at(state, film.scene.size).read()
 
 

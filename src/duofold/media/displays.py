@@ -83,6 +83,7 @@ class Source:
         box = _in_tiles(window if is_as_stored else WHOLE, size)
         if self._shown and self._shown[0] is frame and self._shown[1] == (size, sharpening, box):
             return self._shown[2]
+        self._shown = None  # so that the next can have its memory
         if box != (0, 0, *size):
             crop = box[0] / size[0], box[1] / size[1], box[2] / size[0], box[3] / size[1]
             pixels = self._footage.scale(frame, crop, (box[2] - box[0], box[3] - box[1]), sharpening)

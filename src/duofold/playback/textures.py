@@ -2,9 +2,8 @@
 
 import weakref
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import NamedTuple
 
 from duofold.effect.passes import every_column
 from duofold.effect.pyramid import BlurPyramid, Scales
@@ -21,19 +20,12 @@ from duofold.playback.memory import return_freed_memory
 _PASSING_FRAMES = 8  # a recording's frame that shows for longer is likely to stay
 
 
-class Update(NamedTuple):
-    """What one atlas must hold for a frame. A still has no `picture`: it is scaled only if the atlas lacks it."""
-
-    pyramid: BlurPyramid
-    demand: Demand
-    picture: Patch | StagedFrame | None = None
-
-
 class DisplayTexture:
     """`source`, fitted to a display of `shape`. It holds an atlas for each scale at which the last frame showed it."""
 
     def __init__(self, source: Source, device: Device, shape: Display) -> None:
         self.source, self.scales = source, Scales.of(device, shape, source.native_width)
+        self.revision = 0  # how many pictures it has been given
         self._atlases: dict[BlurPyramid, Atlas] = {}
         self._shown: dict[BlurPyramid, Callable[[], object]] = {}  # weak references, so that pixels go once written
         self._blurs: Counter[BlurPyramid] = Counter()  # since the picture was last written
@@ -57,34 +49,29 @@ class DisplayTexture:
         """Whether a still has every level at that scale, so that it does not matter what a frame reads."""
         return not self.source.moving and self._blurs[pyramid] > 1 and pyramid in self._shown
 
-    def fetch(self, pyramid: BlurPyramid, demand: Demand, time_s: float | None, *, as_planes: bool) -> Update:
-        """Decode a recording's frame, and scale it unless it can go `as_planes`. This may run a frame ahead."""
-        if time_s is None:
-            return Update(pyramid, demand)
-        planes = self.source.planes(time_s) if as_planes else None
-        if not planes:
-            return Update(pyramid, demand, self.source.patch(time_s, pyramid.size, pyramid.sharpening, demand.window))
-        if not self._staged or self._staged.planes is not planes:
-            self._staged = self._uploads.stage(planes)
-        return Update(pyramid, demand, self._staged)
+    def update(
+        self, demands: Mapping[BlurPyramid, Demand], time_s: float | None = None, *, as_planes: bool = False
+    ) -> None:
+        """Make ready for one frame, and let go of the atlases that it does not need.
 
-    def update(self, updates: list[Update]) -> None:
-        """Make ready for one frame. The atlases that it does not need are let go."""
-        pyramids = [update.pyramid for update in updates]
-        spares = [self._atlases.pop(old) for old in list(self._atlases) if old not in pyramids]
+        A recording's frame at `time_s` is scaled here, unless it can go to the driver `as_planes`.
+        """
+        spares = [self._atlases.pop(old) for old in list(self._atlases) if old not in demands]
         if spares:
-            spares = [spare for spare in spares if any(spare.pyramid.levels == new.levels for new in pyramids)]
+            spares = [spare for spare in spares if any(spare.pyramid.levels == new.levels for new in demands)]
             return_freed_memory()
-        self._shown = {pyramid: self._shown[pyramid] for pyramid in pyramids if pyramid in self._shown}
-        for pyramid, demand, picture in updates:
+        self._shown = {pyramid: self._shown[pyramid] for pyramid in demands if pyramid in self._shown}
+        for pyramid, demand in demands.items():
             if pyramid not in self._atlases:
                 self._atlases[pyramid] = Atlas(pyramid, spares.pop() if spares else None)
             atlas = self._atlases[pyramid]
+            picture = None if time_s is None else self._frame(pyramid, demand, time_s, as_planes)
             token = picture.pixels if isinstance(picture, Patch) else picture or self.source
             if pyramid not in self._shown or self._shown[pyramid]() is not token:
                 self.wait()
                 atlas.fill(picture or self._still(pyramid), demand.columns)
                 self._shown[pyramid], self._blurs[pyramid] = weakref.ref(token), int(bool(demand.columns))
+                self.revision += 1
             elif lacking := atlas.lacking(demand.columns):
                 # A picture that stays gets whole levels, rather than a little more of them in every frame.
                 whole = every_column(pyramid)
@@ -107,7 +94,7 @@ class DisplayTexture:
     def load(self, state: FrameState, size: Size) -> None:
         """Have a still picture in the atlas for `state`, even if that does not show it."""
         if not self.source.moving:
-            self.update([Update(self.pyramid_at(state, size), Demand(WHOLE, {}))])
+            self.update({self.pyramid_at(state, size): Demand(WHOLE, {})})
 
     def wait(self) -> None:
         """Until `preload` has done with the source."""
@@ -119,6 +106,14 @@ class DisplayTexture:
         self.wait()
         self._atlases, self._shown, self._uploads, self._staged = {}, {}, VideoUploads(), None
         self.source.release()
+
+    def _frame(self, pyramid: BlurPyramid, demand: Demand, time_s: float, as_planes: bool) -> Patch | StagedFrame:
+        planes = self.source.planes(time_s) if as_planes else None
+        if not planes:
+            return self.source.patch(time_s, pyramid.size, pyramid.sharpening, demand.window)
+        if not self._staged or self._staged.planes is not planes:
+            self._staged = self._uploads.stage(planes)
+        return self._staged
 
     def _still(self, pyramid: BlurPyramid) -> Patch:
         return self.source.patch(0.0, pyramid.size, pyramid.sharpening)

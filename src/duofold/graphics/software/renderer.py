@@ -1,17 +1,14 @@
 """The renderer for llvmpipe."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from duofold.graphics.compositing import CONVERSIONS, Compositor, viewport_square
-from duofold.graphics.context import on_gl_thread
-from duofold.graphics.draws import Draw, draw_list
-from duofold.graphics.glsl import BINDINGS, Program, compiled
+from duofold.graphics.glsl import Program, compiled
 from duofold.graphics.regions import Region
-from duofold.graphics.renderer import Renderer, Sample
+from duofold.graphics.renderer import DrawPacket, Renderer, Sample
 from duofold.graphics.software.culling import occlusion
 from duofold.graphics.software.draws import Case, mapped_panels, prefetched, rewritten
 from duofold.graphics.textures import UPLOAD_ROWS, Background, Colour, Textures
@@ -42,28 +39,23 @@ class LlvmpipeRenderer(Renderer):
     compositor_type = PrefetchingCompositor
     _compositor: PrefetchingCompositor
 
-    @on_gl_thread
-    def __init__(self, size: tuple[int, int]) -> None:
-        super().__init__(size)
-        self._culling = self._driver.gl.buffer(reserve=16, dynamic=True)
-
-    def _clear(self, background: Background, regions: Sequence[Region]) -> None:
-        """llvmpipe would fill the whole canvas, or draw each region, more slowly than this upload."""
+    def _clear(self, background: Background, region: Region) -> None:
+        """llvmpipe would fill the whole canvas, or draw the region, more slowly than this upload."""
         if not isinstance(background.fill, tuple):
-            return super()._clear(background, regions)
+            return super()._clear(background, region)
         pixels, canvas = _filled(background.fill, self.whole.width * UPLOAD_ROWS), self._canvas.color_attachments[0]
-        for x, y, width, height in regions:
-            for top in range(y, y + height, UPLOAD_ROWS):
-                rows = min(UPLOAD_ROWS, y + height - top)
-                canvas.write(pixels[: width * rows], (x, top, width, rows))  # type: ignore[union-attr]
+        x, y, width, height = region
+        for top in range(y, y + height, UPLOAD_ROWS):
+            rows = min(UPLOAD_ROWS, y + height - top)
+            canvas.write(pixels[: width * rows], (x, top, width, rows))  # type: ignore[union-attr]
         return None
 
-    def _draw_list(self, sample: Sample[Textures]) -> tuple[Draw, ...]:
-        state, effect = sample.state, sample.state.effect
+    def _packet(self, sample: Sample[Textures]) -> DrawPacket:
+        packet, state, effect = super()._packet(sample), sample.state, sample.state.effect
+        if sample.draws is not None:
+            return packet
         hidden, hinge_walls_hidden, *limits = occlusion(state)
-        self._culling.orphan()
-        self._culling.write(np.array(limits, np.float32))
-        self._culling.bind_to_uniform_block(BINDINGS["Culling"])
+        packet.blocks["Culling"] = np.array([*limits, 0, 0], np.float32)
         is_sharp = not effect.surface_mapping and not sample.textures.pyramids[0].is_minified(state, self.size)
         is_lifted, is_cubic = 0 < state.pose.fold_deg < 180, effect.blur_exponent == 3
         (_, y, z), pose = state.eye.still, state.pose
@@ -73,11 +65,11 @@ class LlvmpipeRenderer(Renderer):
             hidden, hinge_walls_hidden, is_sharp, is_lifted, is_cubic, state.eye.leaf[2] > 0, is_square_on, are_plain
         )
         case = case._replace(mapped=mapped_panels(state, self.size))
-        return prefetched(rewritten(draw_list(state), case), -(-self.size[1] // TILE))
+        return packet._replace(draws=prefetched(rewritten(packet.draws, case), -(-self.size[1] // TILE)))
 
-    def _draw(self, sample: Sample[Textures]) -> None:
+    def _draw(self, packet: DrawPacket) -> None:
         with self._compositor.query:
-            super()._draw(sample)
+            super()._draw(packet)
 
 
 @lru_cache(maxsize=1)
