@@ -33,16 +33,17 @@ $(BIN)/python:
 	PYTHON='$(PYTHON)' tools/make-venv
 	touch $@
 
+# The newest glcontext, which moderngl uses, has no wheel for Python 3.15 and would need a compiler.
 .venv/product: pyproject.toml .venv/made
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --prefer-binary --editable .
 	touch $@
 
 .venv/tools: .venv/product
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --prefer-binary --editable '.[dev]'
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json
-	@command -v npm >/dev/null || tools/install-packages npm
+	@command -v npm >/dev/null || { echo "The JavaScript's checks and tests need Node.js 26" >&2; exit 1; }
 	npm ci --no-audit --no-fund
 
 # If there is still no driver, the command that needs one says why.

@@ -13,7 +13,7 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  # Lint, types and every test, on the oldest Python. Debian has Chromium, WebKit and Firefox as packages.
+  # Lint, types and every test. Debian has Chromium, WebKit and Firefox as packages.
   linux:
     runs-on: ubuntu-latest
     container: debian:12
@@ -21,9 +21,12 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make python3
       - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
       - run: .ci/run
 
-  # The package as users install it, on the newest Python, with the tests that need no browser.
+  # The package as users install it, with the tests that need no browser.
   desktop:
     strategy:
       fail-fast: false
@@ -35,7 +38,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.14"
+          python-version: "3.15"
           cache: pip
       - name: Install Mesa, since Windows has only OpenGL 1.1 without a GPU
         if: runner.os == 'Windows'
@@ -44,6 +47,6 @@ jobs:
           C:\msys64\usr\bin\bash -lc "pacman -Sy --noconfirm mingw-w64-ucrt-x86_64-mesa"
           Copy-Item C:\msys64\ucrt64\bin\*.dll $env:pythonLocation
           Add-Content $env:GITHUB_ENV "GALLIUM_DRIVER=llvmpipe"
-      - run: python -m pip install ".[dev]"
+      - run: python -m pip install --prefer-binary ".[dev]"
       - run: duofold check
       - run: python -m pytest -m "not slow" --ignore tests/web

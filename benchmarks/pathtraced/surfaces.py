@@ -21,7 +21,7 @@ class Surface(NamedTuple):
     triangles: np.ndarray
     uv: np.ndarray | None = None
 
-    def moved(self, matrix: np.ndarray) -> "Surface":
+    def moved(self, matrix: np.ndarray) -> Surface:
         triangles = self.triangles if np.linalg.det(matrix) > 0 else self.triangles[:, ::-1]
         return self._replace(points=self.points @ matrix[:3, :3].T + matrix[:3, 3], triangles=triangles)
 

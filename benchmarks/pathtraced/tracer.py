@@ -105,7 +105,7 @@ def _surroundings(stage: Stage) -> dict[str, dict]:
     return things
 
 
-def _mesh(surface: Surface, material: dict) -> "mi.Mesh":
+def _mesh(surface: Surface, material: dict) -> mi.Mesh:
     properties = mi.Properties()
     for name, description in material.items():
         properties[name] = mi.load_dict(description)
@@ -132,7 +132,7 @@ class Tracer:
         materials, meshes = _materials(stage), self._meshes(90, np.eye(4))
         film = {"type": "hdrfilm", "width": size[0], "height": size[1], "pixel_format": "rgba"}
 
-        def scene(integrator: dict, pixel: dict, things: dict) -> "mi.Scene":
+        def scene(integrator: dict, pixel: dict, things: dict) -> mi.Scene:
             sensor = {"type": "perspective", "fov_axis": "y", "near_clip": 1.0, "far_clip": 1e6, "fov": 30.0}
             sensor |= {"film": film | {"rfilter": pixel}, "sampler": {"type": "multijitter"}}
             return mi.load_dict({"type": "scene", "integrator": integrator, "camera": sensor, **things}, optimize=False)
@@ -157,7 +157,7 @@ class Tracer:
         return {material: joined([*group]).moved(world_from_device) for material, group in groups}
 
     @staticmethod
-    def _traced(scene: "mi.Scene", meshes: dict[str, Surface], view: View, samples: int, seed: int) -> np.ndarray:
+    def _traced(scene: mi.Scene, meshes: dict[str, Surface], view: View, samples: int, seed: int) -> np.ndarray:
         values = mi.traverse(scene)
         for name, surface in meshes.items():
             values[f"{name}.vertex_positions"] = surface.points.astype(np.float32).ravel()

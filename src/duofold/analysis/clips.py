@@ -15,6 +15,7 @@ from duofold.analysis.masks import Planes, to_planes
 from duofold.errors import DuofoldError
 from duofold.media.inputs.colour import SRGB
 from duofold.media.inputs.recording import Recording
+lazy from duofold.media.inputs.pictures import is_picture
 
 Progress = Callable[[int, int], None] | None  # called with the work done and the total
 
@@ -26,8 +27,6 @@ def open_video(path: Path | str) -> Recording:
     try:
         return Recording(path)
     except DuofoldError:
-        from duofold.media.inputs.pictures import is_picture
-
         if is_picture(Path(path)):
             raise DuofoldError(f"{path} is a still picture; give a video, such as an MP4, MOV, WebM or GIF") from None
         raise
@@ -40,7 +39,7 @@ class Span(NamedTuple):
     end_s: float
 
     @classmethod
-    def of(cls, recording: Recording, start: float | None, end: float | None) -> "Span":
+    def of(cls, recording: Recording, start: float | None, end: float | None) -> Span:
         for name, value in (("start", start), ("end", end)):
             if value is not None and not 0 <= value < math.inf:
                 raise DuofoldError(f"{name} cannot be {value:g}; give seconds from the first frame, 0 or more")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+lazy from scipy import ndimage
 
 Planes = NDArray[np.uint8]  # (3, h, w): planar RGB, so that every step runs along whole rows
 Mask = NDArray[np.bool_]
@@ -86,8 +87,6 @@ def bounding_box(mask: Mask) -> BoundingBox | None:
 
 def fill_holes(mask: Mask) -> Mask:
     """One labelling pass, where SciPy's `binary_fill_holes` dilates until nothing changes."""
-    from scipy import ndimage
-
     gaps = np.ones((mask.shape[0] + 2, mask.shape[1] + 2), bool)
     np.logical_not(mask, out=gaps[1:-1, 1:-1])
     regions, _ = ndimage.label(gaps)

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+lazy from scipy import fft, ndimage
+lazy from scipy.optimize import minimize_scalar
 
 from duofold.analysis.masks import BoundingBox, to_planes
 from duofold.errors import DuofoldError, DuofoldWarning
@@ -82,8 +84,6 @@ class _Regression:
     """
 
     def __init__(self, sharp: np.ndarray, blurred: np.ndarray, usable: np.ndarray, factor: int) -> None:
-        from scipy import fft
-
         self.sharp, self.blurred, self.usable, self.factor = sharp, blurred, usable, factor
         self._spectrum = fft.dctn(sharp.astype(np.float32), axes=(1, 2))
         self._height, self._width = sharp.shape[1:]
@@ -91,8 +91,6 @@ class _Regression:
         self._grid = [0.0, *np.geomspace(0.4 * factor, self.ceiling, 11).tolist()]
 
     def blur(self, sigma: float) -> np.ndarray:
-        from scipy import fft
-
         rows, columns = (_response(sigma / self.factor, length) for length in (self._height, self._width))
         return np.asarray(fft.idctn(self._spectrum * rows[:, None] * columns, axes=(1, 2)))
 
@@ -132,8 +130,6 @@ class _Regression:
         return min(self.fit(0.0, samples), self.fit(sigma, samples), key=lambda found: round(found.rmse, 3)), samples
 
     def _minimise(self, low: float, high: float, samples: np.ndarray) -> float:
-        from scipy.optimize import minimize_scalar
-
         options = {"xatol": 2e-4 * high}
         return float(minimize_scalar(lambda s: self.fit(s, samples).rmse ** 2, bounds=(low, high), options=options).x)
 
@@ -171,8 +167,6 @@ def _response(sigma: float, length: int) -> np.ndarray:
 
 def _busiest(shrunk: np.ndarray, factor: int, side: int) -> BoundingBox:
     """The square, in full-size pixels, with the most detail in its middle."""
-    from scipy import ndimage
-
     detail = np.abs(ndimage.laplace(shrunk.sum(axis=0, dtype=np.float32)))
     centre = np.unravel_index(ndimage.uniform_filter(detail, side // factor // 2).argmax(), detail.shape)
     limits = np.multiply(detail.shape, factor)

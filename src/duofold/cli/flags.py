@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from inspect import Parameter, signature
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
 from duofold.scene.options import OPTIONS, Option
 
-Command = TypeVar("Command", bound=Callable[..., None])
 
-
-def with_scene_flags(command: Command) -> Command:
+def with_scene_flags[Command: Callable[..., None]](command: Command) -> Command:
     """Give `command` a flag for each option, in place of its `**options`. A flag that is not given passes None."""
     own = [parameter for parameter in signature(command).parameters.values() if parameter.kind != Parameter.VAR_KEYWORD]
     flags = [_parameter(option) for option in OPTIONS if option.flag]

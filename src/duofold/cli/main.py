@@ -9,6 +9,7 @@ import sys
 import warnings
 from functools import cache, partial
 from importlib import import_module
+lazy from importlib.metadata import version
 
 import typer
 
@@ -30,8 +31,6 @@ _ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTE
 
 def _version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         print(f"duofold {version('duofold')}")
         raise typer.Exit
 

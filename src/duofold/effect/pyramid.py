@@ -41,10 +41,10 @@ class Grid(NamedTuple):
     length: int
 
     @classmethod
-    def pixels(cls, length: int) -> "Grid":
+    def pixels(cls, length: int) -> Grid:
         return cls(0.5 / length, 1 / length, length)
 
-    def thinned(self, length: int) -> "Grid":
+    def thinned(self, length: int) -> Grid:
         """Fewer texels between the same first and last."""
         return Grid(self.first, self.step * (self.length - 1) / (length - 1), length)
 
@@ -63,7 +63,7 @@ class Level(NamedTuple):
     y: int = 0
 
     @classmethod
-    def of_size(cls, size: tuple[int, int]) -> "Level":
+    def of_size(cls, size: tuple[int, int]) -> Level:
         return cls(*(Grid.pixels(side) for side in size))  # type: ignore[arg-type]
 
     @property
@@ -125,7 +125,7 @@ class Scales(NamedTuple):
     width: int
 
     @classmethod
-    def of(cls, device: Device, display: Display, native_width: int) -> "Scales":
+    def of(cls, device: Device, display: Display, native_width: int) -> Scales:
         """A picture that is smaller than the model's is enlarged to that by Lanczos, not bilinearly."""
         return cls(device, display, max(native_width, round(PICTURE_WIDTH_PX / device.inner.aspect * display.aspect)))
 

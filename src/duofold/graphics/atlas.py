@@ -24,7 +24,7 @@ def filter_program(defines: tuple[str, ...]) -> Program:
 class Atlas:
     """Its textures are allocated on first use. If a fill fails, each later use raises its error."""
 
-    def __init__(self, pyramid: BlurPyramid, spare: "Atlas | None" = None) -> None:
+    def __init__(self, pyramid: BlurPyramid, spare: Atlas | None = None) -> None:
         """It takes over the textures of a `spare` atlas that are of the right size."""
         self.pyramid = pyramid
         self._made: dict[int, range] = {}

@@ -14,7 +14,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, wraps
 from itertools import count
-from typing import ParamSpec, TypeVar
 
 import moderngl
 import numpy as np
@@ -26,8 +25,6 @@ INSTALL_DRIVER = "sudo apt-get install -y libegl1 libgl1 libgl1-mesa-dri"
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software")
 _TEXTURE_2D, _UNPACK_ROW_LENGTH, _RGBA, _UNSIGNED_BYTE = 0x0DE1, 0x0CF2, 0x1908, 0x1401
 _COPY_READ_BUFFER = 0x8F36
-P = ParamSpec("P")
-R = TypeVar("R")
 
 _this_thread = threading.local()
 
@@ -41,7 +38,7 @@ def _gl_thread() -> tuple[ThreadPoolExecutor, int]:
 _starting = threading.Lock()
 
 
-def submit(function: Callable[P, R], *arguments: P.args, **keywords: P.kwargs) -> Future[R]:
+def submit[**P, R](function: Callable[P, R], *arguments: P.args, **keywords: P.kwargs) -> Future[R]:
     """Queue a call on the context's thread."""
     with _starting:
         thread, process = _gl_thread()
@@ -53,7 +50,7 @@ def submit(function: Callable[P, R], *arguments: P.args, **keywords: P.kwargs) -
     return thread.submit(function, *arguments, **keywords)
 
 
-def on_gl_thread(function: Callable[P, R]) -> Callable[P, R]:
+def on_gl_thread[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Calls of `function` run on the context's thread, and the caller waits."""
 
     @wraps(function)

@@ -49,7 +49,7 @@ class ReadbackBuffer:
             source.read_into(self._buffer, region, texel, attachment, write_offset=offset)
         self._driver.call("glPixelStorei", _PACK_ROW_LENGTH, 0)
 
-    def map(self, pool: list["ReadbackBuffer"]) -> Pixels:
+    def map(self, pool: list[ReadbackBuffer]) -> Pixels:
         """Wait for the copy, and give a read-only view of it. The buffer joins `pool` when no view is left."""
         whole_range = ctypes.c_ssize_t(0), ctypes.c_ssize_t(self._nbytes)
         address = self._driver.on_buffer(self._buffer, "glMapBufferRange", *whole_range, _MAP_READ_BIT)

@@ -18,10 +18,10 @@ class Region(NamedTuple):
     width: int
     height: int
 
-    def in_blocks(self) -> "Region":
+    def in_blocks(self) -> Region:
         return Region(self.x // 4, self.y // 2, self.width // 4, self.height // 2)
 
-    def union(self, other: "Region") -> "Region":
+    def union(self, other: Region) -> Region:
         """The least region that holds both."""
         x, y = min(self.x, other.x), min(self.y, other.y)
         right = max(self.x + self.width, other.x + other.width)

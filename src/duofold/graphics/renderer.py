@@ -23,10 +23,10 @@ from duofold.graphics.textures import TRANSPARENT, Background, Bindable, Texture
 from duofold.graphics.uniforms import frame_block
 from duofold.pixels import PixelFormat, Pixels
 
-T = TypeVar("T", bound=Textures, covariant=True)
+T = TypeVar("T", bound=Textures, covariant=True)  # mypy would infer that a named tuple is invariant
 
 
-class Sample(NamedTuple, Generic[T]):
+class Sample(NamedTuple, Generic[T]):  # noqa: UP046
     """A frame is the weighted mean of its samples. `draws` replaces the state's own list, to inspect some parts.
 
     With motion blur, all of a frame's samples have the same `motion`.

@@ -27,7 +27,7 @@ class VideoUploads:
         self._spare: defaultdict[int, list[moderngl.Buffer]] = defaultdict(list)
         self._textures: list[moderngl.Texture] = []
 
-    def stage(self, planes: Planes) -> "StagedFrame":
+    def stage(self, planes: Planes) -> StagedFrame:
         buffers, addresses = self._mapped([plane.nbytes for plane in planes.planes])
         for address, plane in zip(addresses, planes.planes, strict=True):
             ctypes.memmove(address, plane.ctypes.data, plane.nbytes)

@@ -23,6 +23,7 @@ from duofold.model.poses import NAMED_POSES
 from duofold.pixels import Patch, Pixels, Planes
 from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
+lazy from duofold.media import lockscreen
 
 _TILE, _TILE_MARGIN = 64, 12
 _FULL_WIDTH = (0.0, 1.0)
@@ -218,8 +219,6 @@ def open_displays(scene: Scene) -> Displays:
                     window=window,
                     pose=scene.pose if on_its_side else None,
                 )
-            from duofold.media import lockscreen
-
             is_cover = display is device.cover or window != _FULL_WIDTH
             overlay = partial(lockscreen.overlay, clock=scene.clock, date=scene.date, window=window)
             overlay = partial(overlay, display=device.cover if is_cover else display, is_cover=is_cover)
@@ -258,8 +257,6 @@ def open_displays(scene: Scene) -> Displays:
 
 
 def _wallpaper(device: Device) -> Footage:
-    from duofold.media import lockscreen
-
     return Procedural(lockscreen.landscape, device.inner.screenshot)
 
 

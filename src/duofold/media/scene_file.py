@@ -9,6 +9,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
+lazy import tomli_w
+
 from duofold.errors import DuofoldError, DuofoldWarning, located
 from duofold.media.inputs.files import read_start
 from duofold.media.outputs.targets import NamedFile
@@ -105,7 +107,6 @@ def format_table(table: dict[str, Any]) -> str:
 
 def _toml(table: dict[str, Any], prefix: str = "") -> str:
     """A point stays on one line, where the library would give each number its own."""
-    import tomli_w
 
     def name(key: str) -> str:
         return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")

@@ -51,20 +51,20 @@ class Camera:
 
     def view(self, points: Floats) -> Floats:
         """Points (n, 3) as (right, up, depth) from the eye."""
-        return (points - self.eye) @ self.axes.T
+        return np.asarray((points - self.eye) @ self.axes.T)
 
     def pixels(self, points: Floats, size: tuple[int, int]) -> Floats:
         """Points (n, 3) as (x, y) from the canvas's top left corner."""
         seen, focal = self.view(points), self.focal_px(size)
         return (seen[:, :2] / seen[:, 2:] + self.shift) * (focal, -focal) + (size[0] / 2, size[1] / 2)
 
-    def magnified(self, factor: float) -> "Camera":
+    def magnified(self, factor: float) -> Camera:
         """With a longer lens. The target keeps its place on the canvas."""
         (width, height), (right, up) = self.frame, self.shift
         return replace(self, frame=(width / factor, height / factor), shift=(right / factor, up / factor))
 
-    def toward(self, other: "Camera", share: float, size: tuple[int, int]) -> "Camera":
-        """Part of the way to `other`: round the target, at a steady rate of zoom, and straight across the canvas."""
+    def toward(self, other: Camera, share: float, size: tuple[int, int]) -> Camera:
+        """Part of the way to `other`: round the target, zooming steadily, and straight across the canvas."""
         if share <= 0 or share >= 1:
             return other if share >= 1 else self
 
@@ -81,7 +81,10 @@ class Camera:
         travelled = (pixel - start) / (end - start) if abs(end - start) > 1e-6 * start else share
         target = np.add(self.target, np.subtract(other.target, self.target) * travelled)
         distance = exp(mixed(log(self.distance), log(other.distance)))
-        eye, focal = orbit(target, distance, *map(turned, self.angles_deg, other.angles_deg)), distance / pixel
+        eye, focal = (
+            orbit(target, distance, *map(turned, self.angles_deg, other.angles_deg, strict=False)),
+            distance / pixel,
+        )
         right, up = (mixed(a * focals[0], b * focals[1]) / focal for a, b in zip(self.shift, other.shift, strict=True))
         frame = size[0] / 2 / focal, size[1] / 2 / focal
         return Camera(vector(eye), vector(target), frame, (right, up), turned(self.roll_deg, other.roll_deg))

@@ -27,4 +27,4 @@ def device_from_spine(device: Device, theta: float) -> Floats:
 
 def transform(matrix: Floats, points: Floats) -> Floats:
     """Apply a 4 × 4 rigid matrix to points (..., 3)."""
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
+    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])

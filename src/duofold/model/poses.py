@@ -60,13 +60,13 @@ class Pose:
         return np.asarray(np.asarray(points) @ self.world_from_device.T + self.position)
 
     def in_device(self, points: ArrayLike) -> Floats:
-        return np.asarray(np.subtract(points, self.position) @ self.world_from_device)
+        return np.asarray((np.asarray(points) - self.position) @ self.world_from_device)
 
     def reflected(self, points: ArrayLike) -> Floats:
         """The images in the floor of points (..., 3) in the world's axes."""
-        return np.asarray(np.add(np.multiply(points, (1, -1, 1)), (0, 2 * self.floor_y, 0)))
+        return np.asarray(np.asarray(points) * (1, -1, 1) + (0, 2 * self.floor_y, 0))
 
-    def toward(self, other: "Pose", share: float) -> "Pose":
+    def toward(self, other: Pose, share: float) -> Pose:
         """Part of the way to `other`, a pose of the same device. It turns the short way."""
 
         def mixed(start: float, end: float) -> float:
@@ -75,7 +75,7 @@ class Pose:
         floor_y = (
             inf if isinf(self.fixed_floor_y) and isinf(other.fixed_floor_y) else mixed(self.floor_y, other.floor_y)
         )
-        position = vector(list(map(mixed, self.position, other.position)))
+        position = vector(list(map(mixed, self.position, other.position, strict=False)))
         rotation = slerp(self.rotation, other.rotation, share)
         return Pose(self.device, mixed(self.fold_deg, other.fold_deg), rotation, position, floor_y)
 

@@ -23,7 +23,7 @@ class Eye(NamedTuple):
     leaf: Vector
 
     @classmethod
-    def at(cls, pose: Pose, in_world: ArrayLike) -> "Eye":
+    def at(cls, pose: Pose, in_world: ArrayLike) -> Eye:
         in_device, leaf = pose.in_device(in_world), pose.device_from_leaf
         return cls(vector(in_device), vector((in_device - leaf[:3, 3]) @ leaf[:3, :3]))
 

@@ -41,7 +41,7 @@ class Demand(NamedTuple):
     columns: Columns
 
     @classmethod
-    def of_all(cls, demands: Iterable["Demand"]) -> "Demand":
+    def of_all(cls, demands: Iterable[Demand]) -> Demand:
         windows: list[UnitRect] = []
         columns: dict[int, range] = {}
         for demand in demands:

@@ -9,15 +9,16 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from duofold.graphics.renderer import Sample, T
+from duofold.graphics.renderer import Sample
 from duofold.graphics.smear import Motion, box_corners
+from duofold.graphics.textures import Textures
 from duofold.scene.scene import Scene
 
 SHUTTER = 0.5  # of a frame's length
 MOST_INSTANTS = 48
 
 
-def exposed(
+def exposed[T: Textures](
     instant: Callable[[float, float], tuple[Sample[T], ...]], time_s: float, scene: Scene
 ) -> tuple[Sample[T], ...]:
     """One instant, or with motion blur enough of them that no steps show.

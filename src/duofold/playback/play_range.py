@@ -26,7 +26,7 @@ class PlayRange(NamedTuple):
     def time_in_recording(self, time_s: float) -> float:
         return max(min(self.from_s + time_s - self.start_s, self.to_s - _BEFORE_CUT_S), self.from_s)
 
-    def later(self, by_s: float) -> "PlayRange":
+    def later(self, by_s: float) -> PlayRange:
         """The same playback, on a clock that starts `by_s` later."""
         return self._replace(start_s=self.start_s - by_s)
 

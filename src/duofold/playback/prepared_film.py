@@ -16,6 +16,8 @@ from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
 from duofold.scene.shots import Shot, shots_of
 from duofold.scene.timeline import Rest, check_length, still_time
+lazy from duofold.media.inputs.sound import check_music
+lazy from duofold.media.lockscreen.text import shape
 
 TRANSITIONS_S = {"move": 1.0, "fade": 0.6, "cut": 0.0}
 KEPT_SHOTS = 4  # the first few keep what was decoded to check them; the rest decode it again in their turn
@@ -39,7 +41,7 @@ class PreparedShot(NamedTuple):
 class PreparedFilm:
     """Every mistake in `scene`, which has no variants, is found here. It takes over what it can use of `previous`."""
 
-    def __init__(self, scene: Scene, previous: "PreparedFilm | None" = None) -> None:
+    def __init__(self, scene: Scene, previous: PreparedFilm | None = None) -> None:
         self.scene = scene
         self.shots: list[PreparedShot] = []
         spare = previous.shots if previous else []
@@ -57,7 +59,7 @@ class PreparedFilm:
         if previous:
             previous.close(keeping=self)
 
-    def close(self, keeping: "PreparedFilm | None" = None) -> None:
+    def close(self, keeping: PreparedFilm | None = None) -> None:
         kept = [shot.prepared.displays for shot in keeping.shots] if keeping else []
         for shot in self.shots:
             if not any(shot.prepared.displays is displays for displays in kept):
@@ -151,13 +153,9 @@ class PreparedFilm:
 def _check_music_and_lock_screen(scene: Scene) -> None:
     """Neither is read until the film is under way."""
     if scene.music:
-        from duofold.media.inputs.sound import check_music
-
         check_music(scene.music)
     for key in ("clock", "date") if scene.shows_lock_screen else ():
         if key in scene.model_fields_set:
-            from duofold.media.lockscreen.text import shape
-
             shape(getattr(scene, key), key)
 
 

@@ -46,7 +46,7 @@ class View(NamedTuple):
     surface_mapping: float
     sweep: float
 
-    def toward(self, other: "View", share: float, size: tuple[int, int]) -> "View":
+    def toward(self, other: View, share: float, size: tuple[int, int]) -> View:
         """Flat or shut, both mappings show the same, so such a view takes the other's and no blur flashes by."""
         start, end = (
             max(self.surface_mapping, other.surface_mapping) if view.pose.fold_deg % 180 == 0 else view.surface_mapping
@@ -68,7 +68,7 @@ class PreparedScene:
         self,
         scene: Scene,
         displays: Displays,
-        previous: "PreparedScene | None" = None,
+        previous: PreparedScene | None = None,
         *,
         rest: Rest | None = None,
         carried: PlayRanges = (None, None),
@@ -82,7 +82,7 @@ class PreparedScene:
         self.camera_path = CameraPath(scene, self.device, self.timeline, close_up)
         self._states: dict[Moment, FrameState] = {}
 
-        def kept(stages: Stage) -> "PreparedScene | None":
+        def kept(stages: Stage) -> PreparedScene | None:
             return previous if previous and previous.scene.only(stages) == scene.only(stages) else None
 
         self.background: Background = same.background if (same := kept(Stage.BACKGROUND)) else _background(scene)
@@ -100,7 +100,7 @@ class PreparedScene:
         shape = device.cover if self.displays.has_own_cover else device.inner
         return inner, DisplayTexture(cover, device, shape) if cover else inner
 
-    def release(self, other: "PreparedScene") -> None:
+    def release(self, other: PreparedScene) -> None:
         """Free the memory of all that `other` does not share. It loads again if it is drawn."""
         self._states.clear()
         for mine, others in ((self.background, other.background), (self.titles, other.titles)):

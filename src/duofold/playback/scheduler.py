@@ -7,7 +7,6 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
-from typing import TypeVar
 
 from duofold.graphics.readback import ReadbackBuffer
 from duofold.graphics.renderer import Renderer
@@ -16,7 +15,6 @@ from duofold.playback.frame_cache import FrameCache
 from duofold.playback.prepared_scene import Exposure
 from duofold.playback.video_textures import update_textures
 
-Item = TypeVar("Item")
 Job = Future[ReadbackBuffer] | Pixels | None  # a frame to be drawn, one from the cache, or a repeat of the last
 
 
@@ -64,7 +62,7 @@ def _started(
             job = None
 
 
-def _delayed(items: Iterable[Item], count: int) -> Iterator[Item]:
+def _delayed[Item](items: Iterable[Item], count: int) -> Iterator[Item]:
     """Each item once `count` more have been made."""
     queue: deque[Item] = deque()
     for item in items:

@@ -105,5 +105,5 @@ class Titles:
 
 
 def _rgb(colour: ArrayLike) -> tuple[int, int, int]:
-    red, green, blue = np.rint(colour).astype(int).tolist()[:3]
+    red, green, blue = np.rint(np.asarray(colour)).astype(int).tolist()[:3]
     return red, green, blue

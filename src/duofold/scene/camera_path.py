@@ -126,7 +126,7 @@ class CameraPath:
         """The named lens, widened wherever the device or its shadow would leave the frame."""
         own_target = self.scene.target if self.scene.eye is None and not self.scene.has_keyed_eye else None
         cameras = (look_at(eye, own_target or target, (1, 1)) for eye, target in map(self._named, moments))
-        views = zip(map(self.pose, moments), map(self._rolled, cameras, moments), strict=True)
+        views = zip(map(self.pose, moments), map(self._rolled, cameras, moments, strict=False), strict=True)
         frames = framing.frames_that_hold(list(views))
         return np.maximum(frames, (0, half_tangent(self._move.fov)))
 

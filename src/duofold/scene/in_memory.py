@@ -6,20 +6,21 @@ import os
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Union
+from typing import Any
 
 from pydantic_core import core_schema
+lazy import numpy as np
+lazy from numpy.typing import NDArray
+lazy from PIL import Image, ImageOps
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-    from PIL import Image
+type Content = bytes | Image.Image  # an alias, since a dataclass evaluates its annotations and would load Pillow
 
 
 @dataclass(frozen=True)
 class InMemory:
     """A private copy of a file's bytes or of a Pillow image. Two are equal if their contents are."""
 
-    content: "bytes | Image.Image" = field(compare=False, repr=False)
+    content: Content = field(compare=False, repr=False)
     digest: bytes = field(repr=False)
     name: str = field(compare=False)
 
@@ -38,7 +39,7 @@ class InMemory:
 
 
 Input = Path | InMemory
-InputLike = Union[str, os.PathLike[str], bytes, InMemory, "Image.Image", "NDArray[Any]"]
+type InputLike = str | os.PathLike[str] | bytes | InMemory | Image.Image | NDArray[Any]
 
 
 def is_in_memory(value: object) -> bool:
@@ -59,8 +60,6 @@ def parse_input(value: Any) -> Input:
     if isinstance(value, bytes | bytearray | memoryview | io.BytesIO):
         data = value.getvalue() if isinstance(value, io.BytesIO) else bytes(value)
         return InMemory(data, hashlib.sha256(data).digest(), f"the {len(data)}-byte input")
-    from PIL import Image, ImageOps
-
     kind = "image" if isinstance(value, Image.Image) else "array"
     try:
         image = ImageOps.exif_transpose(value) if kind == "image" else _image_of_array(value)
@@ -73,11 +72,8 @@ def parse_input(value: Any) -> Input:
     return InMemory(image, digest.digest(), f"the {image.width} × {image.height} {kind}")
 
 
-def _image_of_array(value: Any) -> "Image.Image":
+def _image_of_array(value: Any) -> Image.Image:
     """Full scale is the type's for uint8 and uint16, and 1 for floats, as in scikit-image."""
-    import numpy as np
-    from PIL import Image
-
     array = np.asarray(value)
     if array.ndim != 2 and not (array.ndim == 3 and 1 <= array.shape[2] <= 4):
         raise ValueError(f"its shape is {array.shape}; give (height, width) or (height, width, 1 to 4 channels)")

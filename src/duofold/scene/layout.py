@@ -15,7 +15,7 @@ class Rect(NamedTuple):
     right: float
     bottom: float
 
-    def mirrored(self, across: bool, down: bool) -> "Rect":
+    def mirrored(self, across: bool, down: bool) -> Rect:
         left, right = (1 - self.right, 1 - self.left) if across else (self.left, self.right)
         top, bottom = (1 - self.bottom, 1 - self.top) if down else (self.top, self.bottom)
         return Rect(left, top, right, bottom)

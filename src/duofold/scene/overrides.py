@@ -35,7 +35,7 @@ class Overrides(Mapping[str, Any]):
     def __repr__(self) -> str:
         return repr(self._items)
 
-    def without(self, names: set[str]) -> "Overrides":
+    def without(self, names: set[str]) -> Overrides:
         return Overrides({name: value for name, value in self.items() if name not in names})
 
 
@@ -76,7 +76,7 @@ class Variant(NamedTuple):
         plain = {"variant": self.name} | {key: one for key, one in self.values.items() if not isinstance(one, Template)}
         return fill_in(self.values, plain) | plain
 
-    def under(self, flags: Mapping[str, Any], beaten: set[str]) -> "Variant":
+    def under(self, flags: Mapping[str, Any], beaten: set[str]) -> Variant:
         """Without its `beaten` options. A placeholder that is one of those options too takes the flag's value."""
         shared = {key: frozen(flags[key]) for key in flags.keys() & self.options.keys() & self.values.keys()}
         return Variant(self.name, self.options.without(beaten), Overrides({**self.values, **shared}))

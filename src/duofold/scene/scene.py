@@ -299,7 +299,7 @@ class Scene(Frozen):
         shots = (*(shot.without(beaten & {"picture", "cover"}) for shot in self.shots[:1]), *self.shots[1:])
         return self.with_defaults(**{"variants": variants, "shots": shots} | options)
 
-    def only(self, stages: Stage) -> "Scene":
+    def only(self, stages: Stage) -> Scene:
         """With defaults for the options that `stages` do not depend on. Equal results can share those stages' work."""
         kept = (name for name in Scene.model_fields if declared(Scene, name)["invalidates"] & stages.value)
         return Scene.model_construct(**{name: getattr(self, name) for name in kept})

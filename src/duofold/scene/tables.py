@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, SkipValidation, ValidationError, WithJsonSchema
 
@@ -41,8 +41,7 @@ OMISSIBLE = {
 _ALSO_OPTIONS = {"size", "fps", "device", "finish"}  # as in "{device}/home.png"; "{date}" and "{place}" are only words
 _FILE_NAME = re.compile(r"\w([\w .+-]{0,62}\w)?")
 
-_Parsed = TypeVar("_Parsed")
-Table = Annotated[_Parsed, SkipValidation, WithJsonSchema({})]  # a field that `parse_tables` validates
+type Table[T] = Annotated[T, SkipValidation, WithJsonSchema({})]  # a field that `parse_tables` validates
 
 
 def parse_options(model: type[BaseModel], table: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:

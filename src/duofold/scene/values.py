@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Any, get_args
 
+lazy from PIL import ImageColor
+
 from duofold.model.device import DeviceName
 from duofold.scene.in_memory import is_in_memory, parse_input
 
@@ -95,7 +97,7 @@ def parse_start(value: Any) -> Any:
         return name
     try:
         return float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise ValueError("give a time in seconds, or 'open'") from None
 
 
@@ -119,7 +121,7 @@ def parse_font(value: Any) -> Any:
 def parse_colour(value: Any) -> Any:
     try:
         (colour,) = colours(value)
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         raise ValueError("give one opaque colour, such as #1d1d1f or white") from None
     return "#{:02x}{:02x}{:02x}".format(*colour)
 
@@ -164,8 +166,6 @@ def parse_background(value: Any) -> Any:
 
 def colours(text: str) -> list[tuple[int, ...]]:
     """The RGB stops of a colour or gradient, from the top down."""
-    from PIL import ImageColor
-
     stops = [re.sub(r"^(?=([0-9a-f]{3}){1,2}$)", "#", parse_name(stop)) for stop in text.split("..")]
     parsed = [ImageColor.getrgb(stop) for stop in stops]
     if any(stop[3:] not in ((), (255,)) or max(stop) > 255 for stop in parsed):

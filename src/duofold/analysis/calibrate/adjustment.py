@@ -83,7 +83,7 @@ class Bundle:
         """Of the poses, at the last step, from the solutions for random residuals."""
         dice = np.random.default_rng(0)
         draws = (self._factors.solve(self._jacobian.T @ dice.normal(size=self._jacobian.shape[0])) for _ in range(32))
-        errors = np.sqrt(sum(draw**2 for draw in draws) / 32)
+        errors = np.asarray(np.sqrt(sum(draw**2 for draw in draws) / 32))
         return np.column_stack([errors[self._own], np.full(len(self.poses), errors[self._shared[0]])])
 
     def _edges(self, found: Evidence, measured_at: Floats) -> Rows:

@@ -23,7 +23,7 @@ class Hull(NamedTuple):
     cropped: Mask
 
     @classmethod
-    def of(cls, points: Floats, size: tuple[int, int]) -> "Hull":
+    def of(cls, points: Floats, size: tuple[int, int]) -> Hull:
         """From points (n, 2) in pixels from the top left corner."""
         half = np.divide(size, 2)
         centred = (points - half) * [1, -1]

@@ -26,7 +26,7 @@ class Keyframes(NamedTuple):
     frames: list[Pyramid]
     hulls: list[list[Hull]]
 
-    def of(self, rows: Indices) -> "Keyframes":
+    def of(self, rows: Indices) -> Keyframes:
         frames, hulls = [self.frames[i] for i in rows], [self.hulls[i] for i in rows]
         return Keyframes(self.indices[rows], self.times[rows], frames, hulls)
 

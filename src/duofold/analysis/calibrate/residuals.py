@@ -26,7 +26,7 @@ class Prior(NamedTuple):
     deviation: Floats
 
     @classmethod
-    def on_lens(cls, mean: float, deviation: float) -> "Prior":
+    def on_lens(cls, mean: float, deviation: float) -> Prior:
         is_lens = np.arange(COLUMNS)[None] == LENS
         return cls(np.where(is_lens, mean, 0.0), np.where(is_lens, deviation, np.inf))
 

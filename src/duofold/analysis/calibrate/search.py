@@ -53,7 +53,7 @@ class Bank:
             poses = newton_step(
                 poses, weighted @ jacobian.swapaxes(1, 2), np.einsum("ncd,nd->nc", weighted, residual), prior
             )
-        return poses[np.argsort(np.log1p((residual / tolerance) ** 2).sum(axis=1))]
+        return np.asarray(poses[np.argsort(np.log1p((residual / tolerance) ** 2).sum(axis=1))])
 
 
 def _normalised(reach: Floats) -> tuple[Floats, Floats, Floats]:

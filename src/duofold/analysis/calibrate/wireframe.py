@@ -69,7 +69,7 @@ class Wireframe:
     samples: Samples
 
     @classmethod
-    def of(cls, device: Device, spacing_mm: float) -> "Wireframe":
+    def of(cls, device: Device, spacing_mm: float) -> Wireframe:
         hardware = parts_of(device)
         slabs = [part for part in hardware.all() if isinstance(part, Slab) and part.rim is not Material.SEAL]
         solids = hardware.still, hardware.leaf, hardware.spine

@@ -16,6 +16,7 @@ from duofold.media.scene_file import load_scene
 from duofold.scene.scene import Scene
 from duofold.scene.tables import TABLES
 from duofold.scene.values import SMALLEST_SIDE
+lazy from duofold.film import Film
 
 Source = Path | str | Scene
 
@@ -97,8 +98,6 @@ def open_candidate(source: Source, name: str, changes: dict[str, Any], span: Spa
 def _open_scene(
     scene: Scene, name: str, changes: dict[str, Any], files: dict[str, Path], stack: ExitStack
 ) -> Candidate:
-    from duofold.film import Film
-
     scene = scene.but(**changes)
     film = stack.enter_context(Film(scene.but(size=[max(side, SMALLEST_SIDE) for side in fit_within(scene.size)])))
 

@@ -84,7 +84,7 @@ def interior_mesh(device: Device, panel: Panel) -> Floats:
         return strip(*(row(xs[::BEND_STEPS], y, 0.0, 1.0, INTERIOR_PIXELS) for y in (-top, top)))
     levels, zones = ZONES if panel.mount is Mount.LEAF else (0, 0), []
     for first, last in pairwise(levels):
-        sides, at = xs[[int(first > 0), 1]], np.array([first, last * (last != levels[-1])])
+        sides, at = xs[[int(first > 0), 1]], np.array([first, last * (last != levels[-1])], float)
         zones.append(strip(*(row(sides, y, panel.z, 0.0, INTERIOR_PIXELS, first, at) for y in (-top, top))))
     return np.concatenate(zones)
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+lazy from duofold.media.example import files
+
 __all__ = ["ELEVATION_CARD", "LANGUAGES", "write_app"]
 
 LANGUAGES = ("en", "ja", "ar")
@@ -14,6 +16,4 @@ def write_app(folder: Path, languages: Sequence[str] = LANGUAGES) -> None:
 
     Files of those names are replaced. Raises DuofoldError if the system has no font for a language.
     """
-    from duofold.media.example import files
-
     files.write(folder, languages)

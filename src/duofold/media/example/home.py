@@ -109,7 +109,7 @@ def _profile(screen: Screen, rect: Rect) -> None:
     x, y, width, height = rect
     words, land = screen.words, terrain()
     width -= 34
-    low, high = land.profile.min() - 150, land.profile.max()
+    low, high = float(land.profile.min()) - 150, float(land.profile.max())
     for level in range(math.ceil(low / 500) * 500, int(high), 500):
         level_y = y + height * (high - level) / (high - low)
         screen.line([(x, level_y), (x + width, level_y)], "#d5dbd5", 0.6, (1.5, 3))

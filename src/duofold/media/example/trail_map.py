@@ -22,7 +22,7 @@ def base_map() -> skia.Image:
     colour = np.stack([np.interp(height, list(_TINTS), channel) for channel in tints], axis=-1)
     colour *= 1 - np.clip(terrain().woods / 40, 0, 1)[..., None] * (0.13, 0.045, 0.11)
     south, east = np.gradient(height / METRES_PER_PT)
-    light = np.tanh(0.9 * (0.6 * south + 0.8 * east))[..., None]  # from the north-west, as on printed maps
+    light = np.expand_dims(np.tanh(0.9 * (0.6 * south + 0.8 * east)), -1)  # from the north-west, as on maps
     colour += np.where(light > 0, (255 - colour) * 0.6, colour * (0.3, 0.25, 0.17)) * light
     picture = Image.fromarray(colour.astype(np.uint8)).resize(_SIZE_PX, Image.Resampling.BILINEAR)
 

@@ -48,14 +48,14 @@ class ColourSpace:
 
     @staticmethod
     @lru_cache(maxsize=32)
-    def of_code_points(primaries: int, transfer: int) -> "ColourSpace":
+    def of_code_points(primaries: int, transfer: int) -> ColourSpace:
         """From the numbers of ITU-T H.273, as in a video's tags, PNG's `cICP` and HEIF's `nclx`."""
         if transfer in (hdr.PQ, hdr.HLG):
             return ColourSpace(hdr_transfer=transfer, hdr_primaries=_PRIMARIES.get(primaries, BT2020))
         return ColourSpace.of_primaries(_PRIMARIES.get(primaries, BT709), _GAMMAS.get(transfer))
 
     @staticmethod
-    def of_primaries(chromaticities: icc.Chromaticities, gamma: float | None) -> "ColourSpace":
+    def of_primaries(chromaticities: icc.Chromaticities, gamma: float | None) -> ColourSpace:
         """With no `gamma`, the curve is sRGB's. Numbers that span no colours are ignored."""
         if gamma is None and np.allclose(chromaticities, BT709, atol=0.001):
             return SRGB
@@ -64,13 +64,13 @@ class ColourSpace:
         return SRGB
 
     @staticmethod
-    def of_profile(profile: bytes, source: object) -> "ColourSpace":
+    def of_profile(profile: bytes, source: object) -> ColourSpace:
         """From an ICC profile. If it is unusable, a warning names `source`."""
         if (tag := re.search(rb"(?s)cicp\0{4}(.)([\x10\x12])", profile)) is not None:  # LittleCMS would clip PQ or HLG
             return ColourSpace.of_code_points(tag[1][0], tag[2][0])
         try:
             icc.transform(profile, icc.mode_of(profile), "RGB")
-        except (OSError, ImageCms.PyCMSError):
+        except OSError, ImageCms.PyCMSError:
             warnings.warn(f"{source} has an unusable colour profile; read as sRGB", DuofoldWarning, stacklevel=1)
             return SRGB
         return ColourSpace(profile)

@@ -27,7 +27,7 @@ def open_container(source: Input, *, for_sound: bool = False) -> Iterator[InputC
     file = f"file:{source.absolute()}" if isinstance(source, Path) else files.open_binary(source)
     try:
         container = av.open(file, "r", container_options={"format_whitelist": formats, "protocol_whitelist": "file"})
-    except (av.FFmpegError, ValueError):  # a `BytesIO` raises ValueError if FFmpeg seeks to before its start
+    except av.FFmpegError, ValueError:  # a `BytesIO` raises ValueError if FFmpeg seeks to before its start
         if start[4:8] == b"ftyp" or start.startswith(b"\x1aE\xdf\xa3"):
             raise files.damaged(source, "its index is missing, as when a recording was never stopped") from None
         if for_sound:
@@ -52,7 +52,7 @@ def is_broadcast(container: InputContainer) -> bool:
     return container.format.name in ("mpegts", "mpeg")
 
 
-def packets(container: InputContainer, stream: Stream | None = None) -> Iterator["av.Packet[Any]"]:
+def packets(container: InputContainer, stream: Stream | None = None) -> Iterator[av.Packet[Any]]:
     """The packets of `stream`, or of all streams, without the empty ones that PyAV adds to flush decoders."""
     if stream and not is_broadcast(container):
         for other in container.streams:
@@ -64,13 +64,13 @@ def packets(container: InputContainer, stream: Stream | None = None) -> Iterator
             yield packet
 
 
-def time_of(packet: "av.Packet[Any]") -> float | None:
+def time_of(packet: av.Packet[Any]) -> float | None:
     """When `packet` is presented, in seconds on the file's clock."""
     stamp = packet.dts if packet.pts is None else packet.pts
     return None if stamp is None else float(stamp * packet.time_base)
 
 
-def is_stamped(packet: "av.Packet[Any]") -> bool:
+def is_stamped(packet: av.Packet[Any]) -> bool:
     """Whether the file gives `packet`'s time.
 
     FFmpeg guesses it for all but the first of several that are stored together, and wrongly if the sample rate changed.
@@ -78,7 +78,7 @@ def is_stamped(packet: "av.Packet[Any]") -> bool:
     return packet.pos is not None
 
 
-def _joined(source: Iterator["av.Packet[Any]"]) -> Iterator["av.Packet[Any]"]:
+def _joined(source: Iterator[av.Packet[Any]]) -> Iterator[av.Packet[Any]]:
     """Where the clock restarts, moves what follows to the end of what came before. All streams move alike."""
     offsets, end = [0], 0  # in ticks of the 90 kHz clock that the streams share
     latest: dict[int, tuple[int, int]] = {}  # for each stream, its last decoding time and which offset it is on

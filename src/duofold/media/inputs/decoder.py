@@ -65,7 +65,7 @@ def decode(
             raise files.damaged(source, f"a frame {when} cannot be decoded")
 
 
-def _skip(decoder: av.VideoCodecContext, remaining: Iterator["av.Packet[Any]"], count: int) -> None:
+def _skip(decoder: av.VideoCodecContext, remaining: Iterator[av.Packet[Any]], count: int) -> None:
     """Pass over `count` packets. The decoder reads the keyframes' headers, but decodes no picture."""
     reads_headers = count and decoder.name in PARAMETER_SET_CODECS
     if reads_headers:

@@ -5,6 +5,9 @@ from io import BytesIO
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
+lazy import av
+lazy from av.video.reformatter import Interpolation
+lazy from pillow_heif import open_heif
 
 from duofold.media.inputs import files
 from duofold.scene.in_memory import Input
@@ -21,13 +24,8 @@ def read_deep(source: Input, image: Image.Image) -> NDArray[np.uint16] | None:
     with files.open_binary(source) as file:
         data = BytesIO(file.read())
     if image.format == "HEIF":
-        from pillow_heif import open_heif
-
         signal = np.asarray(open_heif(data, convert_hdr_to_8bit=False))  # libheif has made it upright
         return np.atleast_3d(signal)[..., :3] if signal.dtype == np.uint16 and signal.ndim == 3 else None
-
-    import av
-    from av.video.reformatter import Interpolation
 
     exact = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
     with av.open(data, "r", _DEMUXERS[image.format]) as container:

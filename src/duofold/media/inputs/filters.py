@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 import av
 from av.filter import Graph
 
-Frame = TypeVar("Frame", av.VideoFrame, av.AudioFrame)
 
-
-class FilterChain(Generic[Frame]):
+class FilterChain[Frame: (av.VideoFrame, av.AudioFrame)]:
     """Takes frames in the format of `like`. Each of `filters` is written as for `ffmpeg -vf`: `name=arguments`."""
 
     def __init__(self, like: Frame, filters: Iterable[str]) -> None:
@@ -41,5 +39,5 @@ class FilterChain(Generic[Frame]):
         while True:
             try:
                 ready.append(cast(Frame, self._graph.pull()))
-            except (av.BlockingIOError, av.EOFError):
+            except av.BlockingIOError, av.EOFError:
                 return ready

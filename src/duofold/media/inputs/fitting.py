@@ -51,7 +51,7 @@ class Layout(NamedTuple):
         x, y = min(left, size[0] - 1), min(top, size[1] - 1)
         return x, y, max(1, right - x), max(1, bottom - y)
 
-    def snapped(self, size: tuple[int, int]) -> "Layout":
+    def snapped(self, size: tuple[int, int]) -> Layout:
         """Ends a cropped picture on a whole row of pixels, by cropping it further, so that its scale is kept."""
         (left, top, right, bottom), end = self.crop, self.place[3]
         if self.style != "lid" or self.crop == WHOLE or end == 1:

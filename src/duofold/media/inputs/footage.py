@@ -16,6 +16,9 @@ from duofold.media.inputs.pictures import decode_picture, is_picture
 from duofold.media.inputs.transparency import Flattening, flatten, plan_flattening
 from duofold.pixels import Pixels, Planes
 from duofold.scene.in_memory import Input
+lazy from duofold.media.inputs.planes import planes_of
+lazy from duofold.media.inputs.recording import Playhead, Recording
+lazy from duofold.media.inputs.scaler import Converter, Scaler
 
 Size = tuple[int, int]
 _DECODER_THREADS = min(-(-CORES // 2), 8)  # the other cores draw and encode
@@ -117,9 +120,6 @@ class Procedural(_Static):
 
 class Video:
     def __init__(self, source: Input, rotate: int) -> None:
-        from duofold.media.inputs.recording import Playhead, Recording
-        from duofold.media.inputs.scaler import Converter, Scaler
-
         self.recording = recording = Recording(source, threads=_DECODER_THREADS)
         self.file: Input | None = source
         self._playhead = Playhead(recording)
@@ -150,8 +150,6 @@ class Video:
         return self._scaler(within(self.trim, crop), size, sharpening)(frame, self.recording.colours_of(frame))
 
     def planes(self, frame: Any, crop: UnitRect, turns: int) -> Planes | None:
-        from duofold.media.inputs.planes import planes_of
-
         is_srgb = self.recording.colours_of(frame) == SRGB
         return planes_of(frame, self.orientation, within(self.trim, crop), turns) if is_srgb else None
 
@@ -185,7 +183,7 @@ def is_black(footage: Footage) -> bool:
         if isinstance(footage, Still):
             lit = footage.image().getbbox() is not None
         else:
-            lit = footage.scale(frame, WHOLE, (min(size[0], 256), min(size[1], 256)))[..., :3].max() > 3
+            lit = int(footage.scale(frame, WHOLE, (min(size[0], 256), min(size[1], 256)))[..., :3].max()) > 3
         if lit:
             return False
     return True

@@ -38,7 +38,7 @@ class Inspector:
         self._skipped_bytes = False
         self._corrupt_frame: int | None = None
 
-    def see(self, packet: "av.Packet[Any]") -> None:
+    def see(self, packet: av.Packet[Any]) -> None:
         if packet.pos is not None:
             self._skipped_bytes |= 0 < self._read_to < packet.pos - _MAX_FRAMING
             self._read_to = packet.pos + packet.size

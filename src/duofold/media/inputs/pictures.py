@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+lazy from pillow_heif import register_heif_opener
 
 from duofold.errors import DuofoldWarning
 from duofold.media.inputs import files, png
@@ -91,8 +92,6 @@ def open_picture(source: Input) -> Iterator[Image.Image]:
         raise files.unrecognised(source, "is not a picture; give a PNG, JPEG, HEIC, AVIF, WebP, TIFF, GIF or BMP file")
     if kind == "HEIF":
         _check_boxes(source)
-        from pillow_heif import register_heif_opener
-
         register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     try:
         with files.open_binary(source) as file, warnings.catch_warnings():

@@ -69,7 +69,7 @@ def survey(source: Input, video_index: int) -> Survey:
     return found
 
 
-def _header_watcher(stream: av.stream.Stream) -> Callable[["av.Packet[Any]"], bool]:
+def _header_watcher(stream: av.stream.Stream) -> Callable[[av.Packet[Any]], bool]:
     """Tells whether a keyframe's parameter sets are new, and uses the packet up. Without any, it cannot say no."""
     assert stream.codec_context
     codec = stream.codec_context.codec
@@ -77,7 +77,7 @@ def _header_watcher(stream: av.stream.Stream) -> Callable[["av.Packet[Any]"], bo
         return lambda _: not codec.intra_only
     extract, seen = BitStreamFilterContext(f"{codec.name}_mp4toannexb,extract_extradata", stream), set[bytes]()
 
-    def is_new(packet: "av.Packet[Any]") -> bool:
+    def is_new(packet: av.Packet[Any]) -> bool:
         before = len(seen)
         seen.update(bytes(one.get_sidedata("new_extradata")) for one in extract.filter(packet))
         return len(seen) > before

@@ -35,7 +35,7 @@ class Grid(NamedTuple):
     def y(self) -> Field:
         return (self.top + (np.arange(self.rows)[:, None] + 0.5) * self.step).astype(np.float32)
 
-    def coarser(self, factor: int) -> "Grid":
+    def coarser(self, factor: int) -> Grid:
         return Grid(self.left, self.top, self.step * factor, -(-self.columns // factor), -(-self.rows // factor))
 
 

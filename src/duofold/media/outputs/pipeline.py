@@ -3,12 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from duofold.pixels import Pixels
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 QUEUE = 4  # frames that may wait for an encoder
 
@@ -39,7 +36,7 @@ def runs(frames: Iterable[Pixels], longest: int | None = None) -> Iterator[Run]:
         yield run
 
 
-def overlap(
+def overlap[Item, Result](
     items: Iterable[Item],
     work: Callable[[Item], Result],
     *,

@@ -175,7 +175,7 @@ class Stream(Target):
     def _check(self) -> None:
         try:
             self._stream.write(b"")
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise DuofoldError('the output must be open for writing bytes, as with "wb"') from None
 
     def _commit(self, temporary: Path) -> None:

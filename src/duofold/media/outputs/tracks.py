@@ -86,7 +86,7 @@ class Track:
         frame.time_base = self.tick
         return frame
 
-    def _mux(self, packets: Iterable["av.Packet[Any]"]) -> None:
+    def _mux(self, packets: Iterable[av.Packet[Any]]) -> None:
         for packet in packets:
             packet.stream, packet.time_base, packet.duration = self._stream, self.tick, 1
             self._container.mux(packet)

@@ -5,6 +5,7 @@ The modules that draw need Skia, so they are imported on first use.
 
 from duofold.media.text.card import Align, Card, Layer, Rgb
 from duofold.pixels import Pixels
+lazy from duofold.media.text import layout
 
 __all__ = ["Card", "Layer", "set_card"]
 
@@ -24,6 +25,4 @@ def set_card(
     to the left, or to the right for right-to-left text. Without `colour`, the text takes one that reads on
     `background`: a colour, an (h, w, 3 or 4) picture of the whole canvas at any scale, or None if transparent.
     """
-    from duofold.media.text import layout
-
     return layout.layers(layout.Parts.of(card, logo_px=min(canvas)), canvas, box, align, colour, background)

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import accumulate
 
 import regex
+lazy import budoux
 
 from duofold.media.text import scripts
 
@@ -72,8 +73,6 @@ def _phrases(piece: str, language: str) -> list[str]:
 
 @cache
 def _parser(language: str) -> Callable[[str], list[str]]:
-    import budoux
-
     load = {
         "ja": budoux.load_default_japanese_parser,
         "zh-Hans": budoux.load_default_simplified_chinese_parser,

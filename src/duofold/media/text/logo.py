@@ -5,6 +5,7 @@ from io import BytesIO
 from xml.etree import ElementTree
 
 from PIL import Image
+lazy import resvg_py
 
 from duofold.errors import DuofoldError
 from duofold.media.inputs.files import open_binary, read_start
@@ -27,8 +28,6 @@ def read_logo(source: Input, size_px: int) -> Image.Image:
 
 def _draw_svg(source: Input, size_px: int) -> Image.Image:
     """With resvg, because Skia's reader ignores the style sheets and embedded pictures that design tools write."""
-    import resvg_py
-
     try:
         with open_binary(source) as file:
             root = ElementTree.parse(file).getroot()

@@ -20,6 +20,7 @@ from duofold.web.player.pictures import Pictures, VideoAddress
 from duofold.web.player.resources import Models
 from duofold.web.player.tables import clock_table, fold_table, progress_table
 from duofold.web.player.tracks import film_clock, inputs_of_tracks, tracks_of
+lazy from duofold.web.player.sound import encode_sound
 
 SWITCHES: dict[str, dict[str, dict[str, Any]]] = {
     "projection": {name: {"projection": name} for name in ("shared", "surface")},
@@ -141,8 +142,6 @@ class _Bundler:
         return keys
 
     def _sound(self) -> object:
-        from duofold.web.player.sound import encode_sound
-
         return encode_sound(sound_clips(self._film), self._film.length_s)
 
 

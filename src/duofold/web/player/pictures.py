@@ -24,6 +24,7 @@ from duofold.playback.prepared_scene import PreparedScene
 from duofold.scene.fields import Stage
 from duofold.web.player.pack import Encoded
 from duofold.web.player.parts import Parts
+lazy from duofold.web.player.videos import encode_video
 
 DENSITY = 1.4  # with the pyramid's own oversampling, over two texels for each CSS pixel of the scene's size
 _CLOSE_UP_SCALE = 100.0  # pixels to a millimetre
@@ -121,8 +122,6 @@ class Pictures:
         return patches
 
     def _video(self, clip: Clip, still: Pixels) -> Encoded | str:
-        from duofold.web.player.videos import encode_video
-
         if self._video_address:
             return self._video_address(clip)
         source = clip.prepared.pyramids[clip.display].source

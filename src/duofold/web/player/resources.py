@@ -40,7 +40,7 @@ class Models(tuple[tuple[Device, Finish], ...]):
     __slots__ = ()
 
     @classmethod
-    def of(cls, shots: Iterable[PreparedScene]) -> "Models":
+    def of(cls, shots: Iterable[PreparedScene]) -> Models:
         return cls(dict.fromkeys(map(_model_of, shots)))
 
     def names(self, prepared: PreparedScene) -> Names:

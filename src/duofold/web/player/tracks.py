@@ -95,5 +95,5 @@ def _seeds(prepared: PreparedScene) -> list[float]:
     end_s = timeline.length_s - _BEFORE_END_S
     easing = np.arange(0, _EASING_S, 0.25)
     motion = timeline.start_s + timeline.motion_s * np.array([*np.linspace(0, 1, 9), *keys[:: 1 + len(keys) // 512]])
-    way_back = end_s + timeline.start_s - motion if prepared.scene.loop else []
+    way_back = end_s + timeline.start_s - motion if prepared.scene.loop else motion[:0]
     return sorted(set(np.clip([*easing, *(end_s - easing), *motion, *way_back], 0, end_s).tolist()))

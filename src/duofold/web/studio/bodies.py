@@ -1,7 +1,6 @@
 """The bodies of the page's requests, within their limits."""
 
 from collections.abc import AsyncIterator
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
@@ -9,8 +8,6 @@ from starlette.requests import Request
 
 from duofold.errors import DuofoldError
 from duofold.media.scene_file import LARGEST_FILE
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 async def chunks(request: Request, limit: int, what: str) -> AsyncIterator[bytes]:
@@ -23,11 +20,11 @@ async def chunks(request: Request, limit: int, what: str) -> AsyncIterator[bytes
         yield chunk
 
 
-async def parsed(request: Request, model: type[Model]) -> Model:
+async def parsed[Model: BaseModel](request: Request, model: type[Model]) -> Model:
     return validated(model, b"".join([chunk async for chunk in chunks(request, LARGEST_FILE, "the change")]))
 
 
-def validated(model: type[Model], json: str | bytes) -> Model:
+def validated[Model: BaseModel](model: type[Model], json: str | bytes) -> Model:
     try:
         return model.model_validate_json(json)
     except ValidationError as error:

@@ -54,13 +54,13 @@ class Document(BaseModel):
     files: dict[str, Link] = {}
     choices: Table = {}
 
-    def but(self, table: Table | None = None, links: Mapping[str, Link] | None = None) -> "Document":
+    def but(self, table: Table | None = None, links: Mapping[str, Link] | None = None) -> Document:
         """With another `table`, and with more `links`."""
         files = {**self.files, **(links or {})}
         return Document(table=self.table if table is None else table, files=files, choices=self.choices)
 
     @classmethod
-    def of_scene_file(cls, table: Table) -> "Document":
+    def of_scene_file(cls, table: Table) -> Document:
         chosen = ["variant", "time"] + ["fold"] * ("shots" not in table)  # with shots, a fold is the angle to rest at
         choices = {name: table[name] for name in chosen if name in table}
         return cls(table={name: value for name, value in table.items() if name not in choices}, choices=choices)
@@ -88,7 +88,7 @@ class Document(BaseModel):
     def missing(self, uploads: Uploads) -> list[str]:
         return [name for name in self.names if name not in self.files or self.files[name].upload not in uploads]
 
-    def pruned(self) -> "Document":
+    def pruned(self) -> Document:
         """Without the uploads that the table no longer names."""
         files = {name: self.files[name] for name in self.names if name in self.files}
         return Document(table=self.table, files=files, choices=self.choices)

@@ -6,7 +6,7 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 /** The row at or before `key`, and how far `key` is toward the next. @param {ArrayLike<number>} keys @param {number} key @returns {[number, number]} */
 function locate(keys, key) {
   let low = 0;
-  for (let high = keys.length - 1; high - low > 1; ) {
+  for (let high = keys.length - 1; high - low > 1;) {
     const middle = (low + high) >> 1;
     if (keys[middle] <= key) low = middle;
     else high = middle;
