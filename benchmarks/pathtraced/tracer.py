@@ -109,14 +109,9 @@ def _mesh(surface: Surface, material: dict) -> mi.Mesh:
     properties = mi.Properties()
     for name, description in material.items():
         properties[name] = mi.load_dict(description)
-    counts = len(surface.points), len(surface.triangles)
-    mesh = mi.Mesh(surface.material, *counts, properties, True, surface.uv is not None)
-    buffers = mi.traverse(mesh)
-    buffers["vertex_positions"] = surface.points.astype(np.float32).ravel()
-    buffers["faces"] = surface.triangles.astype(np.uint32).ravel()
-    if surface.uv is not None:
-        buffers["vertex_texcoords"] = surface.uv.astype(np.float32).ravel()
-    buffers.update()
+    mesh = mi.Mesh(properties)
+    fields = {"texcoords": mi.TensorXf(surface.uv)} if surface.uv is not None else {}
+    mesh.from_fields(mi.TensorXu(surface.triangles.astype(np.uint32)), mi.TensorXf(surface.points), **fields)
     return mesh
 
 
@@ -160,7 +155,7 @@ class Tracer:
     def _traced(scene: mi.Scene, meshes: dict[str, Surface], view: View, samples: int, seed: int) -> np.ndarray:
         values = mi.traverse(scene)
         for name, surface in meshes.items():
-            values[f"{name}.vertex_positions"] = surface.points.astype(np.float32).ravel()
+            values[f"{name}.positions"] = mi.TensorXf(surface.points)
         _, up, forward = view.axes.tolist()
         width, height = scene.sensors()[0].film().size()
         values["camera.to_world"] = mi.ScalarTransform4f().translate(view.eye.tolist()).look_at([0, 0, 0], forward, up)
