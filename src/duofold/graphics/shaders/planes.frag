@@ -8,17 +8,21 @@ uniform mat4x3 rgbFromYuv;
 
 out vec4 colour;
 
-// Catmull-Rom, at `at` texels from the plane's corner.
+vec2 bilinear(float x, float y) {
+    vec2 uv = min(vec2(x, y), chroma.zw - 0.5) / vec2(textureSize(blue, 0));
+    return vec2(textureLod(blue, uv, 0.0).r, textureLod(red, uv, 0.0).r);
+}
+
+// Catmull-Rom, at `at` texels from the plane's corner. One bilinear lookup takes the two middle texels of a row or a
+// column, and the four corners, which weigh under 2% together, are left out.
 vec2 chromaAt(vec2 at) {
-    vec2 first = floor(at - 0.5), t = at - 0.5 - first, sum = vec2(0.0);
-    const mat4 SPLINE = mat4(0, 2, 0, 0, -1, 0, 1, 0, 2, -5, 4, -1, -1, 3, -3, 1) / 2.0;
-    vec4 across = SPLINE * vec4(1.0, t.x, t.x * t.x, t.x * t.x * t.x);
-    vec4 down = SPLINE * vec4(1.0, t.y, t.y * t.y, t.y * t.y * t.y);
-    for (int i = 0; i < 16; i++) {
-        ivec2 texel = clamp(ivec2(first) + ivec2(i & 3, i >> 2) - 1, ivec2(0), ivec2(chroma.zw) - 1);
-        sum += across[i & 3] * down[i >> 2] * vec2(texelFetch(blue, texel, 0).r, texelFetch(red, texel, 0).r);
-    }
-    return sum;
+    vec2 first = floor(at - 0.5) + 0.5, t = at - first, s = 1.0 - t;
+    vec2 before = -0.5 * t * s * s, after = -0.5 * t * t * s, between = 1.0 - before - after;
+    vec2 middle = first + t * (0.5 + t * (2.0 - 1.5 * t)) / between;
+    vec2 across = before.x * bilinear(first.x - 1.0, middle.y) + after.x * bilinear(first.x + 2.0, middle.y);
+    vec2 down = before.y * bilinear(middle.x, first.y - 1.0) + after.y * bilinear(middle.x, first.y + 2.0);
+    vec2 sum = between.y * across + between.x * (down + between.y * bilinear(middle.x, middle.y));
+    return sum / (between.x + between.y - between.x * between.y);
 }
 
 void main() {
