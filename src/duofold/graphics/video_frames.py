@@ -6,12 +6,13 @@ A driver that is handed a frame's planes directly copies them on the context's t
 import ctypes
 import weakref
 from collections import defaultdict
+from concurrent.futures import Future
 
 import moderngl
 import numpy as np
 
 from duofold.graphics.compositing import viewport_square
-from duofold.graphics.context import driver, on_gl_thread
+from duofold.graphics.context import driver, submit
 from duofold.graphics.glsl import Program, compiled
 from duofold.pixels import Planes
 
@@ -26,9 +27,13 @@ class VideoUploads:
     def __init__(self) -> None:
         self._spare: defaultdict[int, list[moderngl.Buffer]] = defaultdict(list)
         self._textures: list[moderngl.Texture] = []
+        self._coming: dict[tuple[int, ...], Future[tuple[list[moderngl.Buffer], list[int]]]] = {}
 
     def stage(self, planes: Planes) -> StagedFrame:
-        buffers, addresses = self._mapped([plane.nbytes for plane in planes.planes])
+        """The next frame's buffers are asked for now, so that they do not wait behind this one's drawing."""
+        sizes = tuple(plane.nbytes for plane in planes.planes)
+        buffers, addresses = (self._coming.pop(sizes, None) or submit(self._mapped, sizes)).result()
+        self._coming = {sizes: submit(self._mapped, sizes)}
         for address, plane in zip(addresses, planes.planes, strict=True):
             ctypes.memmove(address, plane.ctypes.data, plane.nbytes)
         frame = StagedFrame(planes, buffers, self)
@@ -42,8 +47,7 @@ class VideoUploads:
             self._textures = [driver().texture(size, 1, dtype) for size, dtype in wanted]
         return self._textures
 
-    @on_gl_thread
-    def _mapped(self, sizes: list[int]) -> tuple[list[moderngl.Buffer], list[int]]:
+    def _mapped(self, sizes: tuple[int, ...]) -> tuple[list[moderngl.Buffer], list[int]]:
         buffers, addresses = [], []
         for size in sizes:
             if len(self._spare[size]) > _RESTING * sizes.count(size):

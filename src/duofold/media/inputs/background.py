@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duofold.media.inputs.fitting import lay_out
-from duofold.media.inputs.footage import scaled, to_pixels
+from duofold.media.inputs.footage import scaled
 from duofold.media.inputs.pictures import read_picture
 from duofold.pixels import Pixels
 from duofold.scene.scene import Scene
@@ -19,7 +19,7 @@ def background_image(scene: Scene) -> Pixels | None:
     width, height = scene.size
     if not isinstance(scene.background, str):
         image = read_picture(scene.background)
-        return to_pixels(scaled(image, lay_out(image.size, width / height, "crop").crop, scene.size))
+        return scaled(image, lay_out(image.size, width / height, "crop").crop, scene.size)
     if scene.transparent or len(set(stops := gradient_stops(scene))) == 1:
         return None
     return _radial(stops, width, height) if scene.gradient == "radial" else _vertical(stops, width, height)

@@ -16,6 +16,7 @@ from PIL import Image, ImageCms
 
 from duofold.errors import DuofoldWarning
 from duofold.media.inputs import hdr, icc
+from duofold.media.inputs.bands import in_bands
 from duofold.pixels import Pixels
 
 _D65, _ILLUMINANT_C, _DCI_WHITE = (0.3127, 0.3290), (0.310, 0.316), (0.314, 0.351)
@@ -93,17 +94,18 @@ class ColourSpace:
 
     def to_srgb(self, pixels: Pixels | NDArray[np.uint16]) -> Pixels:
         """(h, w, 4) from 8-bit RGBA, or from 16-bit RGB if this is HDR."""
+        if self == SRGB:
+            return np.asarray(pixels, np.uint8)
+        return in_bands((pixels.shape[1], len(pixels)), lambda top, end: self._converted(pixels[top:end]))
+
+    def _converted(self, pixels: Pixels | NDArray[np.uint16]) -> Pixels | Image.Image:
         if self.hdr_transfer:
             srgb_from_source = np.linalg.solve(icc.xyz_from_rgb(BT709), icc.xyz_from_rgb(self.hdr_primaries))
             return hdr.tone_map(np.asarray(pixels, np.uint16), self.hdr_transfer, srgb_from_source)
-        if not self.profile:
-            return np.asarray(pixels, np.uint8)
-        image = Image.fromarray(pixels)
-        if icc.mode_of(self.profile) == "L":
-            return np.asarray(self.image_to_srgb(image.convert("L")).convert("RGBA"))
-        return np.asarray(
-            icc.transform(self.profile, "RGBA", "RGBA").apply(image) if icc.mode_of(self.profile) == "RGB" else image
-        )
+        image, mode = Image.fromarray(pixels), self.profile and icc.mode_of(self.profile)
+        if mode == "L":
+            return self.image_to_srgb(image.convert("L"))
+        return icc.transform(self.profile, "RGBA", "RGBA").apply(image) if mode == "RGB" else image
 
 
 SRGB = ColourSpace()

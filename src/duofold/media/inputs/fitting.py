@@ -1,12 +1,13 @@
 """Fits a picture of any shape to a display: cropped, or padded with a matching background, but never stretched."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from duofold.media.inputs.bands import fill_in_bands
 from duofold.media.inputs.keyboard import keyboard
 from duofold.pixels import Pixels
 
@@ -138,13 +139,30 @@ def compose(picture: Pixels, layout: Layout, size: tuple[int, int]) -> Pixels:
         background[..., :3] = np.rint(_extended_edges(picture, layout, small)).clip(0, 255)
     else:
         background[..., :3] = np.rint(_glow(picture, small) * _shadow(layout, small)).clip(0, 255)
-    display = np.array(Image.frombytes("RGBX", small, background.tobytes()).resize(size, Image.Resampling.BILINEAR))
-    place = display[y : y + height, x : x + width]
     corners = _corners(width, height) if layout.style == "card" else []
+    radius = len(corners[0][1]) if corners else 0
+    display = _enlarged_outside(background, size, (x, y + radius, x + width, y + height - radius))
+    place = display[y : y + height, x : x + width]
     behind = [place[where].astype(np.float32) for where, _ in corners]
     place[:] = picture
     for (where, coverage), under in zip(corners, behind, strict=True):
         place[where] = under + coverage * (picture[where] - under) + 0.5
+    return display
+
+
+def _enlarged_outside(small: Pixels, size: tuple[int, int], hole: tuple[int, int, int, int]) -> Pixels:
+    """`small` at `size`. The `hole`, given by its left, top, right and bottom, is left unset."""
+    (width, height), (left, top, right, bottom) = size, hole
+    image, display = Image.fromarray(small[..., :3]), np.empty((height, width, 4), np.uint8)
+
+    def rows(x0: int, x1: int, y: int, start: int, end: int) -> Image.Image:
+        box = np.array([x0, y + start, x1, y + end]) * (image.size * 2) / (size * 2)
+        return image.resize((x1 - x0, end - start), Image.Resampling.BILINEAR, tuple(box))
+
+    beside = (0, left, 0, height), (right, width, 0, height)
+    for x0, x1, y0, y1 in (*beside, (left, right, 0, top), (left, right, bottom, height)):
+        if x0 < x1 and y0 < y1:
+            fill_in_bands(display[y0:y1, x0:x1], partial(rows, x0, x1, y0))
     return display
 
 

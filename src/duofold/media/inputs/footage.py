@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 from math import inf
 from typing import Any, Protocol
 
-import numpy as np
 from PIL import Image, ImageFilter
 
 from duofold.media.cores import CORES
+from duofold.media.inputs.bands import in_bands
 from duofold.media.inputs.colour import SRGB
 from duofold.media.inputs.fitting import WHOLE, Matte, UnitRect, sharpening_kernel, within
 from duofold.media.inputs.pictures import decode_picture, is_picture
@@ -22,6 +22,7 @@ lazy from duofold.media.inputs.scaler import Converter, Scaler
 
 Size = tuple[int, int]
 _DECODER_THREADS = min(-(-CORES // 2), 8)  # the other cores draw and encode
+_REDUCING_GAP = 2.5  # a box filter shrinks a picture first, to no less than this times the size that is wanted
 _CLOCKWISE = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 270: Image.Transpose.ROTATE_90}
 
 
@@ -88,7 +89,7 @@ class Still(_Static):
         return self, self._size
 
     def scale(self, frame: object, crop: UnitRect, size: Size, sharpening: float = 0.0) -> Pixels:
-        return to_pixels(scaled(self.image(), crop, size), sharpening)
+        return scaled(self.image(), crop, size, sharpening)
 
     def unload(self) -> None:
         self.image.cache_clear()
@@ -112,7 +113,7 @@ class Procedural(_Static):
         return self, self._size
 
     def scale(self, frame: object, crop: UnitRect, size: Size, sharpening: float = 0.0) -> Pixels:
-        return to_pixels(self._draw(size), sharpening)
+        return scaled(self._draw(size), WHOLE, size, sharpening)
 
     def unload(self) -> None:
         self._draw.cache_clear()
@@ -189,20 +190,25 @@ def is_black(footage: Footage) -> bool:
     return True
 
 
-def scaled(image: Image.Image, crop: UnitRect, size: Size) -> Image.Image:
-    left, top, right, bottom = _in_pixels(crop, image.size)
-    if abs(right - left - size[0]) < 1 and abs(bottom - top - size[1]) < 1:  # resampling would only soften it
-        x, y = min(round(left), image.width - size[0]), min(round(top), image.height - size[1])
-        return image.crop((x, y, x + size[0], y + size[1]))
-    return image.resize(size, Image.Resampling.LANCZOS, (left, top, right, bottom), reducing_gap=2.5)
+def scaled(image: Image.Image, crop: UnitRect, size: Size, sharpening: float = 0.0) -> Pixels:
+    """The `crop` of an RGB image as (h, w, 4), opaque."""
+    (left, top, right, bottom), (width, height) = _in_pixels(crop, image.size), size
+    if (factor := int(min((right - left) / width, (bottom - top) / height) / _REDUCING_GAP)) > 1:
+        image, (left, top, right, bottom) = image.reduce(factor), (side / factor for side in (left, top, right, bottom))
+
+    def rows(start: int, end: int) -> Image.Image:
+        if abs(right - left - width) < 1 and abs(bottom - top - height) < 1:  # resampling would only soften it
+            x, y = min(round(left), image.width - width), min(round(top), image.height - height)
+            return image.crop((x, y + start, x + width, y + end))
+        upper, lower = (min(top + (bottom - top) * row / height, bottom) for row in (start, end))
+        return image.resize((width, end - start), Image.Resampling.LANCZOS, (left, upper, right, lower))
+
+    def sharpened(start: int, end: int) -> Image.Image:
+        first, kernel = max(start - 1, 0), ImageFilter.Kernel((3, 3), sharpening_kernel(sharpening), scale=1)
+        return rows(first, min(end + 1, height)).filter(kernel).crop((0, start - first, width, end - first))
+
+    return in_bands(size, sharpened if sharpening else rows)
 
 
 def _in_pixels(rect: UnitRect, size: Size) -> tuple[float, float, float, float]:
     return rect[0] * size[0], rect[1] * size[1], rect[2] * size[0], rect[3] * size[1]
-
-
-def to_pixels(image: Image.Image, sharpening: float = 0.0) -> Pixels:
-    """An RGB image as (h, w, 4), opaque."""
-    if sharpening:
-        image = image.filter(ImageFilter.Kernel((3, 3), sharpening_kernel(sharpening), scale=1))
-    return np.asarray(image.convert("RGBA"))
