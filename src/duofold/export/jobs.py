@@ -11,7 +11,17 @@ from typing import BinaryIO
 from duofold.errors import DuofoldError, DuofoldWarning
 from duofold.media.inputs.screenshots import pair_up
 from duofold.media.outputs.formats import FORMATS, Format, format_named, format_of
-from duofold.media.outputs.targets import DerivedFile, Folder, NamedFile, NewFile, PathLike, Stream, Target, output_path
+from duofold.media.outputs.targets import (
+    DerivedFile,
+    Folder,
+    LastOfSeries,
+    NamedFile,
+    NewFile,
+    PathLike,
+    Stream,
+    Target,
+    output_path,
+)
 from duofold.playback.prepared_film import PreparedFilm
 from duofold.scene.in_memory import Input
 from duofold.scene.scene import Scene
@@ -59,9 +69,9 @@ def plan(
     if format.files and output is None:
         raise DuofoldError(f"--format {format.name} fills a folder; name one with -o")
 
-    def named(stem: str, reads: list[Path]) -> Target:
-        name = path / f"{stem}{format.suffix}"
-        return Folder(name, format.files, reads) if format.files else DerivedFile(name, reads)
+    def named(stem: str, reads: list[Path], ends_series: bool = False) -> Target:
+        name, file = path / f"{stem}{format.suffix}", LastOfSeries if ends_series else DerivedFile
+        return Folder(name, format.files, reads) if format.files else file(name, reads)
 
     # A folder gets an output for each variant, if there are any; else for each picture; else for each shot's still.
     is_by_shot = _has_stills(scene, format) and not several
@@ -76,7 +86,11 @@ def plan(
     inputs = [*inputs, *{file for one in variants.values() for file in files_of(one) if isinstance(file, Path)}]
     if (into_folder and (variants or is_by_shot)) or (output is None and len(variants) > 1):
         outputs = _checked_outputs(variants or {None: scene}, format, given)
-        jobs = [Job(drawn, format, named((name or stem) + ending, inputs), name) for name, ending, drawn in outputs]
+        last_endings = {name: ending for name, ending, _ in outputs if ending}
+        jobs = [
+            Job(drawn, format, named((name or stem) + ending, inputs, ending == last_endings.get(name)), name)
+            for name, ending, drawn in outputs
+        ]
         return Plan(scene, jobs, path)
 
     target: Target

@@ -124,3 +124,17 @@ def test_a_batch_runs_again_but_keeps_the_users_recording(tmp_path, white_pictur
     with pytest.raises(DuofoldError, match=r"home\.mp4"):
         duofold.render(pictures, tmp_path, progress=pytest.fail, **SMALL)
     assert (tmp_path / "home.mp4").read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_a_shortened_film_leaves_none_of_its_own_old_stills(tmp_path):
+    def stills(count, *names, **more):
+        options = {"shots": [{"fold": 90}] * count, "variants": {name: {} for name in names}, "size": (64, 48)}
+        duofold.render(None, tmp_path, format="png", **options, **more)
+        return sorted(file.stem for file in tmp_path.glob("*.png"))
+
+    stills(5, "en", "ja")
+    (tmp_path / "en-3.png").write_text("retouched")
+    left = stills(1, "en", background=tmp_path / "en-4.png")
+    assert left == ["en-1", "en-3", "en-4", *(f"ja-{number}" for number in range(1, 6))]
+    assert stills(2, "en", "ja") == ["en-1", "en-2", "en-3", "ja-1", "ja-2"]

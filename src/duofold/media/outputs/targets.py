@@ -10,7 +10,7 @@ import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from tempfile import gettempdir
 from typing import BinaryIO
@@ -140,6 +140,18 @@ class DerivedFile(Target):
         ledger.record(self._folder, [temporary])
         _keep_permissions(self.path, temporary)
         temporary.replace(self.path)
+
+
+class LastOfSeries(DerivedFile):
+    """The last of `name-1.png`, `name-2.png` and so on. It removes those of duofold's own that a longer series left."""
+
+    def _commit(self, temporary: Path) -> None:
+        super()._commit(temporary)
+        stem, _, last = self.path.stem.rpartition("-")
+        for file in takewhile(Path.exists, (self.path.with_stem(f"{stem}-{n}") for n in count(int(last) + 1))):
+            with suppress(DuofoldError):
+                self._check_ours([file])
+                file.unlink()
 
 
 class NewFile(Target):
