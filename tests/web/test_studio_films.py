@@ -1,7 +1,6 @@
 """Editing a film's shots and variants, through the server."""
 
 import tomllib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ from duofold import DuofoldError
 from duofold.scene.scene import Scene
 from duofold.scene.shots import shots_of
 from duofold.scene.variants import variants_of
-from duofold.web.studio import example
 from duofold.web.studio.edits import Target, with_options
 from duofold.web.studio.shot_edits import ShotEdit, with_shot_edit
 from duofold.web.studio.tables import filled
@@ -243,7 +241,6 @@ def test_variants_export_as_their_commands_do(film, tmp_path):
 
 @pytest.mark.slow
 def test_the_example_opens_whole_and_can_be_saved_and_opened_again(client):
-    assert example.SCENE_FILE.read_bytes() == (Path(__file__).parents[2] / "examples" / "launch.toml").read_bytes()
     client.id = client.ask("POST", "documents", json={"example": True}).json()["id"]
     state = client.send()
     assert (len(state["shots"]), state["missing"], state["variant"]) == (5, [], "en")

@@ -2,7 +2,6 @@
 
 import tempfile
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 
 from duofold.errors import DuofoldError
@@ -11,7 +10,8 @@ from duofold.media.scene_file import parse_table
 from duofold.web.studio.document import Document, Link
 from duofold.web.studio.uploads import Uploads
 
-SCENE_FILE = files("duofold.media.example") / "launch.toml"
+_IN_WHEEL = Path(__file__).with_name("launch.toml")  # pyproject.toml puts it there
+SCENE_FILE = _IN_WHEEL if _IN_WHEEL.exists() else Path(__file__).parents[4] / "examples" / "launch.toml"
 APP_FOLDER = "ridgeline"  # where the scene file looks for the app's screens
 
 
