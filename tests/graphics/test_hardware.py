@@ -9,6 +9,7 @@ from scipy.ndimage import binary_erosion, binary_fill_holes
 
 from duofold import Film, Scene
 from duofold.devices import DUO
+from duofold.graphics import draws
 from duofold.model.hinge import device_from_leaf, transform
 from duofold.model.outline import half_outline
 
@@ -151,3 +152,14 @@ def test_speaker_holes_at_a_graze_match_supersampling(white_picture):
     scene = Scene.of(picture=white_picture, fold=0, eye=(0, -80, 300), target=(0, 0, 0), fov=30, shadow=False)
     small, large = (still(scene=scene, size=(640 * k, 480 * k), background="white")[..., 1:2] for k in (1, 4))
     assert np.abs(small - shrink(large, 4))[380:, 380:520].max() < 255 / 8
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("eye", [(0, 0, 300), (300, 40, -5.1), (300, 40, -20), (60, 0, -300)])
+def test_what_lies_flat_on_the_back_is_left_out_only_where_it_cannot_show(white_picture, monkeypatch, eye):
+    with Film(Scene.of(picture=white_picture, size=(320, 240), eye=eye, target=(40, 0, 0))) as film:
+        state = state_at(film, 90)
+        listed = draws.draw_list(state)
+        monkeypatch.setattr(draws, "_faces_back", lambda _: False)
+        assert np.array_equal(film.draw(state, listed).copy(), film.draw(state, draws.draw_list(state)))
+    assert any(draw.program == draws.CONTACT_SHADOW for draw in listed) == (eye[2] < -DUO.thickness)

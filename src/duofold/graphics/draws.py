@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from duofold.graphics.frame_state import FrameState
@@ -42,7 +43,8 @@ def draw_list(state: FrameState) -> tuple[Draw, ...]:
     parts, mapped = parts_of(state.pose.device), state.effect.surface_mapping > 0
 
     def seen_from(eye: Eye) -> Iterator[Draw]:
-        return _device_draws(parts, back_to_front(parts, eye), mapped, interreflects(state))
+        draws = _device_draws(parts, back_to_front(parts, eye), mapped, interreflects(state))
+        return draws if eye.still[2] < -parts.device.thickness else filterfalse(_faces_back, draws)
 
     floor = [draw_of(FLOOR)] * state.shadow
     if state.shows_reflection:
@@ -63,6 +65,12 @@ def _device_draws(parts: Parts, order: list[Part], mapped: bool, mirrored: bool)
         if part is parts.bend and mirrored:
             halves = (panel for panel in (parts.still_panel, parts.leaf_panel) if panel in order)
             yield from (Draw(INTERREFLECTION, panel, meshes.panel_mesh) for panel in halves)
+
+
+def _faces_back(draw: Draw) -> bool:
+    """Whether it is flat on the still half's back. From in front it would be culled, but its program still compiled."""
+    part = draw.part
+    return draw.program == CONTACT_SHADOW or (isinstance(part, Lens) and (part.mount, part.axes) == (Mount.STILL, BACK))
 
 
 def _mirror_draws(parts: Parts, device: Iterable[Draw]) -> Iterator[Draw]:

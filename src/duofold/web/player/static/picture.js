@@ -2,6 +2,8 @@
 
 const PASS_FLOATS = 16;
 const MARGIN = 0.01; // round a blurred span, which is interpolated
+/** A picture is opaque and in sRGB already, so it needs no converted copy. @type {ImageBitmapOptions} */
+const AS_STORED = { colorSpaceConversion: "none", premultiplyAlpha: "none" };
 
 export class PictureTexture {
   /** The decoded patches. @type {Patch<ImageBitmap>[]} */
@@ -27,7 +29,7 @@ export class PictureTexture {
     this.#ladder = pyramids;
     this.#block = gl.createBuffer();
     this.#framebuffer = gl.createFramebuffer();
-    this.loaded = Promise.all(patches.map(([, , file]) => createImageBitmap(file))).then((images) => {
+    this.loaded = Promise.all(patches.map(([, , file]) => createImageBitmap(file, AS_STORED))).then((images) => {
       this.#images = patches.map(([x, y], index) => [x, y, images[index]]);
     });
   }
@@ -127,5 +129,6 @@ export class PictureTexture {
       gl.drawArrays(gl.TRIANGLES, 0, 6 * count);
     }
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.flush(); // so that these run while the script waits for the next programs to link
   }
 }
