@@ -15,6 +15,7 @@ from duofold.media.displays import Displays
 from duofold.media.scene_file import SceneLike, as_scene
 from duofold.pixels import PixelFormat, Pixels
 from duofold.playback.editing import Edit
+from duofold.playback.memory import return_freed_memory
 from duofold.playback.prepared_film import PreparedFilm
 from duofold.playback.prepared_scene import Exposure, PreparedScene
 from duofold.playback.scheduler import draw_frames
@@ -109,12 +110,15 @@ class Film:
         self.scene = scene
 
     def unload_pictures(self) -> None:
-        """Keep still pictures in their textures alone, so that an encoder can have their memory."""
+        """Keep the first shot's stills in their textures alone, and no other's, so that an encoder has their memory."""
         _ = self.renderer
         for texture in self.prepared.pyramids:
             texture.load(self._first_sample.state, self.scene.size)
         for texture in self.prepared.pyramids:
             texture.source.unload()
+        for index in range(1, len(self.edit.film.shots)):
+            self.edit.film.release(index, keeping=0)
+        return_freed_memory()
 
     def frame(self, time_s: float) -> Pixels:
         """The frame at `time_s`: (height, width, 4) with straight alpha, top row first. The first and last hold."""
@@ -139,6 +143,7 @@ class Film:
             # A shot is done with once the transition out of it has ended.
             while (after := film.shots[passed + 1 : passed + 2]) and after[0].start_s + after[0].transition_s < time_s:
                 film.release(passed, keeping=passed + 1)
+                return_freed_memory()
                 passed += 1
             if frame is not last:
                 last, given = frame, frame if mapped else frame.copy()

@@ -150,3 +150,14 @@ def test_two_films_can_be_drawn_in_turn(text_picture, white_picture):
     apart = [list(duofold.frames(picture, **options)) for picture in (text_picture, white_picture)]
     together = zip(duofold.frames(text_picture, **options), duofold.frames(white_picture, **options), strict=True)
     assert np.array_equal(np.swapaxes(apart, 0, 1), list(together))
+
+
+@pytest.mark.parametrize("failing", ["duofold.graphics.atlas.Atlas._run", "duofold.graphics.renderer.Renderer._clear"])
+def test_a_failure_on_the_gl_thread_reaches_the_reader_before_any_frame(white_picture, monkeypatch, failing):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(failing, fail)
+    monkeypatch.setattr(driver(), "is_llvmpipe", False)
+    with pytest.raises(MemoryError):
+        next(duofold.frames(white_picture, size=(64, 48)))

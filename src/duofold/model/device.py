@@ -88,6 +88,10 @@ class Device:
     button_width: float
     port_size: tuple[float, float]
 
+    def __hash__(self) -> int:
+        """Every frame looks it up in several caches."""
+        return hash(self.name)
+
     @property
     def closed_front_z(self) -> float:
         """Where the cover display lies when closed."""

@@ -1,9 +1,9 @@
 """A display's picture or recording, on its way into the blur pyramids that frames read."""
 
 import weakref
-from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
 
 from duofold.effect.passes import every_column
 from duofold.effect.pyramid import BlurPyramid, Scales
@@ -17,7 +17,16 @@ from duofold.pixels import Patch
 from duofold.playback.demand import Demand, Size, is_minified, viewing_depth
 from duofold.playback.memory import return_freed_memory
 
-_PASSING_FRAMES = 8  # a recording's frame that shows for longer is likely to stay
+_PASSING_FRAMES = 8  # a picture that shows at one scale for longer is likely to stay
+
+
+@dataclass
+class _Shown:
+    """What an atlas holds."""
+
+    picture: Callable[[], object]  # a weak reference, so that pixels go once they are written
+    frames: int = 1
+    is_complete: bool = False
 
 
 class DisplayTexture:
@@ -27,8 +36,7 @@ class DisplayTexture:
         self.source, self.scales = source, Scales.of(device, shape, source.native_width)
         self.revision = 0  # how many pictures it has been given
         self._atlases: dict[BlurPyramid, Atlas] = {}
-        self._shown: dict[BlurPyramid, Callable[[], object]] = {}  # weak references, so that pixels go once written
-        self._blurs: Counter[BlurPyramid] = Counter()  # since the picture was last written
+        self._shown: dict[BlurPyramid, _Shown] = {}
         self._uploads = VideoUploads()
         self._staged: StagedFrame | None = None
         self._loading: Future[Patch] | None = None
@@ -47,7 +55,7 @@ class DisplayTexture:
 
     def is_complete(self, pyramid: BlurPyramid) -> bool:
         """Whether a still has every level at that scale, so that it does not matter what a frame reads."""
-        return not self.source.moving and self._blurs[pyramid] > 1 and pyramid in self._shown
+        return not self.source.moving and pyramid in self._shown and self._shown[pyramid].is_complete
 
     def update(
         self, demands: Mapping[BlurPyramid, Demand], time_s: float | None = None, *, as_planes: bool = False
@@ -67,20 +75,17 @@ class DisplayTexture:
             atlas = self._atlases[pyramid]
             picture = None if time_s is None else self._frame(pyramid, demand, time_s, as_planes)
             token = picture.pixels if isinstance(picture, Patch) else picture or self.source
-            if pyramid not in self._shown or self._shown[pyramid]() is not token:
+            if not (shown := self._shown.get(pyramid)) or shown.picture() is not token:
                 self.wait()
                 atlas.fill(picture or self._still(pyramid), demand.columns)
-                self._shown[pyramid], self._blurs[pyramid] = weakref.ref(token), int(bool(demand.columns))
+                self._shown[pyramid] = _Shown(weakref.ref(token))
                 self.revision += 1
-            elif lacking := atlas.lacking(demand.columns):
-                # A picture that stays gets whole levels, rather than a little more of them in every frame.
-                whole = every_column(pyramid)
-                if not self.source.moving:
-                    lacking = atlas.lacking(whole) if self._blurs[pyramid] else lacking
-                elif self._blurs[pyramid] >= _PASSING_FRAMES:
-                    lacking = {index: whole[index] for index in lacking}
-                atlas.fill(None, lacking)
-                self._blurs[pyramid] += 1
+            elif demand.columns and not shown.is_complete:
+                # A picture that stays gets every level, rather than a little more of them in every frame.
+                shown.frames += 1
+                shown.is_complete = shown.frames > _PASSING_FRAMES
+                if lacking := atlas.lacking(every_column(pyramid) if shown.is_complete else demand.columns):
+                    atlas.fill(None, lacking)
 
     def preload(self, pool: ThreadPoolExecutor, state: FrameState, size: Size) -> None:
         """Start to scale a still picture."""

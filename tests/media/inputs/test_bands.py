@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter
+
+from duofold.media.inputs import bands
+from duofold.media.inputs.colour import ColourSpace
+from duofold.media.inputs.fitting import WHOLE, compose, lay_out, sharpening_kernel
+from duofold.media.inputs.footage import scaled
+
+NOISE = Image.fromarray(np.random.default_rng(0).integers(0, 256, (210, 300, 3), np.uint8))
+
+
+@pytest.fixture(autouse=True)
+def thin_bands(monkeypatch):
+    monkeypatch.setattr(bands, "_BAND_PIXELS", 2000)
+
+
+@pytest.mark.parametrize("size", [(300, 210), (171, 120), (451, 316), (50, 35)])
+@pytest.mark.parametrize("sharpening", [0, 0.15])
+def test_bands_join_into_the_picture_that_pillow_scales_whole(size, sharpening):
+    whole = NOISE.resize(size, Image.Resampling.LANCZOS, reducing_gap=2.5)
+    if sharpening:
+        whole = whole.filter(ImageFilter.Kernel((3, 3), sharpening_kernel(sharpening), scale=1))
+    difference = np.abs(scaled(NOISE, WHOLE, size, sharpening) - np.asarray(whole.convert("RGBA"), int))
+    assert difference.max() <= 2 and difference.mean() < 0.01
+
+
+@pytest.mark.parametrize(("primaries", "transfer", "dtype"), [(12, 13, np.uint8), (9, 16, np.uint16)])
+def test_colours_convert_alike_in_bands(monkeypatch, primaries, transfer, dtype):
+    pixels = np.asarray(NOISE.convert("RGBA")) if dtype is np.uint8 else np.asarray(NOISE) * np.uint16(257)
+    colours = ColourSpace.of_code_points(primaries, transfer)
+    banded = colours.to_srgb(pixels)
+    monkeypatch.setattr(bands, "_BAND_PIXELS", 1 << 30)
+    assert np.array_equal(banded, colours.to_srgb(pixels))
+
+
+@pytest.mark.parametrize("shape", [(1179, 2556), (1920, 1080), (1000, 1000)])
+def test_padding_leaves_no_pixel_unset(monkeypatch, shape):
+    monkeypatch.setattr(np, "empty", lambda shape, dtype: np.zeros(shape, dtype))
+    layout, size = lay_out(shape, 1.42, "pad"), (568, 400)
+    picture = np.asarray(NOISE.resize(layout.pixels(size)[2:]).convert("RGBA"))
+    assert compose(picture, layout, size)[..., 3].min() == 255
