@@ -23,7 +23,7 @@ def test_bands_join_into_the_picture_that_pillow_scales_whole(size, sharpening):
     if sharpening:
         whole = whole.filter(ImageFilter.Kernel((3, 3), sharpening_kernel(sharpening), scale=1))
     difference = np.abs(scaled(NOISE, WHOLE, size, sharpening) - np.asarray(whole.convert("RGBA"), int))
-    assert difference.max() <= 3
+    assert difference.max() <= 2 * np.abs(sharpening_kernel(sharpening)).sum()  # each pass rounds
 
 
 @pytest.mark.parametrize(("primaries", "transfer", "dtype"), [(12, 13, np.uint8), (9, 16, np.uint16)])
