@@ -27,17 +27,16 @@ def main_picture(work: Path) -> Path:
     return Path(os.environ.get("DUOFOLD_BENCH_PICTURE") or screenshot(work / "screenshot.png"))
 
 
-def recording(path: Path, picture: Path, frames: int) -> Path:
-    """`picture` scrolling at 30 fps, so that every frame is new. 4:2:0 needs even sides: 2852 × 2006."""
-    still = av.VideoFrame.from_image(Image.open(picture).convert("RGB").resize((2852, 2006)))
+def recording(path: Path, picture: Path, frames: int, size: tuple[int, int] = (2852, 2006), **tags: str) -> Path:
+    """`picture` scrolling at 30 fps, so that every frame is new. 4:2:0 needs even sides."""
+    (width, height), still = size, av.VideoFrame.from_image(Image.open(picture).convert("RGB").resize(size))
     planes = still.reformat(format="yuv420p").to_ndarray()
-    luma, chroma = planes[:2006], planes[2006:].reshape(2, 1003, -1)
+    luma, chroma = planes[:height], planes[height:].reshape(2, height // 2, -1)
+    options = {"preset": "veryfast", "crf": "20", "thread_type": "frame", **tags}
     with av.open(str(path), "w") as video:
-        stream = video.add_stream(
-            "libx264", 30, {"preset": "veryfast", "crf": "20", "thread_type": "frame"}, width=2852, height=2006
-        )
+        stream = video.add_stream("libx264", 30, options, width=width, height=height)
         for frame in range(frames):
-            rolled = np.roll(luma, -4 * frame, 0), np.roll(chroma, -2 * frame, 1).reshape(-1, 2852)
+            rolled = np.roll(luma, -4 * frame, 0), np.roll(chroma, -2 * frame, 1).reshape(-1, width)
             video.mux(stream.encode(av.VideoFrame.from_ndarray(np.concatenate(rolled), format="yuv420p")))
         video.mux(stream.encode())
     return path

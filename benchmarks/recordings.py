@@ -20,6 +20,10 @@ length = 6
 camera = "calibrated"
 length = 5
 """
+KINDS = {
+    "A phone's, padded to fit": {"size": (1178, 2556)},
+    "In Display P3": {"color_primaries": "smpte432", "color_trc": "iec61966-2-1", "colorspace": "bt709"},
+}
 OPTIONS = [("--pose", "book"), ("--camera", "orbit"), ("--size", "720p"), ("--size", "story")]
 
 
@@ -51,6 +55,12 @@ def run(work: Path) -> list[dict]:
             "at most 1.3×",
         ),
     ]
+    for kind, settings in KINDS.items():
+        other = inputs.recording(work / "other.mp4", picture, FRAMES, **settings)
+        taken, still, its_decoding = in_turn(
+            partial(job, other), partial(job, picture), floors.decode(other, rgb=False), rounds=1
+        )
+        rows.append(row(kind, taken, "a still, plus decoding", still + its_decoding))
     for words in OPTIONS:
         taken, still = in_turn(partial(job, clip, *words), partial(job, picture, *words), rounds=1)
         rows.append(row(" ".join(words), taken, "a still, plus decoding", still + decoding))

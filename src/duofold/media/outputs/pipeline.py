@@ -1,8 +1,7 @@
 """Frames on their way from the renderer to an encoder."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from duofold.pixels import Pixels
@@ -47,15 +46,10 @@ def overlap[Item, Result](
 
     Returns the last result. However it ends, no work is still running afterwards.
     """
-    pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(threads, "duofold-encoder")
     try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) == max(QUEUE, threads + 2):
-                then(pending.popleft().result())
-        for future in pending:
-            then(future.result())
-        return pending[-1].result()
+        for result in pool.map(work, items, buffersize=max(QUEUE, threads + 2) - 1):
+            then(result)
+        return result
     finally:
         pool.shutdown(cancel_futures=True)
