@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 import duofold
+from duofold.devices import NAMES
 from duofold.media.example import write_app
 
 ROOT = Path(__file__).parent.parent
@@ -17,6 +18,7 @@ DARK = {"finish": "night", "background": "#2a2f3d..#0d0f14"}
 STAGE = {"finish": "night", "background": "#0d0f14", "gradient": "radial", "floor": "mirror"}
 BOOK = {"pose": "book", "time": 5}
 CLOSE = {"size": (800, 600), "fov": 20}
+FPS = 20
 
 
 def sheets(app: Path) -> dict[str, list[dict]]:
@@ -28,6 +30,11 @@ def sheets(app: Path) -> dict[str, list[dict]]:
         "poses": [*(home | pose for pose in poses), {"pose": "portrait", "time": 5}],
         "hero": [stats | STAGE | {"camera": "hero", "time": time} for time in (0, 2.4, 3.6, 5.4, 7.8, 10)],
         "cameras": [{"camera": name, "fold": 48} for name in ("telephoto", "push-in", "orbit")],
+        "devices": [{"device": name, "fold": 35} for name in NAMES if name != "duo"],
+        "free-motion": [
+            *(home | DARK | {"camera": "tumble", "time": time} for time in (0, 5.4, 7.4)),
+            *(home | DARK | {"camera": "end-on", "time": time} for time in (2.4, 4.4, 6)),
+        ],
         "light": [
             stats | BOOK | DARK,
             home | BOOK | STAGE | {"finish": "#c8602c"},
@@ -46,6 +53,13 @@ def sheets(app: Path) -> dict[str, list[dict]]:
     }
 
 
+def write_animation(film: str) -> None:
+    """Every visitor downloads it, so it gets libwebp's slowest and smallest encoding, which duofold does not offer."""
+    frames = duofold.frames(None, scene=film, variant="en", size=(720, 406), fps=FPS, loop=True)
+    first, *rest = (Image.fromarray(frame).convert("RGB") for frame in frames)
+    first.save(IMAGES / "launch.webp", append_images=rest, duration=1000 // FPS, quality=60, method=6, kmax=1)
+
+
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     warnings.filterwarnings("ignore", "--pose tent shows only the top")
@@ -57,7 +71,7 @@ def main() -> None:
             rows = [np.hstack(tiles[start : start + 3]) for start in range(0, len(tiles), 3)]
             Image.fromarray(np.vstack(rows)).save(IMAGES / f"{name}.jpg", quality=90, subsampling=0)
         duofold.render(app / "home.png", IMAGES / "4k.jpg", size="4k", **STAGE)
-        duofold.render(None, IMAGES / "launch.webp", scene=film, variant="en", size=(720, 406), fps=20, loop=True)
+        write_animation(film)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_pictures_in_the_repository_stay_under_10_mb():
+def test_the_pictures_in_the_repository_stay_under_7_mb():
     files = [path for folder in ("docs", "tests", "src") for path in (ROOT / folder).rglob("*")]
     sizes = [path.stat().st_size for path in files if path.suffix in (".png", ".jpg", ".webp", ".gif")]
-    assert 0 < sum(sizes) < 10_000_000
+    assert 0 < sum(sizes) < 7_000_000
