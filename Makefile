@@ -34,8 +34,10 @@ $(BIN)/python:
 	touch $@
 
 # The newest glcontext, which moderngl uses, has no wheel for Python 3.15 and would need a compiler.
+# pip writes the bytecode of any install but an editable one.
 .venv/product: pyproject.toml .venv/made
 	$(BIN)/pip install --quiet --prefer-binary --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/tools: .venv/product
