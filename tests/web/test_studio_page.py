@@ -284,6 +284,15 @@ def test_a_scenes_missing_files_can_be_chosen_as_a_folder(visit, tmp_path):
     assert screenshot(page.locator(".well.picture label"))[50, 50].tolist() == pytest.approx([0, 0, 255], abs=4)
 
 
+def test_each_picture_shows_in_its_displays_shape_and_is_not_called_missing(visit):
+    page = visit()
+    expect(page.locator(".well.picture")).not_to_contain_text("Missing")
+    page.get_by_label("Device", exact=True).select_option("Galaxy Z Fold5")
+    settled(page)
+    boxes = [label.bounding_box() for label in page.locator(".well label").all()]
+    assert [box["width"] / box["height"] for box in boxes] == pytest.approx([1812 / 2176, 904 / 2316], abs=0.01)
+
+
 @pytest.mark.parametrize("size", [(360, 740), (900, 700)])
 def test_every_panel_fits_a_narrow_window(visit, size):
     page = visit(size, has_touch=True, color_scheme="dark")

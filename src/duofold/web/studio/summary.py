@@ -66,6 +66,7 @@ def _shot(edit: Edit, index: int) -> dict[str, Any]:
             if shot.shot.rests
             else [{"time": at, "fold": fold} for at, fold in checkpoints_of(scene)],
         },
+        "aspects": {"picture": shot.prepared.device.inner.aspect, "cover": shot.prepared.device.cover.aspect},
         "zoomsOn": _zoomed_display(shot.prepared),
         "text": _text(shot.prepared),
     }

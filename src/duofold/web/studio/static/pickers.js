@@ -103,7 +103,8 @@ const display = (session, control) => {
       name === "picture" && session.isLocal(control.section) && !(name in session.state.table.shots[session.selected]);
     element.classList.toggle("filled", !!file);
     element.classList.toggle("missing", !!named && !file);
-    invitation.textContent = named ? "Missing" : DISPLAYS[name].invitation;
+    element.style.setProperty("--aspect", `${session.shot.aspects[name]}`);
+    invitation.textContent = file ? "" : named ? "Missing" : DISPLAYS[name].invitation;
     image.hidden = !file;
     remove.hidden = !named || carried;
     if (file && image.getAttribute("src") !== thumbnailOf(file.id)) image.src = thumbnailOf(file.id);

@@ -62,6 +62,7 @@ interface Shot {
   automatic: Values;
   files: Record<string, string>;
   motion: { start: number; end: number; mirror: number | null; span: number; checkpoints: Checkpoint[] };
+  aspects: { picture: number; cover: number };
   zoomsOn: { option: string; time: number };
   text: Record<string, { box: number[]; column: number[]; centred: boolean; behind: number[] } | undefined>;
 }
