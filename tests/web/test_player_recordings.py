@@ -69,9 +69,9 @@ def test_it_plays_in_step_and_with_sound(new_page, recording, page_file):
     page.add_init_script(WATCH_VIDEOS)
     show(page, page_file, "t=0").keyboard.press("Space")
     page.wait_for_function("videos[0].currentTime > 1.6")
-    heard = "audio.muted, audio.webkitAudioDecodedByteCount > 0"
-    state = player(page, f"const [video] = videos; return [video.paused, {heard}, video.currentTime - player.time]")
-    assert state == [False, False, True, pytest.approx(0, abs=0.45)]
+    state = player(page, "const [video] = videos; return [video.paused, audio.muted, video.currentTime - player.time]")
+    assert state == [False, False, pytest.approx(0, abs=0.45)]
+    page.wait_for_function("audio.webkitAudioDecodedByteCount > 0")  # on a busy machine it starts after the video
     player(page, "player.muted = true; player.time = 2.3; player.pause(); player.time = 2.3")
     assert (
         error(
