@@ -1,3 +1,5 @@
+import warnings
+
 import av
 import cv2
 import numpy as np
@@ -37,7 +39,8 @@ def test_the_scene_replays_the_footage(opening, opening_video, text_picture, tmp
     assert (scene.size, scene.fps, scene.finish, scene.shadow) == ((640, 360), 30, "white", True)
     timeline = Timeline(scene)
     assert [timeline.at(time).fold_deg for time in timeline.frame_times()] == pytest.approx(found.folds_deg, abs=0.01)
-    assert duofold.compare(opening_video, scene, picture=text_picture).iou > 0.99
+    assert (iou := duofold.compare(opening_video, scene, picture=text_picture).iou) > 0.99
+    assert found.held_out.iou == pytest.approx(iou, abs=0.007)
     assert Image.open(tmp_path / "shot.outline.jpg").width > 1000
     with av.open(str(tmp_path / "shot.outline.mp4")) as video:
         drawn = [(frame.time, frame.to_ndarray(format="rgb24")[:360].astype(int)) for frame in video.decode(video=0)]
@@ -232,13 +235,39 @@ def test_another_phone_than_the_one_named_is_refused_by_name(opening_video):
 def test_a_free_motion_replays(shoot, write_video, text_picture, tmp_path, device, camera):
     options = {"device": device, "camera": camera, "fov": 34, "floor": "mirror", "background": "#15171c"}
     frames, folds = shoot(np.arange(46) / 30, duration=1.5, **options)
-    found = duofold.calibrate(write_video(tmp_path / "free.mp4", frames), device=device)
+    with warnings.catch_warnings():  # a tumble starts with one half behind the other, where it may or may not be closed
+        warnings.filterwarnings("ignore", r"the picture does not settle .* in \d frames? \(0.00")
+        found = duofold.calibrate(write_video(tmp_path / "free.mp4", frames), device=device)
     assert_recovers(found, 34, folds)
     bare = {"picture": text_picture, "background": "transparent", "shadow": False, "floor": "plain"}
     true = duofold.Scene.of(size=(640, 360), hold=0, duration=1.5, **options | bare)
     with duofold.Film(true) as first, duofold.Film(found.scene.but(**bare)) as second:
         masks = [[film.frame(time)[..., 3] > 127 for film in (first, second)] for time in found.times_s[::5]]
     assert np.mean([(one & other).sum() / (one | other).sum() for one, other in masks]) > 0.98
+
+
+def fitted_frames(found):
+    return np.array([frame["fitted"] for frame in found.summary()["frames"]])
+
+
+def test_a_half_that_moves_while_hidden_is_not_reported_as_fitted(shoot, write_video, tmp_path):
+    """Behind the still half the leaf opens, closes and opens again, as the camera comes round from the back."""
+    target = np.array([40.0, 0, 0])
+    frames, folds = shoot(
+        np.arange(76) / 30,
+        size=(960, 540),
+        checkpoints=keys((0, 180), (0.35, 145), (0.7, 175), (1.5, 110), (2.5, 10)),
+        camera_keys=[
+            {"time": time, "eye": orbit(target, 460, azimuth, 2).tolist(), "target": target.tolist()}
+            for time, azimuth in ((0, 195), (0.8, 180), (1.2, 140), (1.6, 100), (2, 60), (2.5, 25))
+        ],
+        fov=24,
+        background="#2f7a55",
+    )
+    with pytest.warns(duofold.DuofoldWarning, match="does not settle the fold and pose in .* \\(0.00 to"):
+        found = duofold.calibrate(write_video(tmp_path / "behind.mp4", frames), device="duo")
+    assert np.abs(found.folds_deg - folds)[fitted_frames(found)].max() < 5
+    assert fitted_frames(found)[40:].all()
 
 
 def test_a_file_of_the_user_s_under_a_name_that_calibrate_chooses_is_kept(opening_video, tmp_path):

@@ -6,18 +6,31 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import duofold
+from duofold.analysis.calibrate import quaternions
 from duofold.analysis.calibrate.adjustment import OWN, Bundle
-from duofold.analysis.calibrate.detection import find_hulls
+from duofold.analysis.calibrate.detection import Detection
 from duofold.analysis.calibrate.edges import Pyramid, search_lines
 from duofold.analysis.calibrate.hulls import DIRECTIONS, DeviceHull, Hull
 from duofold.analysis.calibrate.keys import choose_keys, motion_options, sample
-from duofold.analysis.calibrate.poses import COLUMNS, FOLD, LENS, camera_from_mounts, fov_deg, moved, swapped
+from duofold.analysis.calibrate.poses import (
+    COLUMNS,
+    FOLD,
+    LENS,
+    camera_from_mounts,
+    differences,
+    fov_deg,
+    moved,
+    separations,
+    step_length,
+    swapped,
+)
 from duofold.analysis.calibrate.projection import EdgePoints, Projector
-from duofold.analysis.calibrate.residuals import Evidence, Prior
+from duofold.analysis.calibrate.residuals import Evidence, Prior, match, score
 from duofold.analysis.calibrate.search import Bank
 from duofold.analysis.calibrate.wireframe import Kind, Shape, Wireframe
 from duofold.analysis.masks import to_planes
 from duofold.devices import DUO, load_device
+from duofold.model import hinge
 
 SIZE = (640, 480)
 
@@ -38,7 +51,7 @@ def pose(fold, *angles):
     ],
 )
 def test_the_silhouette_s_samples_lie_on_the_outline_that_the_scene_draws(white_picture, name, row):
-    options = motion_options(np.array([0.0, 1.0]), np.repeat(row, 2, axis=0), 1)
+    options = motion_options(np.array([0.0, 1.0]), np.repeat(row, 2, axis=0), load_device(name), 1)
     assert ("camera_keys" in options) == (abs(row[0, 3]) < 0.1)
     setting = {"size": SIZE, "fov": fov_deg(row, SIZE), "background": "transparent", "shadow": False}
     with duofold.Film(duofold.Scene.of(picture=white_picture, device=name, **setting, **options)) as film:
@@ -50,7 +63,9 @@ def test_the_silhouette_s_samples_lie_on_the_outline_that_the_scene_draws(white_
     assert np.median(np.abs(offsets[on_outline])) < 0.2
     assert np.mean(np.abs(offsets[on_outline]) < 1) > 0.85  # the rest lie under a button or a camera
     outline = max(cv2.findContours(np.uint8(coverage > 0.5), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_TC89_L1)[0], key=len)
-    assert points.length[on_outline].sum() == pytest.approx(cv2.arcLength(outline, True), rel=0.1)
+    assert points.length[on_outline & (np.abs(offsets) < 1)].sum() == pytest.approx(
+        cv2.arcLength(outline, True), rel=0.1
+    )
 
 
 @pytest.mark.parametrize("row", [pose(50, 12, 9, 30), pose(140, -130, 40, -80)])
@@ -74,14 +89,49 @@ def test_the_jacobians_match_finite_differences(row):
 @pytest.mark.parametrize("fold", [0, 70, 180])
 def test_swapping_the_halves_puts_each_where_the_other_was_upside_down(fold):
     row = pose(fold, 20, -35, 50)
-    before, after = (camera_from_mounts(each, DUO)[0, :2] for each in (row, swapped(row, DUO)))
+    before, after = (camera_from_mounts(each, DUO)[0, :2] for each in (row, swapped(row)))
     assert after[::-1] * [1, -1, 1, 1] == pytest.approx(before, abs=1e-9)
+
+
+def test_quaternions_agree_with_scipy_s():
+    first, second = (Rotation.random(50, rng=seed) for seed in (0, 1))
+    both = quaternions.product(*(quaternions.from_vectors(turns.as_rotvec()) for turns in (second, first)))
+    assert quaternions.to_vectors(both) == pytest.approx((second * first).as_rotvec())
+    assert quaternions.to_matrices(both) == pytest.approx((second * first).as_matrix())
+
+
+@pytest.mark.parametrize("fold", [0, 70, 180])
+def test_the_mounts_lie_as_the_model_s_hinge_has_them(fold):
+    still, leaf, spine = camera_from_mounts(pose(fold, 20, -35, 50), DUO)[0]
+    assert leaf == pytest.approx(still @ hinge.device_from_leaf(DUO, np.radians(fold)), abs=1e-6)
+    assert spine == pytest.approx(still @ hinge.device_from_spine(DUO, np.radians(fold)), abs=1e-6)
+
+
+def test_the_separation_of_two_poses_is_the_same_whichever_half_is_the_leaf():
+    row, others = pose(70, 20, -35, 50), np.vstack([pose(70, 20, -35, 80), pose(110, 20, -35, 50)])
+    for each in (others, swapped(others)):
+        assert separations(row, each) == pytest.approx(np.radians([[30, 40]]))
+        assert step_length(differences(row, each)) == pytest.approx(np.radians([[30, 40]]))
+
+
+def test_an_edge_of_the_footage_counts_once():
+    """The rim, the glass and the display of a small device all lie within a few pixels of one upright step."""
+    row = np.array([[0, 0, 0, 0, -DUO.half_width, 0, np.log(0.5), np.log(2000)]])
+    pixels = np.zeros((3, *SIZE[::-1]), np.uint8)
+    pixels[..., : SIZE[0] // 2] = 200
+    matches = match(Projector(Wireframe.of(DUO, 4), SIZE), [Pyramid(pixels)], row, 3.0)
+    upright = np.abs(matches.points.normal[0]) > 0.99
+    on_step = upright & (np.abs(matches.points.position[0] - SIZE[0] / 2) < 3)
+    points = matches.points._make(column[..., on_step] for column in matches.points)
+    assert points.length.sum() > 2 * DUO.height * 0.5
+    scores = score(matches._make([points, *(column[on_step] for column in matches[1:])]), 1)
+    assert 0.5 < scores.possible[0] / (DUO.height * 0.5) < 1
 
 
 def test_the_bank_finds_a_pose_from_its_hull():
     hull, row = DeviceHull(Wireframe.of(DUO, 12), SIZE), pose(75, 33, -41, 117)
     (reach,) = hull.reach(row)
-    best = Bank(hull).guesses(Hull(reach, np.zeros(len(reach), bool)), Prior.on_lens(row[0, LENS], 0.3))[:1]
+    best = Bank(hull).guesses([Hull(reach, np.zeros(len(reach), bool))], Prior.on_lens(row[0, LENS], 0.3))[0][:1]
     assert np.abs(hull.reach(best) - reach).max() < 1.5
 
 
@@ -121,7 +171,7 @@ def test_one_hull_is_the_device_s_alone(clutter):
         cv2.putText(pixels, "Unfold what comes next", (20, 440), cv2.FONT_HERSHEY_SIMPLEX, 1.6, (0, 0, 0), 4)
     cv2.fillPoly(pixels, [corners], (20, 20, 20), cv2.LINE_AA)
     true = (((corners + 0.5 - [320, 240]) * [1, -1]) @ DIRECTIONS).max(axis=0)
-    errors = [np.abs(hull.reach - true).max() for hull in find_hulls(Pyramid(to_planes(pixels)))]
+    errors = [np.abs(hull.reach - true).max() for hull in Detection(to_planes(pixels)).hulls(0.5)]
     assert min(errors) < 4
 
 
@@ -136,7 +186,7 @@ def test_a_hidden_half_goes_on_as_it_went_and_noise_is_smoothed():
     measured[:20, [FOLD, 2]] += [-0.1, 0.1]
     bundle = Bundle(times, measured, np.arange(60) > 0)
     for _ in range(12):
-        bundle.step(Evidence(times, information, np.zeros((60, OWN))), measured)
+        bundle.step(Evidence(information, np.zeros((60, OWN))), measured)
     errors = np.abs(bundle.poses - true)[:, FOLD]
     assert errors[:20].max() < 0.03
     assert errors[20:].mean() < np.abs(measured - true)[20:, FOLD].mean() * 0.7

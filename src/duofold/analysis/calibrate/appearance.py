@@ -5,6 +5,7 @@ from itertools import product
 from typing import Any, get_args
 
 import numpy as np
+lazy from scipy.optimize import lsq_linear
 
 from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.views import View
@@ -12,6 +13,7 @@ from duofold.analysis.calibrate.wireframe import Kind
 from duofold.analysis.masks import BoundingBox, Planes, bounding_box, erode, to_planes
 from duofold.model.curve import Floats
 from duofold.scene.scene import Look, Scene
+lazy from duofold.film import Film
 
 # Each fitted term's bounds, and a step that moves 8-bit pixels enough to measure its derivative.
 TERMS = {
@@ -48,7 +50,7 @@ def _wall_colours(view: View) -> Planes:
     on_halves = (edges.kind == Kind.SILHOUETTE) & (edges.slack == 0)
     inside, glass = (
         (edges.position - edges.normal * wall_px / 4)[:, on_halves],
-        edges.position[:, edges.kind == Kind.GLASS],
+        edges.position[:, np.isin(edges.kind, [Kind.GLASS, Kind.BACK])],
     )
     clear = np.linalg.norm(inside[..., None] - glass[:, None], axis=0).min(axis=1, initial=np.inf) > wall_px / 4
     x, y = inside[:, clear].T.astype(int).clip(0, np.subtract(view.projector.size, 1)).T
@@ -72,8 +74,6 @@ def fit_screen(scene: Scene, views: Sequence[View]) -> tuple[dict[str, Any], flo
 
     The shaders are the only statement of the screen model, so every trial is rendered.
     """
-    from duofold.film import Film
-
     scene = scene.but(size=views[0].silhouette.shape[::-1], shadow=False)
     displays = [erode(view.silhouette, round(tuning.BEZEL_MM * view.px_per_mm)) for view in views]
     boxes = [bounding_box(mask) or BoundingBox(0, 0, 2, 2) for mask in displays]
@@ -127,8 +127,6 @@ def fit_screen(scene: Scene, views: Sequence[View]) -> tuple[dict[str, Any], flo
 
 def _robust_step(jacobian: Floats, errors: Floats, bounds: Floats) -> Floats:
     """The move within `bounds` (2, terms; in either order) that lessens the linearised loss most."""
-    from scipy.optimize import lsq_linear
-
     move = np.zeros(len(jacobian))
     for _ in range(4):
         weighted = jacobian / np.hypot(errors + move.astype(np.float32) @ jacobian, tuning.OUTLIER_LEVELS)

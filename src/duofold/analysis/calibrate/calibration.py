@@ -94,24 +94,24 @@ def calibrate(
         times, keyframes = _first_pass(frames(0, 0.2), convert, named, silhouettes, evidence)
         phone = keyframes.device
         motion = follow((Pyramid(convert(frame)) for _, frame in frames(0.4, 0.3)), times, keyframes)
-        if not (motion and len(motion.fit) and len(motion.held_out)):
+        if not (motion and motion.spans and len(motion.fit) and len(motion.held_out)):
             raise PoorFitError(*other_outline(phone))
         fps, projector = _frame_rate(times), Projector(Wireframe.of(phone, DRAWING_SPACING_MM), convert.size)
         with ExitStack() as encoding:
             draft = overlay and staging.enter_context(overlay.staged())
             draw = encoding.enter_context(overlay_video(draft, convert.size, fps)) if draft else None
-            ious, views = _review(frames(0.7, 0.25), convert, projector, motion, draw)
+            ious, views = _review(frames(0.7, 0.25), convert, projector, keyframes.projector.shape, motion, draw)
         if np.mean([ious[i] for i in motion.fit]) < tuning.GOOD_IOU:
             raise PoorFitError(*other_outline(phone))
 
-        fitted, fit_views = motion.fitted, [view for i, view in views.items() if i in motion.fit]
+        fitted, fit_views = motion.tracked, [view for i, view in views.items() if i in motion.fit]
         scene = Scene.of(
             device=choice or phone.name,
             size=[side + side % 2 for side in fit_within(recording.size, (LARGEST_SIDE, LARGEST_SIDE))],
             fps=fps,
             hold=0,
             fov=round(fov_deg(motion.poses, convert.size), 3),
-            **motion_options(times[fitted], motion.poses[fitted], times.max()),
+            **motion_options(times[fitted], motion.poses[fitted], phone, times.max()),
             **read_setting(fit_views),
         )
         screen = {} if picture is None else _fit_picture(scene, Path(picture), fit_views)
@@ -159,20 +159,20 @@ def _first_pass(
     times, keyframes = choose_keyframes(frames, convert, max(2 * silhouettes - 1, tuning.KEYFRAMES))
     if (count := len(keyframes.frames)) < tuning.SHORTEST_SPAN:
         raise PoorFitError(f"only {count} frames show the device", "give a video in which it moves")
-    if not any(keyframes.hulls):
+    if not (found := fit_keyframes(keyframes, named or DUO, silhouettes)):
         raise PoorFitError("no outline stands out from the background", CHOOSE_A_SHOT)
-    found = fit_keyframes(keyframes, named or DUO, silhouettes)
     better = better_fit(keyframes, found, [load_device(name) for name in NAMES], silhouettes)
     found = found if named else better or found
-    if not (fault := refusal(found)):
+    fault = refusal(found)
+    if named and better and (fault or better.decisive) and not refusal(better):
+        fault = f"the outline is that of {better.device.name}, not {named.name}", "correct --device, or leave it out"
+    if not fault:
         if named and better:
             warn_of_device(named, better.device)
         return times, found
-    if named and better and not refusal(better):
-        fault = f"the outline is that of {better.device.name}, not {named.name}", "correct --device, or leave it out"
     if evidence:
         shown = spread(np.arange(count), SHEET_FRAMES)
-        views = [View(keyframes.times[i], keyframes.frames[i].planes(), found.poses[i], found.projector) for i in shown]
+        views = [View(keyframes.times[i], keyframes.planes[i], found.poses[i], found.projector) for i in shown]
         with evidence.staged() as draft:
             write_sheet(draft, views, ["fits" if found.sound[i] else "does not fit" for i in shown])
     raise PoorFitError(fault[0], fault[1] + (f"\nThe nearest fit is drawn in {evidence.path}" if evidence else ""))
@@ -182,6 +182,7 @@ def _review(
     frames: Frames,
     convert: FrameConverter,
     projector: Projector,
+    shape: Floats,
     motion: Motion,
     draw: Callable[[View, bool], None] | None,
 ) -> tuple[dict[int, float], dict[int, View]]:
@@ -189,7 +190,7 @@ def _review(
     scored = dict(zip(motion.fit.tolist(), motion.poses[motion.fit], strict=True))
     scored |= dict(zip(motion.held_out.tolist(), motion.predicted, strict=True))
     shown = {*spread(motion.fit, SHEET_FRAMES - 4), *spread(motion.held_out, 5)[1:-1]}
-    fitted, ious, views = set(motion.fitted.tolist()), dict[int, float](), dict[int, View]()
+    fitted, ious, views = set(motion.tracked.tolist()), dict[int, float](), dict[int, View]()
 
     def review(item: tuple[int, View]) -> None:
         index, view = item
@@ -197,7 +198,7 @@ def _review(
             draw(view, index in fitted)
         if index in scored:
             views[index] = View(view.time_s, view.planes, scored[index], projector)
-            ious[index] = views[index].iou()
+            ious[index] = views[index].iou(shape)
             for spare in set(views) - shown - {min(ious, key=ious.__getitem__)}:
                 del views[spare]
 

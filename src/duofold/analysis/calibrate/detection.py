@@ -1,37 +1,93 @@
-"""Where the device may be in a frame: the convex hulls of its largest cluster of sharp edges."""
+"""Where the device may be in a frame: its sharp edges, and the convex hulls of their largest cluster."""
+
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
 from duofold.analysis.calibrate import tuning
-from duofold.analysis.calibrate.edges import Pyramid
+from duofold.analysis.calibrate.edges import TONE_CURVE
 from duofold.analysis.calibrate.hulls import Hull
-from duofold.analysis.masks import Mask
+from duofold.analysis.masks import Mask, Planes, to_image, to_planes
 from duofold.model.curve import Floats
 
-LEVEL = 1  # of the pyramid
+SHRINK = 2
 LINE_PX = 4  # the second difference of a sharp line is this wide
+EDGE_SAMPLES = 256
 
 
-def find_hulls(frame: Pyramid) -> list[Hull]:
-    """One for each way of reading the frame that gives a different answer.
+class Detection:
+    """`edges` (n, 2) is a sample of the frame's sharp edges, in pixels from its centre with y up."""
 
-    A low threshold finds a dark device on a dark background, and a high one leaves out a reflection or a shadow.
-    Bridging gaps joins up a broken outline, and not bridging them leaves out a caption.
-    """
-    sharpness = _sharpness(np.ascontiguousarray(frame.planes(LEVEL)).astype(np.int16))
-    noise, peak = np.percentile(sharpness[::2, ::2], [50, 99.8])
-    lowest = tuning.EDGE_CONTRAST + tuning.NOISE_MARGIN * noise
-    hulls: list[Hull] = []
-    for threshold in np.geomspace(lowest, max(tuning.REFLECTION * peak, lowest), 3):
-        edges = sharpness > threshold
-        for gap in (1, round(tuning.GAP * max(edges.shape))):
-            if len(points := _row_ends(_without_horizon(_largest_cluster(edges, gap)))) > 4 * LINE_PX:
-                hull = Hull.of((points + 0.5) * 2**LEVEL, frame.size)
-                if all(np.abs(hull.reach - other.reach).max() > tuning.HULL_ERROR_PX for other in hulls):
-                    hulls.append(hull)
-    return [hull._replace(reach=hull.reach - 2**LEVEL / 2) for hull in hulls]  # a second difference straddles its edge
+    def __init__(self, frame: Planes) -> None:
+        image = to_image(frame)
+        self._size = image.size
+        self._sharpness = _sharpness(to_planes(np.asarray(image.reduce(SHRINK).point(TONE_CURVE * 3))).astype(np.int16))
+        noise, peak = np.percentile(self._sharpness[::2, ::2], [50, 99.8])
+        self._faint = tuning.EDGE_CONTRAST + tuning.NOISE_MARGIN * noise
+        self._strong = max(tuning.REFLECTION * peak, self._faint)
+        self.edges = self._sample_edges()
+
+    def hulls(self, cut: float) -> list[Hull]:
+        """One for each way of reading the frame that gives a different answer.
+
+        A low threshold finds a dark device on a dark background, and a high one leaves out a shadow. Bridging gaps
+        joins up a broken outline, and not bridging them leaves out a caption. What touches the device has to be cut
+        off, at a guess: `cut`, from 0 to 1, picks the heights to try.
+        """
+        hulls: list[Hull] = []
+        for hull in self._readings(cut):
+            if hull and all(np.abs(hull.reach - other.reach).max() > tuning.NEAR_PX for other in hulls):
+                hulls.append(hull)
+        return [
+            hull._replace(reach=hull.reach - SHRINK / 2) for hull in hulls
+        ]  # a second difference straddles its edge
+
+    def busy_share(self, points: Floats) -> float:
+        """Of `points` (n, 2), in the axes of `edges`, that lie on a sharp edge."""
+        x, y = ((points * [1, -1] + np.divide(self._size, 2)) / SHRINK).T
+        return float(np.mean(ndimage.map_coordinates(self._sharpness, [y, x], order=0) > 2 * self._faint))
+
+    def _readings(self, cut: float) -> Iterator[Hull | None]:
+        for number, threshold in enumerate(np.geomspace(self._faint, self._strong, 3)):
+            edges = self._sharpness > threshold
+            for gap in (1, round(tuning.GAP * max(edges.shape))):
+                cluster = _without_horizon(_largest_cluster(edges, gap))
+                yield self._hull(cluster)
+            yield self._hull(*_cut_off(cluster, (cut + number / 3) % 1))
+
+    def _hull(self, cluster: Mask, floor: float = np.inf) -> Hull | None:
+        """Nothing is known from the row `floor` down."""
+        rows = np.flatnonzero(cluster.any(axis=1))
+        if len(rows) <= 2 * LINE_PX:
+            return None
+        ends = cluster[rows].argmax(axis=1), cluster.shape[1] - 1 - cluster[rows, ::-1].argmax(axis=1)
+        return Hull.of(
+            self._centred(np.concatenate(ends), np.tile(rows, 2)), self._size, self._size[1] / 2 - floor * SHRINK
+        )
+
+    def _sample_edges(self) -> Floats:
+        """Faint ones get fewer points, and so do crowded ones, such as text."""
+        weights = np.minimum(self._sharpness / np.float32(self._strong), 1) ** 2 * (self._sharpness > self._faint)
+        y, x = np.nonzero(weights)
+        if not len(x):
+            return np.empty((0, 2))
+        lines = 3 * ndimage.uniform_filter(weights, 3 * LINE_PX)[y, x]  # that would fill as much of the window
+        running = np.cumsum(weights[y, x] / (1 + lines**4))
+        picks = np.searchsorted(running, (np.arange(EDGE_SAMPLES) + 0.5) / EDGE_SAMPLES * running[-1])
+        return self._centred(x[picks], y[picks])
+
+    def _centred(self, x: NDArray[np.intp], y: NDArray[np.intp]) -> Floats:
+        return np.asarray(((np.column_stack([x, y]) + 0.5) * SHRINK - np.divide(self._size, 2)) * [1, -1])
+
+
+def _cut_off(cluster: Mask, share: float) -> tuple[Mask, float]:
+    """Without this share of its lower half, which may all be reflection; and the row of the cut."""
+    if not len(rows := np.flatnonzero(cluster.any(axis=1))):
+        return cluster, np.inf
+    floor = rows[-1] - share * np.ptp(rows) / 2
+    return cluster & (np.arange(len(cluster))[:, None] < floor), floor
 
 
 def _sharpness(planes: NDArray[np.int16]) -> NDArray[np.int16]:
@@ -73,9 +129,3 @@ def _without_horizon(cluster: Mask) -> Mask:
         return cluster
     line = np.polyval(np.polyfit(columns[thin], (top + bottom)[thin] / 2, 1), columns)
     return np.asarray(cluster & ~thin & (np.abs(np.arange(height)[:, None] - line) > LINE_PX))
-
-
-def _row_ends(cluster: Mask) -> Floats:
-    rows = np.flatnonzero(cluster.any(axis=1))
-    ends = cluster[rows].argmax(axis=1), cluster.shape[1] - 1 - cluster[rows, ::-1].argmax(axis=1)
-    return np.column_stack([np.concatenate(ends), np.tile(rows, 2)]).astype(float)

@@ -5,36 +5,41 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.projection import EdgePoints, Singles
 from duofold.analysis.calibrate.wireframe import Indices, Kind
-from duofold.analysis.masks import Planes
+from duofold.analysis.masks import Planes, to_image
 
-SIDE_STEP = 2  # pixels along the edge to the two lines that are averaged with each search line
+LEVELS = 4  # of the pyramid, which stretch a line eightfold
+SIDE_STEP = 3  # pixels along the edge to the two lines that are averaged with each search line
 MARGIN = tuning.LINE_REACH_PX + SIDE_STEP + 1
-POLARITY = np.array([0, 0, -1, 1], np.float32)  # by `Kind`: whether it is darker or brighter inside the edge
+STEPS = np.arange(1.5, 2 * tuning.LINE_REACH_PX - 1, dtype=np.float32)[:, None]  # where on a line an edge can be found
+_LIFTED = np.arange(256) - tuning.SHADOW_LIFT * np.expm1(-np.arange(256) / tuning.SHADOW_LIFT * 2)
+TONE_CURVE = np.rint(255 * _LIFTED / _LIFTED[-1]).astype(int).tolist()  # three times as steep at black
+# By `Kind`: the chance that it is brighter inside the edge, or darker. Under a glare, glass is brighter than its frame.
+BRIGHTER, DARKER = np.array([[1, 1, tuning.UNUSUAL_EDGE, 1, 1], [1, 1, 1, 0, 1]], np.float32)
 
 
 class Pyramid:
-    """A frame and its halvings in one array of RGBX pixels, so that one lookup serves any mix of levels."""
+    """A frame's luma and its halvings in one array, so that one lookup serves any mix of levels.
+
+    Video keeps its colour at half size, where it bleeds two pixels past an edge and would pass for another.
+    """
 
     def __init__(self, planes: Planes) -> None:
-        red, green, blue = (Image.fromarray(plane) for plane in planes)
-        image, levels = Image.merge("RGB", (red, green, blue)), []
+        image, levels = to_image(planes).convert("L").point(TONE_CURVE), []
         self.size = image.size
-        for level in range(tuning.PYRAMID_LEVELS):
+        for level in range(LEVELS):
             image = image.reduce(2) if level else image
-            pixels = np.frombuffer(image.tobytes("raw", "RGBX"), np.uint32).reshape(image.height, image.width)
-            levels.append(np.pad(pixels, MARGIN, "edge"))
+            levels.append(np.pad(np.asarray(image), MARGIN, "edge"))
         self.pixels = np.concatenate([level.ravel() for level in levels])
         self.strides = np.array([level.shape[1] for level in levels])
         self.starts = np.cumsum([0, *(level.size for level in levels)])
 
-    def planes(self, level: int = 0) -> Planes:
-        padded = self.pixels[self.starts[level] : self.starts[level + 1]].view(np.uint8)
-        return padded.reshape(-1, self.strides[level], 4)[MARGIN:-MARGIN, MARGIN:-MARGIN, :3].transpose(2, 0, 1)
+    @property
+    def smallest(self) -> NDArray[np.uint8]:
+        return self.pixels[self.starts[-2] :]
 
 
 class Candidates(NamedTuple):
@@ -46,32 +51,34 @@ class Candidates(NamedTuple):
 
 def search_lines(frames: Sequence[Pyramid], points: EdgePoints, levels: Indices) -> Candidates:
     """`frames` and `levels` have an entry for each pose."""
-    colours, offsets = _sample(frames, points, levels.take(points.pose))
-    change = np.diff(colours, axis=1)
-    energy = np.einsum("cln,cln->ln", change, change)
-    overlap = np.maximum(np.einsum("cln,cln->ln", change[:, 1:], change[:, :-1]), 0)
-    # An edge spreads over neighbouring steps. A neighbour counts only as far as its colour changes the same way, so a
-    # thin bright frame gives two edges however near they lie.
-    own = energy[1:-1] + 1e-3
-    outer, inner = overlap[:-1] / own, overlap[1:] / own
+    luma, first, pitch = _sample(frames, points, levels.take(points.pose))
+    change = np.diff(luma, axis=0)
+    own = change[1:-1] + np.float32(1e-3)
+    # An edge spreads over neighbouring steps. A neighbour counts only if it goes the same way, so a thin bright frame
+    # gives two edges however near they lie.
+    outer, inner = np.maximum(change[:-2] / own, 0), np.maximum(change[2:] / own, 0)
     spread = 1 + outer + inner
-    offset = offsets[1:-2] + (offsets[1] - offsets[0]) * (0.5 + (inner - outer) / spread)
-    contrast = own * spread**2 * ((outer < 1) & (inner <= 1))  # in squared levels, and only at its peaks
+    offset = first - pitch * (STEPS + (inner - outer) / spread)
+    contrast = np.square(own * spread) * ((outer < 1) & (inner <= 1))  # in squared levels, and only at its peaks
 
     silhouette = points.kind == Kind.SILHOUETTE
     share = np.where(silhouette, tuning.RINGING, tuning.INNER_CONTRAST).astype(np.float32)
-    floor = tuning.EDGE_CONTRAST**2 + share**2 * contrast.max(axis=0) + tuning.SLOPE_MARGIN**2 * _opened(energy)
+    floor = (
+        tuning.EDGE_CONTRAST**2 + share**2 * contrast.max(axis=0) + tuning.SLOPE_MARGIN**2 * _opened(change * change)
+    )
     contrast *= contrast
     likelihood = contrast / (contrast + floor * floor)
-    clear = np.cumprod(1 - likelihood[:-1], axis=0)  # the chance that no edge lies farther out
-    behind = np.where(silhouette, tuning.BEHIND_AN_EDGE, 1).astype(np.float32)
+    clear = 1 - likelihood[:-1]
+    for step in range(1, len(clear)):  # the chance that no edge lies farther out; `cumprod` is slow on this axis
+        clear[step] *= clear[step - 1]
+    behind = np.where(silhouette, tuning.UNUSUAL_EDGE, 1).astype(np.float32)
     likelihood[1:] *= behind + (1 - behind) * clear
-    likelihood *= change[:, 1:-1].sum(axis=0) * POLARITY.take(points.kind) >= 0
+    likelihood *= np.where(own > 0, BRIGHTER.take(points.kind), DARKER.take(points.kind))
     return Candidates(offset, likelihood)
 
 
-def _sample(frames: Sequence[Pyramid], points: EdgePoints, level: Indices) -> tuple[Singles, Singles]:
-    """The colours on each line (3, pixels, n), scaled so that a grey step's norm is its levels, and their offsets.
+def _sample(frames: Sequence[Pyramid], points: EdgePoints, level: Indices) -> tuple[Singles, Singles, Singles]:
+    """The luma on each line (pixels, n) from the outside in, the first pixel's offset, and the step to the next.
 
     A line runs along whichever of a row and a column is nearer the normal, so it needs no interpolation.
     """
@@ -87,12 +94,11 @@ def _sample(frames: Sequence[Pyramid], points: EdgePoints, level: Indices) -> tu
     steps = np.arange(tuning.LINE_REACH_PX, -tuning.LINE_REACH_PX - 1, -1)[:, None]
     line = centre + steps * np.where(major > 0, along, -along)
     aside = SIDE_STEP * across - np.rint(SIDE_STEP * minor / major).astype(np.intp) * along
-    colours = _look_up(frames, points.pose, line)
+    total = _look_up(frames, points.pose, line).astype(np.int16)
     for side in (-aside, aside):
-        colours += _look_up(frames, points.pose, line + side)
+        total += _look_up(frames, points.pose, line + side)
     from_model = ((pixel.astype(np.float32) + 0.5 - position) * points.normal).sum(axis=0)
-    planes = np.multiply(np.moveaxis(colours, 2, 0)[:3], np.float32(1 / 3 / np.sqrt(3)), order="C")
-    return planes, (steps.astype(np.float32) * np.abs(major) + from_model) * pitch
+    return total * np.float32(1 / 3), (tuning.LINE_REACH_PX * np.abs(major) + from_model) * pitch, np.abs(major) * pitch
 
 
 def _opened(energy: Singles) -> Singles:
@@ -104,10 +110,8 @@ def _opened(energy: Singles) -> Singles:
     return np.asarray(opened)
 
 
-def _look_up(frames: Sequence[Pyramid], pose: Indices, index: Indices) -> NDArray[np.int16]:
+def _look_up(frames: Sequence[Pyramid], pose: Indices, index: Indices) -> NDArray[np.uint8]:
     if all(frame is frames[0] for frame in frames):
-        pixels = frames[0].pixels.take(index)
-    else:
-        runs = np.split(index, np.searchsorted(pose, np.arange(1, len(frames))), axis=1)
-        pixels = np.hstack([frame.pixels.take(run) for frame, run in zip(frames, runs, strict=True)])
-    return pixels.view(np.uint8).reshape(*index.shape, 4).astype(np.int16)
+        return frames[0].pixels.take(index)
+    runs = np.split(index, np.searchsorted(pose, np.arange(1, len(frames))), axis=1)
+    return np.hstack([frame.pixels.take(run) for frame, run in zip(frames, runs, strict=True)])

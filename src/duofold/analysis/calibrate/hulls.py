@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from duofold.analysis.calibrate import tuning
-from duofold.analysis.calibrate.poses import LENS, ZOOM, X, Y, camera_from_mounts, rotations
+from duofold.analysis.calibrate.poses import FOLD_RATES, LENS, ZOOM, X, Y, camera_from_mounts, rotations
 from duofold.analysis.calibrate.projection import NEAREST_MM
-from duofold.analysis.calibrate.wireframe import Wireframe, slab_outline
+from duofold.analysis.calibrate.wireframe import Indices, Wireframe, slab_outline
 from duofold.analysis.masks import Mask
 from duofold.model.curve import Floats
 from duofold.model.parts import Mount
@@ -23,16 +23,25 @@ class Hull(NamedTuple):
     cropped: Mask
 
     @classmethod
-    def of(cls, points: Floats, size: tuple[int, int]) -> Hull:
-        """From points (n, 2) in pixels from the top left corner."""
-        half = np.divide(size, 2)
-        centred = (points - half) * [1, -1]
-        reaches = centred @ DIRECTIONS
-        return cls(reaches.max(axis=0), _near_edge(centred[reaches.argmax(axis=0)], size))
+    def of(cls, points: Floats, size: tuple[int, int], floor: float = -np.inf) -> Hull:
+        """From points (n, 2) in the same axes. What lies below y = `floor` is as unknown as what is cropped."""
+        reaches = points @ DIRECTIONS
+        farthest = points[reaches.argmax(axis=0)]
+        return cls(reaches.max(axis=0), _near_edge(farthest, size) | (farthest[:, 1] < floor + tuning.NEAR_PX))
+
+
+class Coverage(NamedTuple):
+    """For each pose, the shares that lie on the device of `all` the frame's edges and of those `above` its foot, which
+    leaves out a reflection and most captions; and roughly the share of the device that is `in_frame`.
+    """
+
+    all: Floats
+    above: Floats
+    in_frame: Floats
 
 
 def _near_edge(centred: Floats, size: tuple[int, int]) -> Mask:
-    return np.asarray((np.abs(centred) > np.divide(size, 2) - tuning.HULL_ERROR_PX).any(axis=-1))
+    return np.asarray((np.abs(centred) > np.divide(size, 2) - tuning.NEAR_PX).any(axis=-1))
 
 
 class DeviceHull:
@@ -54,40 +63,47 @@ class DeviceHull:
         return np.concatenate([matrices[:, Mount.STILL] @ self._still, matrices[:, Mount.LEAF] @ self._leaf], axis=2)
 
     def reach(self, poses: Floats) -> Floats:
-        return np.asarray((self._extremes(poses)[0] * DIRECTIONS.T).sum(axis=2))
+        return np.asarray(np.einsum("ndc,cd->nd", self._extremes(poses)[0], DIRECTIONS))
 
     def linearised(self, poses: Floats) -> tuple[Floats, Floats]:
         """The reach (n, directions), and its Jacobian (n, columns, directions)."""
-        pixels, points, on_leaf = self._extremes(poses)
-        reach, focal = (pixels * DIRECTIONS.T).sum(axis=2), np.exp(poses[:, LENS, None])
+        pixels, points, mounts = self._extremes(poses)
+        reach, focal = np.einsum("ndc,cd->nd", pixels, DIRECTIONS), np.exp(poses[:, LENS, None])
         distance = focal / np.exp(poses[:, ZOOM, None])
         arm = points - np.column_stack([poses[:, [X, Y]], -distance])[:, None]
         normal = np.dstack([np.broadcast_to(DIRECTIONS.T, pixels.shape), reach / focal])
         torque = np.cross(arm, normal)
-        by_fold = (torque @ rotations(poses).apply([0, 1, 0])[..., None])[..., 0] * on_leaf
+        by_fold = (torque @ rotations(poses)[..., 1, None])[..., 0] * FOLD_RATES[mounts]
         by_zoom, by_lens = normal[..., 2] * distance, -normal[..., 2] * arm[..., 2]
         scale = focal / np.maximum(-points[..., 2], NEAREST_MM)
         return reach, (np.dstack([by_fold, torque, normal[..., :2], by_zoom, by_lens]) * scale[..., None]).swapaxes(
             1, 2
         )
 
-    def agreement(self, poses: Floats, hulls: list[Hull]) -> tuple[Floats, Floats]:
-        """With the best of `hulls` for each pose: the pixels of perimeter that agree, and their share of all shown."""
-        pixels = self._extremes(poses)[0]
-        reach, out_of_frame = (pixels * DIRECTIONS.T).sum(axis=2), _near_edge(pixels, self.size)
-        tolerance = np.hypot(tuning.HULL_ERROR_PX, tuning.GUESSED_MM * np.exp(poses[:, ZOOM, None]))
-        lengths, shares = np.zeros(len(poses)), np.zeros(len(poses))
-        for hull in hulls:
-            unknown = (reach > hull.reach) & (hull.cropped | out_of_frame & hull.cropped.any())
-            agreeing = (~unknown / (1 + ((reach - hull.reach) / tolerance) ** 4)).mean(axis=1)
-            lengths = np.maximum(lengths, agreeing * 2 * np.pi * hull.reach.mean())
-            shares = np.maximum(shares, agreeing / np.maximum(1 - unknown.mean(axis=1), tuning.LEAST_IN_FRAME))
-        return lengths, shares
+    def coverage(self, poses: Floats, points: Floats) -> Coverage:
+        """Of `points` (n, 2), in the axes of `Hull`."""
+        margin = np.hypot(tuning.NEAR_PX, tuning.GUESSED_MM * np.exp(poses[:, ZOOM, None]))
+        halves = np.split(self._pixels(self.corners(poses), poses), [self._still.shape[1]], axis=2)
+        reaches = np.array([(DIRECTIONS.T @ half).max(axis=2) + margin for half in halves], np.float32)
+        within = ((points @ DIRECTIONS).T.astype(np.float32, order="C") < reaches[..., None]).all(axis=2).any(axis=0)
+        pixels, half = self._extremes(poses)[0], np.divide(self.size, 2)
+        x, y = np.moveaxis(np.array([pixels, pixels.clip(-half, half)]), -1, 0)
+        whole, shown = (x * np.roll(y, -1, axis=-1) - y * np.roll(x, -1, axis=-1)).sum(axis=-1)
+        covered, beside = within.sum(axis=1), ~within & (points[:, 1] > pixels[..., 1].min(axis=1, keepdims=True))
+        return Coverage(
+            covered / max(len(points), 1),
+            covered / (covered + beside.sum(axis=1) + 1e-9),
+            (shown / (whole + 1e-9)).clip(0, 1),
+        )
 
-    def _extremes(self, poses: Floats) -> tuple[Floats, Floats, Mask]:
-        """The farthest corner in each direction: in the frame, in the camera's axes, and whether it is the leaf's."""
+    @staticmethod
+    def _pixels(corners: Floats, poses: Floats) -> Floats:
+        return np.asarray(corners[:, :2] * np.exp(poses[:, LENS, None, None]) / np.maximum(-corners[:, 2:], NEAREST_MM))
+
+    def _extremes(self, poses: Floats) -> tuple[Floats, Floats, Indices]:
+        """The farthest corner in each direction: in the frame, in the camera's axes, and its mount."""
         corners = self.corners(poses)
-        pixels = corners[:, :2] * (np.exp(poses[:, LENS, None]) / np.maximum(-corners[:, 2], NEAREST_MM))[:, None]
+        pixels = self._pixels(corners, poses)
         farthest = (DIRECTIONS.T.astype(np.float32) @ pixels.astype(np.float32)).argmax(axis=2)
         rows = np.arange(len(poses))[:, None]
-        return pixels[rows, :, farthest], corners[rows, :, farthest], farthest >= self._still.shape[1]
+        return pixels[rows, :, farthest], corners[rows, :, farthest], farthest // self._still.shape[1]

@@ -15,13 +15,13 @@ def better_fit(
     keyframes: Keyframes, found: KeyframeFit, devices: Sequence[Device], silhouettes: int
 ) -> KeyframeFit | None:
     """The fit of another of the `devices`, if it is clearly better. A search of a few frames picks those to try."""
-    if found.support >= tuning.DECISIVE_SUPPORT and found.agreement >= tuning.DECISIVE_AGREEMENT:
+    if found.decisive:
         return None
     picks = spread(np.arange(len(keyframes.frames)), tuning.IDENTIFYING_FRAMES + 2)[1:-1]
     devices = [found.device, *(device for device in devices if device != found.device)]
-    scores = np.array([Tracker(device, keyframes.of(picks)).best_scores() for device in devices]).clip(1)
+    scores = np.array([Tracker(device, keyframes.of(picks)).search(range(len(picks))) for device in devices]).clip(1)
     merits = (scores / scores.max(axis=0)).mean(axis=1)
     rivals = [i for i in np.argsort(-merits)[:2] if merits[i] > max(merits[0], merits.max() / (1 + tuning.CLEAR_GAIN))]
-    fits = [fit_keyframes(keyframes, devices[i], silhouettes) for i in rivals]
+    fits = [fit for i in rivals if (fit := fit_keyframes(keyframes, devices[i], silhouettes))]
     best = max(fits, key=lambda fit: fit.score, default=found)
     return best if best.score > (1 + tuning.CLEAR_GAIN) * found.score else None

@@ -7,28 +7,29 @@ import av
 import numpy as np
 
 from duofold.analysis.calibrate import tuning
-from duofold.analysis.calibrate.detection import find_hulls
+from duofold.analysis.calibrate.detection import Detection
 from duofold.analysis.calibrate.edges import Pyramid
-from duofold.analysis.calibrate.hulls import Hull
 from duofold.analysis.calibrate.wireframe import Indices
 from duofold.analysis.clips import FrameConverter
-from duofold.analysis.masks import fit_within
+from duofold.analysis.masks import Planes, fit_within
 from duofold.model.curve import Floats
 
 THUMBNAIL_PX = (64, 64)
 
 
 class Keyframes(NamedTuple):
-    """`indices` are their places in the clip, and `hulls` are where the device may be in each."""
+    """`indices` are their places in the clip, and `detections` are where the device may be in each."""
 
     indices: Indices
     times: Floats
+    planes: list[Planes]
     frames: list[Pyramid]
-    hulls: list[list[Hull]]
+    detections: list[Detection]
 
     def of(self, rows: Indices) -> Keyframes:
-        frames, hulls = [self.frames[i] for i in rows], [self.hulls[i] for i in rows]
-        return Keyframes(self.indices[rows], self.times[rows], frames, hulls)
+        planes = [self.planes[i] for i in rows]
+        frames, detections = [self.frames[i] for i in rows], [self.detections[i] for i in rows]
+        return Keyframes(self.indices[rows], self.times[rows], planes, frames, detections)
 
 
 def choose_keyframes(
@@ -41,7 +42,7 @@ def choose_keyframes(
     """
     shrink = FrameConverter(convert.recording, fit_within(convert.size, THUMBNAIL_PX), fast=True)
     times: list[float] = []
-    kept: dict[int, Pyramid | av.VideoFrame] = {}
+    kept: dict[int, Planes | av.VideoFrame] = {}
     clocks: list[tuple[float, float]] = []
     changed, last = 0.0, None
     for time_s, frame in frames:
@@ -57,10 +58,10 @@ def choose_keyframes(
             dropped = int((clock[2:] - clock[:-2]).argmin()) + 1
             del kept[list(kept)[dropped]], clocks[dropped]
         # The newest is most often the next to go, so it waits for its conversion.
-        kept |= {i: Pyramid(convert(one)) for i, one in list(kept.items())[-2:-1] if not isinstance(one, Pyramid)}
-    pyramids = [one if isinstance(one, Pyramid) else Pyramid(convert(one)) for one in kept.values()]
-    indices, hulls = np.array(list(kept)), [find_hulls(frame) for frame in pyramids]
-    return np.array(times), Keyframes(indices, np.take(times, indices), pyramids, hulls)
+        kept |= {i: convert(one) for i, one in list(kept.items())[-2:-1] if isinstance(one, av.VideoFrame)}
+    planes = [convert(one) if isinstance(one, av.VideoFrame) else one for one in kept.values()]
+    indices, pyramids, detections = np.array(list(kept)), [*map(Pyramid, planes)], [*map(Detection, planes)]
+    return np.array(times), Keyframes(indices, np.take(times, indices), planes, pyramids, detections)
 
 
 def spread(indices: Indices, count: int) -> Indices:

@@ -6,15 +6,17 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from duofold.analysis.calibrate import tuning
-from duofold.analysis.calibrate.poses import FOLD, LENS, rotations, translations
+from duofold.analysis.calibrate.poses import FOLD, LENS, camera_from_mounts
 from duofold.analysis.calibrate.wireframe import Indices
 from duofold.model import rotation
 from duofold.model.camera import orbit
 from duofold.model.curve import Floats, MonotoneCubic
+from duofold.model.device import Device
+from duofold.model.parts import Mount
 from duofold.scene.keys import CameraKey, Checkpoint, DeviceKey
 
 
-def motion_options(times: Floats, poses: Floats, end_s: float) -> dict[str, Any]:
+def motion_options(times: Floats, poses: Floats, device: Device, end_s: float) -> dict[str, Any]:
     """The scene's options for the fold and the camera, on the footage's clock and as long as it.
 
     A device that stays upright stands on the floor, and the camera moves. Any other moves before a fixed camera.
@@ -26,19 +28,20 @@ def motion_options(times: Floats, poses: Floats, end_s: float) -> dict[str, Any]
     ]
     if _seconds(end_s) > checkpoints[-1].time:
         checkpoints.append(Checkpoint(time=_seconds(end_s), fold=checkpoints[-1].fold))
-    # The camera's axes in the device's: turned about y by the azimuth, dipped by the elevation, and then rolled.
-    up = rotations(poses).apply([0, 1, 0])
+    matrices = camera_from_mounts(poses, device)[:, Mount.STILL]
+    up = matrices[..., 1]
     upright = np.abs(np.degrees(np.arctan2(up[:, 0], up[:, 1]))).max() < tuning.LEVEL_DEG
-    return {"checkpoints": checkpoints} | (_moving_camera if upright else _moving_device)(times, poses)
+    placed = times, Rotation.from_matrix(matrices[..., :3]), matrices[..., 3], _place_tolerances(poses)
+    return {"checkpoints": checkpoints} | (_moving_camera if upright else _moving_device)(*placed)
 
 
-def _moving_camera(times: Floats, poses: Floats) -> dict[str, Any]:
-    device_from_camera: Rotation = rotations(poses).inv()
+def _moving_camera(times: Floats, turns: Rotation, offsets: Floats, tolerances_mm: list[float]) -> dict[str, Any]:
+    # The camera's axes in the device's: turned about y by the azimuth, dipped by the elevation, and then rolled.
+    device_from_camera = turns.inv()
     azimuth, pitch, roll = np.degrees(np.unwrap(device_from_camera.as_euler("YXZ"), axis=0)).T
-    offsets = translations(poses)
     targets, distances = device_from_camera.apply(offsets * [-1, -1, 0]), -offsets[:, 2]
     values = np.column_stack([targets, distances, azimuth, -pitch, roll])
-    tolerances = [*_place_tolerances(poses), *[tuning.KEY_ERROR_DEG] * 3]
+    tolerances = [*tolerances_mm, *[tuning.KEY_ERROR_DEG] * 3]
     keys = [
         CameraKey(
             time=_seconds(times[i]),
@@ -51,11 +54,11 @@ def _moving_camera(times: Floats, poses: Floats) -> dict[str, Any]:
     return {"camera_keys": keys}
 
 
-def _moving_device(times: Floats, poses: Floats) -> dict[str, Any]:
-    positions, quaternions = translations(poses), rotations(poses).as_quat(scalar_first=True)
+def _moving_device(times: Floats, turns: Rotation, positions: Floats, tolerances_mm: list[float]) -> dict[str, Any]:
+    quaternions = turns.as_quat(scalar_first=True)
     distance = round(-float(np.median(positions[:, 2])))
     values = np.column_stack([np.add(positions, [0, 0, distance]), rotation.aligned(quaternions.tolist())])
-    tolerances = [*_place_tolerances(poses)[1:], *[np.radians(tuning.KEY_ERROR_DEG) / 2] * 4]
+    tolerances = [*tolerances_mm[1:], *[np.radians(tuning.KEY_ERROR_DEG) / 2] * 4]
     keys = [
         DeviceKey(time=_seconds(times[i]), position=_rounded(values[i, :3], 3), quaternion=_rounded(values[i, 3:], 5))
         for i in choose_keys(times, values, np.array(tolerances))

@@ -21,14 +21,14 @@ TILE_PX = (480, 480)
 MARGIN_PX = 14
 CAPTION_PX = 26
 CAPTION_BACKGROUND = "#16171b"
-COLOURS = np.array([(255, 0, 140), (255, 0, 140), (0, 0, 0), (0, 190, 255)], np.uint8)  # by `Kind`
+COLOURS = np.array([(255, 0, 140), (255, 0, 140), (0, 0, 0), (0, 190, 255), (0, 0, 0)], np.uint8)  # by `Kind`
 TICK = Fraction(1, 90_000)
 
 
 def with_fit(view: View) -> Planes:
     """The device's rims in magenta and its displays' borders in blue, each sample drawn as a short line."""
     edges, planes = view.edges, view.planes.copy()
-    drawn = edges.kind != Kind.GLASS
+    drawn = ~np.isin(edges.kind, [Kind.GLASS, Kind.BACK])
     along = np.linspace(-0.5, 0.5, min(int(edges.length.max(initial=0)), 200) + 2)[:, None] * edges.length[drawn]
     (x, y), (nx, ny) = edges.position[:, drawn], edges.normal[:, drawn]
     for side in (-0.4, 0.4):

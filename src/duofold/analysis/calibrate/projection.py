@@ -6,15 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duofold.analysis.calibrate import tuning
-from duofold.analysis.calibrate.poses import COLUMNS, camera_from_mounts
+from duofold.analysis.calibrate.poses import COLUMNS, FOLD_RATES, camera_from_mounts, translations
 from duofold.analysis.calibrate.poses import LENS as LENS_COLUMN
 from duofold.analysis.calibrate.wireframe import Indices, Kind, Shape, Wireframe
 from duofold.model.curve import Floats
 from duofold.model.parts import Mount
 
 Singles = NDArray[np.float32]
-FOLD_RATES = np.array([0, 1, 0.5], np.float32)  # how far each mount turns with the fold
 NEAREST_MM = 10.0
+BEVEL_SHARE = 1 - 0.5**0.5  # of its radius, by which a box must shrink to touch a bevel on the diagonal
+SOLIDS = 4  # the parts that hide others
 LIPS = slice(Shape.INNER_LIP, Shape.BACK_LIP + 1)
 
 
@@ -59,11 +60,14 @@ class Projector:
         self._radius = (samples.radius + self.shape[Shape.OUTSET] * rims).astype(np.float32)
         of_halves = rims & (samples.part < Mount.SPINE)
         self._lips = (samples.normals[:, 0, 2] * of_halves * [[1], [-1]] > 0.5).astype(np.float32)
-        solids = wireframe.parts[: len(Mount)]
+        solids = wireframe.parts[:SOLIDS]
+        self._solid_mounts = [slab.mount for slab in solids]
         centres = [np.subtract(slab.origin, np.multiply(slab.axes[2], slab.depth / 2)) for slab in solids]
         self._centres = np.array(centres, np.float32)[..., None]
-        self._reaches = np.array([[*slab.half_size, slab.depth / 2] for slab in solids], np.float32)[..., None]
-        self._corner_radii = np.array([wireframe.device.corner_radius] * 2 + [0], np.float32)[:, None]
+        self._reaches = np.array(
+            [np.append(slab.half_size, slab.depth / 2) - slab.bevel[0] * BEVEL_SHARE for slab in solids], np.float32
+        )[..., None]
+        self._corner_radii = np.array([wireframe.device.corner_radius] * 2 + [0, 0], np.float32)[:, None]
 
     def __call__(self, poses: Floats, *, by_shape: bool = False) -> EdgePoints:
         samples, count = self.wireframe.samples, len(poses)
@@ -89,30 +93,35 @@ class Projector:
         depth = np.maximum(-point[2], NEAREST_MM)
         scale, (width, height) = focal / depth, self.size
         position = np.array([width / 2 + scale * point[0], height / 2 - scale * point[1]])
-        covered, hidden = self._occlusion(point, pose, samples.part.take(sample), turns, eyes)
+        # An edge that stands out only a little from behind a nearer part cannot be told from that part's outline, so
+        # it counts as hidden. It would otherwise cling there, and give a hidden half a false angle and a small error.
+        part = samples.part.take(sample)
+        hidden = self._first_hit(point - normal * (tuning.RESOLVED_PX / scale), pose, part, turns, eyes) < 1
         inside = (position[0] > 1) & (position[0] < width - 1) & (position[1] > 1) & (position[1] < height - 1)
         kept = np.flatnonzero(inside & ~hidden & (depth > NEAREST_MM))
-        flat, pose, sample, covered = flat[kept], pose[kept], sample[kept], covered[kept]
+        flat, pose, sample, part = flat[kept], pose[kept], sample[kept], part[kept]
         area, depth, scale, position, point, normal = (
             array.take(kept, axis=-1) for array in (area, depth, scale, position, point, normal)
         )
 
         in_image = np.hypot(normal[0], normal[1]) + 1e-9
-        origin, axis, forward = (
-            array.T.take(pose, axis=1) for array in (origins[:, 0], turns[:, 0, :, 1], turns[:, 0, :, 2])
+        origin, axis = (
+            array.T.take(pose, axis=1) for array in (translations(poses).astype(np.float32), turns[:, 0, :, 1])
         )
         arm, mount = point - origin, samples.mount.take(sample)
-        about_hinge = (axis * cross(arm - forward * self.wireframe.device.pivot_z, normal)).sum(axis=0)
+        torque = cross(arm, normal)
         jacobian = np.empty((COLUMNS + len(Shape) * by_shape, len(pose)), np.float32)
         by_depth = -normal[2] * origin[2], -normal[2] * arm[2]
-        jacobian[:COLUMNS] = [FOLD_RATES.take(mount) * about_hinge, *cross(arm, normal), *normal[:2], *by_depth]
+        jacobian[:COLUMNS] = [FOLD_RATES.take(mount) * (axis * torque).sum(axis=0), *torque, *normal[:2], *by_depth]
         kind = samples.kind.take(sample)
         if by_shape:
             in_mount = np.einsum("in,nij->nj", normal, turns[pose, mount])
             jacobian[COLUMNS:] = np.einsum("nkj,nj->kn", samples.modes[sample], in_mount)
             jacobian[COLUMNS + Shape.OUTSET] = kind == Kind.SILHOUETTE
             jacobian[COLUMNS:][LIPS] = lips[:, kept]
-        kind = np.where(covered & (kind == Kind.SILHOUETTE), Kind.CONTOUR, kind)
+        rims = np.flatnonzero(kind == Kind.SILHOUETTE)
+        outside = (point + normal * (tuning.RESOLVED_PX / scale)).take(rims, axis=1)
+        kind[rims[self._first_hit(outside, pose[rims], part[rims], turns, eyes) < np.inf]] = Kind.CONTOUR
         # Seen at a graze, a face's borders close up on its rim, and would all take credit for the one edge.
         facing = np.where(kind < Kind.GLASS, 1, np.minimum(heights.take(flat) / depth / tuning.GRAZING, 1))
         return EdgePoints(
@@ -122,17 +131,15 @@ class Projector:
             np.array([normal[0], -normal[1]]) / in_image,
             area * in_image * scale / depth,
             facing,
-            np.where(samples.part.take(sample) < Mount.SPINE, 0, tuning.GUESSED_MM * scale),
+            np.where(part < Mount.SPINE, 0, tuning.GUESSED_MM * scale),
             jacobian * (scale / in_image),
         )
 
-    def _occlusion(
-        self, point: Singles, pose: Indices, part: Indices, turns: Singles, eyes: Singles
-    ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Whether the ray through each point meets another of the three solids, and whether it does so first."""
-        turn = turns.transpose(1, 2, 3, 0).take(pose, axis=3)
+    def _first_hit(self, point: Singles, pose: Indices, part: Indices, turns: Singles, eyes: Singles) -> Singles:
+        """Where the ray through each point first meets one of the solids but its own `part`: 1 is the point."""
+        turn = turns.transpose(1, 2, 3, 0)[self._solid_mounts].take(pose, axis=3)
         ray = turn[:, 0] * point[0] + turn[:, 1] * point[1] + turn[:, 2] * point[2]  # (solid, axis, n)
-        eye = eyes.transpose(1, 2, 0).take(pose, axis=2) - self._centres
+        eye = (eyes.transpose(1, 2, 0)[self._solid_mounts] - self._centres).take(pose, axis=2)
         inverse = 1 / (ray + 1e-9)
         middle, half = -eye * inverse, self._reaches * np.abs(inverse)
         enters, leaves = (middle - half).max(axis=1), (middle + half).min(axis=1)
@@ -140,9 +147,5 @@ class Projector:
         x, y = (eye[:, axis] + ray[:, axis] * (enters + leaves) / 2 for axis in (0, 1))
         radii = self._corner_radii
         x, y = np.maximum(x - self._reaches[:, 0] + radii, 0), np.maximum(np.abs(y) - self._reaches[:, 1] + radii, 0)
-        meets = (enters < leaves) & (x * x + y * y <= radii * radii) & (part != np.arange(3)[:, None])
-        hidden = (meets & (enters < 1)).any(axis=0)
-        # A ray that only clips the spine's bevel passes it. Otherwise it and a half would each cover the other's rim.
-        half = half[Mount.SPINE] - self.wireframe.parts[Mount.SPINE].bevel[0] / 2 * np.abs(inverse[Mount.SPINE])
-        meets[Mount.SPINE] &= (middle[Mount.SPINE] - half).max(axis=0) < (middle[Mount.SPINE] + half).min(axis=0)
-        return meets.any(axis=0), hidden
+        meets = (enters < leaves) & (x * x + y * y <= radii * radii) & (part != np.arange(SOLIDS)[:, None])
+        return np.asarray(np.where(meets, enters, np.inf).min(axis=0))

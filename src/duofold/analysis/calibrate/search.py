@@ -4,13 +4,16 @@ Turning a view about the line of sight only shifts its support function round. S
 the direction of view and the distance, and one circular correlation finds the rest.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
+from scipy.linalg import hankel
 from scipy.spatial.transform import Rotation
 
 from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.hulls import ANGLES, DIRECTIONS, DeviceHull, Hull
-from duofold.analysis.calibrate.poses import COLUMNS, FOLD, LENS, ROTATION, ZOOM, X, Y, rotations
-from duofold.analysis.calibrate.residuals import COARSE_TO_FINE_PX, Prior, newton_step
+from duofold.analysis.calibrate.poses import COLUMNS, FOLD, LENS, ROTATION, ZOOM, X, Y, moved
+from duofold.analysis.calibrate.residuals import Prior, narrowing, newton_step
 from duofold.model.curve import Floats
 
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -32,28 +35,36 @@ class Bank:
         poses[:, [X, Y]] = -hull.corners(poses)[:, :2].mean(axis=2)
         self._poses = poses
         self._centres, self._radii, shapes = _normalised(hull.reach(poses))
-        self._spectra, self._energies = np.fft.rfft(shapes).conj(), (shapes**2).sum(axis=1)
+        self._shapes, self._energies = shapes.astype(np.float32), (shapes**2).sum(axis=1)
 
-    def guesses(self, hull: Hull, prior: Prior) -> Floats:
-        """Poses whose hull is like this one, the likest first."""
-        (centre,), (radius,), (shape,) = _normalised(hull.reach[None])
-        correlation = np.fft.irfft(np.fft.rfft(shape) * self._spectra, len(ANGLES))
-        best = np.argsort(self._energies - 2 * correlation.max(axis=1))[: tuning.BANK_MATCHES]
-        poses, zoom = self._poses[best], radius / self._radii[best, None]
-        roll = Rotation.from_rotvec(np.outer(ANGLES[correlation[best].argmax(axis=1)], [0, 0, 1]))
-        offset = roll.apply(np.pad(poses[:, [X, Y]] - self._centres[best], ((0, 0), (0, 1))))[:, :2]
-        poses[:, ROTATION], poses[:, [X, Y]] = (roll * rotations(poses)).as_rotvec(), offset + centre / zoom
-        poses[:, [ZOOM, LENS]] += np.log(zoom)
-
-        for tolerance in COARSE_TO_FINE_PX[:6]:  # Cauchy's loss
+    def guesses(self, hulls: Sequence[Hull], prior: Prior) -> list[Floats]:
+        """For each hull, poses whose own is like it, the likest first."""
+        poses = np.vstack([self._matches(hull) for hull in hulls])
+        wanted, cropped = (np.repeat(column, tuning.BANK_MATCHES, axis=0) for column in zip(*hulls, strict=True))
+        for tolerance in narrowing(tuning.WIDEST_PX, tuning.NEAR_PX):  # Cauchy's loss
             reach, jacobian = self._hull.linearised(poses)
-            heard = ~hull.cropped | (reach < hull.reach)
-            residual = heard * (hull.reach - reach)
+            heard = ~cropped | (reach < wanted)
+            residual = heard * (wanted - reach)
             weighted = jacobian * (heard / (tolerance**2 + residual**2))[:, None]
             poses = newton_step(
                 poses, weighted @ jacobian.swapaxes(1, 2), np.einsum("ncd,nd->nc", weighted, residual), prior
             )
-        return np.asarray(poses[np.argsort(np.log1p((residual / tolerance) ** 2).sum(axis=1))])
+        losses = np.log1p((residual / tolerance) ** 2).sum(axis=1).reshape(len(hulls), -1)
+        return [rows[np.argsort(loss)] for rows, loss in zip(np.split(poses, len(hulls)), losses, strict=True)]
+
+    def _matches(self, hull: Hull) -> Floats:
+        """The bank's nearest views, turned, scaled and moved onto it."""
+        (centre,), (radius,), (shape,) = _normalised(hull.reach[None])
+        correlation = self._shapes @ hankel(shape, np.roll(shape, 1)).astype(np.float32)
+        best = np.argsort(self._energies - 2 * correlation.max(axis=1))[: tuning.BANK_MATCHES]
+        poses, zoom = self._poses[best], radius / self._radii[best, None]
+        angles, roll = ANGLES[correlation[best].argmax(axis=1)], np.zeros_like(poses)
+        roll[:, ROTATION] = np.outer(angles, [0, 0, 1])
+        offset = (poses[:, [X, Y]] - self._centres[best]) @ [1, 1j] * np.exp(1j * angles)
+        poses = moved(poses, roll)
+        poses[:, [X, Y]] = np.column_stack([offset.real, offset.imag]) + centre / zoom
+        poses[:, [ZOOM, LENS]] += np.log(zoom)
+        return np.asarray(poses)
 
 
 def _normalised(reach: Floats) -> tuple[Floats, Floats, Floats]:

@@ -38,6 +38,8 @@ def refusal(keyframes: KeyframeFit) -> tuple[str, str] | None:
         keyframes.lens_error > tuning.MOST_LENS_ERROR
         or not 1 <= fov_deg(keyframes.poses, keyframes.projector.size) <= 120
     ):
+        if np.median(keyframes.supports) < 2 * tuning.USUAL_SUPPORT:  # a wrong shape, too, drives the lens astray
+            return other_outline(keyframes.device)
         folds = np.degrees(keyframes.bundle.poses[:, FOLD])
         return (
             f"with the fold between {folds.min():.0f}° and {folds.max():.0f}°, there is too little perspective to "
@@ -54,10 +56,10 @@ def warn_of_device(named: Device, better: Device) -> None:
 def warn_of_faults(motion: Motion, ious: dict[int, float]) -> None:
     """`ious` are by the number of their frame."""
     times = motion.times
-    if len(unfitted := np.flatnonzero(~np.isin(times, times[motion.fitted]))):
-        _warn(f"the phone was not found in {_where(times, unfitted)}, so the motion there is interpolated")
-    if len(uncertain := np.flatnonzero(motion.fold_errors > np.radians(tuning.MOST_FOLD_ERROR_DEG))):
-        _warn(f"the picture says little of the fold in {_where(times, uncertain)}, so it may be several degrees out")
+    if len(lost := np.flatnonzero(~np.isin(times, times[motion.tracked]))):
+        _warn(f"the phone was not found in {_where(times, lost)}, so the motion there is interpolated")
+    if len(doubtful := np.setdiff1d(motion.tracked, np.concatenate(motion.spans))):
+        _warn(f"the picture does not settle the fold and pose in {_where(times, doubtful)}, so they may be far out")
     if ious[worst := min(ious, key=ious.__getitem__)] < tuning.GOOD_IOU:
         _warn(f"the fit covers the outline badly at {times[worst]:.2f} s (IoU {ious[worst]:.3f}); look there")
 

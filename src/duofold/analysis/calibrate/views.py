@@ -12,7 +12,7 @@ from duofold.analysis.calibrate.edges import Pyramid
 from duofold.analysis.calibrate.poses import FOLD, LENS, ZOOM, camera_from_mounts
 from duofold.analysis.calibrate.projection import NEAREST_MM, EdgePoints, Projector
 from duofold.analysis.calibrate.residuals import match
-from duofold.analysis.calibrate.wireframe import Kind, slab_outline
+from duofold.analysis.calibrate.wireframe import Kind, Shape, slab_outline
 from duofold.analysis.masks import Mask, Planes
 from duofold.model.curve import Floats
 
@@ -49,14 +49,17 @@ class View:
             ImageDraw.Draw(mask).polygon(pixels[ConvexHull(pixels).vertices].ravel().tolist(), 1)
         return np.asarray(mask)
 
-    def iou(self) -> float:
+    def iou(self, shape: Floats) -> float:
         """From the area between the fitted silhouette and the footage's edge, traced along the search lines.
 
         Longer lines are used where short ones find nothing. Where no edge shows, the gap
-        is taken to be as wide as it is elsewhere.
+        is taken to be as wide as it is elsewhere. Of the fitted `shape` only the lips are allowed for, since one of the
+        background's colour does not show, which is no fault of the fit.
         """
+        lips = shape * np.isin(list(Shape), [Shape.INNER_LIP, Shape.BACK_LIP])
+        projector = Projector(self.projector.wireframe, self.projector.size, lips)
         frames, pose = [Pyramid(self.planes)], self.pose[None]
-        near, far = (match(self.projector, frames, pose, px) for px in (tuning.NARROWEST_PX, tuning.WIDEST_PX / 2))
+        near, far = (match(projector, frames, pose, px) for px in (tuning.RESOLVED_PX, tuning.WIDEST_PX / 2))
         is_near = near.likelihood * near.closeness > tuning.MISS_COST
         gaps = np.where(is_near, near.residual, far.residual)
         lengths = near.points.length * (near.points.kind == Kind.SILHOUETTE)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from duofold.model.curve import Floats
 from duofold.model.device import Device
 from duofold.model.outline import corner_b, rounded_outline
-from duofold.model.parts import Material, Mount, Slab, parts_of
+from duofold.model.parts import Lens, Material, Mount, Slab, parts_of
 
 Indices = NDArray[np.intp]
 Z = np.array([0.0, 0.0, 1.0])
@@ -23,6 +23,7 @@ class Kind(IntEnum):
     CONTOUR = 1  # another part of the device outside
     GLASS = 2  # the frame outside, and black glass inside
     DISPLAY = 3  # black glass outside, and the picture inside
+    BACK = 4  # the frame outside, and the back, of any colour, inside
 
 
 class Shape(IntEnum):
@@ -62,7 +63,7 @@ class Samples(NamedTuple):
 
 @dataclass(frozen=True)
 class Wireframe:
-    """`parts` begins with the still half, the leaf and the spine, which are the ones that can hide others."""
+    """`parts` begins with the still half, the leaf, the spine and the cameras' plateau."""
 
     device: Device
     parts: tuple[Slab, ...]
@@ -72,10 +73,10 @@ class Wireframe:
     def of(cls, device: Device, spacing_mm: float) -> Wireframe:
         hardware = parts_of(device)
         slabs = [part for part in hardware.all() if isinstance(part, Slab) and part.rim is not Material.SEAL]
-        solids = hardware.still, hardware.leaf, hardware.spine
+        solids = hardware.still, hardware.leaf, hardware.spine, hardware.plateau
         parts = (*solids, *(slab for slab in slabs if slab not in solids and abs(slab.axes[2][2]) == 1))
         groups = [group for part, slab in enumerate(parts) for group in _rims(device, slab, part, spacing_mm)]
-        groups += _borders(device, parts, spacing_mm)
+        groups += _borders(device, parts, spacing_mm) + [_lens(lens, spacing_mm) for lens in hardware.lenses]
         samples = Samples._make(np.concatenate(column) for column in zip(*groups, strict=True))
         _add_modes(samples, device, [slab for slab in slabs if slab not in parts])
         return cls(device, parts, samples)
@@ -159,9 +160,19 @@ def _borders(device: Device, parts: tuple[Slab, ...], spacing_mm: float) -> list
     return [
         *(border(half, device.inner_lip, mount, 1, Kind.GLASS, Shape.INNER_GLASS) for mount in halves),
         *(border(half_display, 0, mount, 1, Kind.DISPLAY, Shape.DISPLAYS) for mount in halves),
-        *(border(half, device.back_lip, mount, -1, Kind.GLASS, Shape.COVER_GLASS) for mount in halves),
+        border(half, device.back_lip, Mount.STILL, -1, Kind.BACK, Shape.COVER_GLASS),
+        border(half, device.back_lip, Mount.LEAF, -1, Kind.GLASS, Shape.COVER_GLASS),
         border(cover_display, 0, Mount.LEAF, -1, Kind.DISPLAY, Shape.DISPLAYS),
     ]
+
+
+def _lens(lens: Lens, spacing_mm: float) -> Samples:
+    """A rear camera's black glass, which tells the back from the cover even when all is one colour."""
+    angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+    points, step = _resample(
+        lens.radius * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]), spacing_mm / 2
+    )
+    return _samples(points + lens.origin, step, -Z, 0 * Z, _unit(points), 0, lens.mount, len(Mount), Kind.GLASS)
 
 
 def _add_modes(samples: Samples, device: Device, buttons: list[Slab]) -> None:
