@@ -1,6 +1,6 @@
 """How accurately `calibrate` recovers shots that another renderer drew.
 
-Usage: python -m benchmarks.calibration [--seed N] [--orbit DEG] [--path-traced] [--cache DIR]
+Usage: python -m benchmarks.calibration [--seed N] [--cache DIR] [--orbit DEG | --path-traced --samples N --frames N]
 
 The three.js baseline draws eight upright clips. Their lenses, backgrounds, finishes, sizes, speeds, bit rates and
 camera drifts are dealt from the seed, so a new seed gives clips that nobody has tuned to. With --path-traced, Mitsuba
@@ -20,11 +20,13 @@ import numpy as np
 from av.video.reformatter import Colorspace
 from PIL import Image, ImageDraw, ImageFont
 from scipy.interpolate import PchipInterpolator
+from scipy.spatial.transform import Rotation
 
 import duofold
 from benchmarks.baseline.export import PANEL_WIDTH, render
 from duofold.analysis.masks import fit_within
-from duofold.devices import load_device
+from duofold.devices import NAMES, load_device
+lazy from benchmarks.pathtraced import clips, shots
 
 LENSES = [15, 19, 24, 29, 34, 39, 45, 50]
 BACKGROUNDS = ["#ffffff", "#f2f2f5", "#000000", "#1c1d22", "#808080", "#2a62c9", "#e9d8b8", "#2f7a55"]
@@ -37,7 +39,7 @@ MOTIONS = {
     "lead-in": ([0, 1.0, 1.7, 2.4, 2.7], [180, 180, 80, 0, 0]),
     "open, rest, close": ([0, 0.7, 1.4, 2.0, 2.6, 3.2], [180, 85, 0, 0, 100, 180]),
 }
-TRACED_DEVICES = ("duo", "galaxy-z-fold5", "galaxy-z-fold7", "pixel-9-pro-fold")
+WRONG_DEG = 5  # of the fold or the turn, in a frame that is reported as fitted
 FPS = 30
 DROPPED = 0.04  # the share of frames left out, which makes the timestamps uneven
 
@@ -128,6 +130,14 @@ def mean_iou(scene: duofold.Scene, times: list[float], coverage: np.ndarray, bla
         return float(np.mean([np.minimum(*pair).sum() / np.maximum(*pair).sum() for pair in pairs]))
 
 
+def turns_deg(found: duofold.Calibration, frames: list[dict]) -> np.ndarray:
+    """How far the still half is turned from where it truly lies, in each frame."""
+    true = [
+        np.multiply(frame["axes"], [[1], [1], [-1]]) @ np.array(frame["world_from_device"])[:3, :3] for frame in frames
+    ]
+    return np.degrees(Rotation.from_matrix(found.camera_from_device[:, :3, :3] @ np.swapaxes(true, 1, 2)).magnitude())
+
+
 def measure_traced(clip: Path) -> str:
     """One row. Errors and the IoU are over every frame, fitted or not, and the device is given."""
     truth = json.loads(clip.with_suffix(".json").read_text())
@@ -138,21 +148,21 @@ def measure_traced(clip: Path) -> str:
     try:
         found = duofold.calibrate(clip, device=truth["device"])
     except duofold.DuofoldError as error:
-        return f"{row} {error} | | | | |"
+        return f"{row} {error} | | | | | |"
     errors = np.abs(found.folds_deg - [frame["fold_deg"] for frame in truth["frames"]])
     masks = np.asarray(Image.open(clip.with_suffix(".masks.png"))).reshape(len(errors), -1, truth["size"][0])
     true = mean_iou(found.scene, found.times_s.tolist(), masks / np.float32(255), clip.with_suffix(".picture.png"))
-    fitted = sum(frame["fitted"] for frame in found.summary()["frames"])
+    fitted = np.array([frame["fitted"] for frame in found.summary()["frames"]])
+    wrong = fitted & (np.maximum(errors, turns_deg(found, truth["frames"])) > WRONG_DEG)
     angles = f"{found.fov_deg:.2f}° | {errors.mean():.2f}° | {errors.max():.2f}°"
-    return f"{row} {angles} | {true:.4f} | {fitted} of {len(errors)} |"
+    return f"{row} {angles} | {true:.4f} | {fitted.sum()} of {len(errors)} | {wrong.sum()} |"
 
 
-def path_traced(seed: int, cache: Path) -> None:
-    from benchmarks.pathtraced import clips, shots
-
-    print("| Device | Shot | Lens | Found | Fold, mean | worst | IoU, true | Frames fitted |")
-    print("|---" * 8 + "|")
-    for clip in clips.trace_clips(shots.deal(seed, {name: load_device(name) for name in TRACED_DEVICES}), cache):
+def path_traced(seed: int, cache: Path, samples: int, frames: int) -> None:
+    dealt = shots.deal(seed, {name: load_device(name) for name in NAMES})
+    print(f"| Device | Shot | Lens | Found | Fold, mean | worst | IoU, true | Fitted | over {WRONG_DEG}° out |")
+    print("|---" * 9 + "|")
+    for clip in clips.trace_clips(dealt, cache / f"{samples}-samples-{frames}-frames", samples, frames):
         print(measure_traced(clip), flush=True)
 
 
@@ -176,11 +186,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=12)
     parser.add_argument("--orbit", type=float, default=6, help="how far to either side a drifting camera may stand")
     parser.add_argument("--path-traced", action="store_true")
+    parser.add_argument("--samples", type=int, default=16, help="paths for each pixel, with --path-traced")
+    parser.add_argument("--frames", type=int, default=60, help="that each path-traced move takes")
     parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "duofold-calibration")
     args = parser.parse_args()
     args.cache.mkdir(parents=True, exist_ok=True)
     if args.path_traced:
-        path_traced(args.seed, args.cache)
+        path_traced(args.seed, args.cache, args.samples, args.frames)
         return
     picture = args.cache / "picture.png"
     draw_picture(picture)

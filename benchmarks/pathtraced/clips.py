@@ -76,11 +76,11 @@ def trace_clip(shot: Shot, folder: Path, samples: int = 16, frames: int = FRAMES
     return path
 
 
-def trace_clips(shots: list[Shot], folder: Path, samples: int = 16, jobs: int = 1) -> list[Path]:
+def trace_clips(shots: list[Shot], folder: Path, samples: int = 16, frames: int = FRAMES, jobs: int = 1) -> list[Path]:
     """Several `jobs` keep a GPU busy. Without one, a single job already uses every core."""
     folder.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        return list(pool.map(partial(trace_clip, folder=folder, samples=samples), shots))
+        return list(pool.map(partial(trace_clip, folder=folder, samples=samples, frames=frames), shots))
 
 
 def main() -> None:
@@ -91,7 +91,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
     for path in trace_clips(
-        deal(args.seed, {name: load_device(name) for name in NAMES}), args.folder, args.samples, args.jobs
+        deal(args.seed, {name: load_device(name) for name in NAMES}), args.folder, args.samples, jobs=args.jobs
     ):
         print(path)
 
