@@ -270,6 +270,18 @@ def test_a_half_that_moves_while_hidden_is_not_reported_as_fitted(shoot, write_v
     assert fitted_frames(found)[40:].all()
 
 
+def test_grain_on_the_floor_and_on_the_phone_s_back_is_no_edge_and_no_picture(shoot, write_video, tmp_path):
+    options = {"eye": (-260, 60, -380), "target": (20, 0, 0), "fov": 28, "background": "#8d8478", "shadow": False}
+    frames, folds = shoot(np.arange(31) / 30, checkpoints=keys((0, 80), (1, 10)), **options)
+    grain = np.random.default_rng(0).normal(0, 9, (31, 360, 640, 1))
+    grain[:, :200, :200] = grain[:, :200, 440:] = grain[:, :60] = 0
+    found = duofold.calibrate(
+        write_video(tmp_path / "grain.mp4", np.uint8((frames + grain).clip(0, 255))), device="duo"
+    )
+    assert_recovers(found, 28, folds)
+    assert (found.camera_from_device[:, 1, 1] > 0.9).all()
+
+
 def test_a_file_of_the_user_s_under_a_name_that_calibrate_chooses_is_kept(opening_video, tmp_path):
     for name in ("a.outline.jpg", "b.outline.mp4", "c.poor-fit.jpg"):
         (tmp_path / name).write_text("mine")

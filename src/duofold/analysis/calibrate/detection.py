@@ -45,9 +45,9 @@ class Detection:
         ]  # a second difference straddles its edge
 
     def busy_share(self, points: Floats) -> float:
-        """Of `points` (n, 2), in the axes of `edges`, that lie on a sharp edge."""
+        """Of `points` (n, 2), in the axes of `edges`, that lie on a strong edge: one of text, and not of grain."""
         x, y = ((points * [1, -1] + np.divide(self._size, 2)) / SHRINK).T
-        return float(np.mean(ndimage.map_coordinates(self._sharpness, [y, x], order=0) > 2 * self._faint))
+        return float(np.mean(ndimage.map_coordinates(self._sharpness, [y, x], order=0) > self._strong))
 
     def _readings(self, cut: float) -> Iterator[Hull | None]:
         for number, threshold in enumerate(np.geomspace(self._faint, self._strong, 3)):

@@ -21,7 +21,8 @@ def with_right_leaf(poses: Floats, keyframes: Keyframes, projector: Projector) -
     pairs = np.stack([poses, swapped(poses)], axis=1)
     frames = [frame for frame in keyframes.frames for _ in range(2)]
     scores = settle(projector, frames, pairs.reshape(-1, COLUMNS))[1].explained.reshape(-1, 2)
-    votes = scores / (np.abs(scores).sum(axis=1, keepdims=True) + 1)
+    totals = np.abs(scores).sum(axis=1, keepdims=True) + 1
+    votes = scores / np.maximum(totals, np.median(totals))  # a frame that shows little has little say
     for side in range(2):
         points, facing = _backs(pairs[:, side], projector.wireframe.device)
         votes[:, side] -= facing * [

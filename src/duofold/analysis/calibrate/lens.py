@@ -99,8 +99,12 @@ def fit_keyframes(keyframes: Keyframes, device: Device, silhouettes: int) -> Key
 
 
 def _shown(scores: Scores, coverages: Floats) -> Mask:
-    """Which keyframes may show the device where the fit has it: better than chance, and over much of what they show."""
-    return np.asarray((scores.support > 0) & (coverages >= tuning.FULL_COVERAGE / 2))
+    """Which keyframes may show the device where the fit has it: better than chance, and over much of what they show.
+
+    A grainy floor has more edges than any device, so a fit that is plain to see need not cover them.
+    """
+    plain = np.median(scores.support) >= tuning.DECISIVE_SUPPORT
+    return np.asarray((scores.support > 0) & ((coverages >= tuning.FULL_COVERAGE / 2) | plain))
 
 
 def _sound(scores: Scores, coverages: Floats, runs: Indices) -> Mask:
