@@ -110,7 +110,7 @@ class Film:
         self.scene = scene
 
     def unload_pictures(self) -> None:
-        """Keep the first shot's stills in their textures alone, and no other's, so that an encoder has their memory."""
+        """Free decoded pictures for an encoder's sake. The first shot's stay in textures; the others load in turn."""
         _ = self.renderer
         for texture in self.prepared.pyramids:
             texture.load(self._first_sample.state, self.scene.size)

@@ -40,9 +40,8 @@ class Detection:
         for hull in self._readings(cut):
             if hull and all(np.abs(hull.reach - other.reach).max() > tuning.NEAR_PX for other in hulls):
                 hulls.append(hull)
-        return [
-            hull._replace(reach=hull.reach - SHRINK / 2) for hull in hulls
-        ]  # a second difference straddles its edge
+        # A second difference straddles its edge.
+        return [hull._replace(reach=hull.reach - SHRINK / 2) for hull in hulls]
 
     def busy_share(self, points: Floats) -> float:
         """Of `points` (n, 2), in the axes of `edges`, that lie on a strong edge: one of text, and not of grain."""
