@@ -9,6 +9,7 @@ import moderngl
 import numpy as np
 import pytest
 from drawing import still
+from waiting import DEADLINE_S
 
 from duofold import DuofoldError
 from duofold.devices import DUO
@@ -56,7 +57,7 @@ print(target.read()[:3].hex(), moderngl.get_context() is host, "GALLIVM_PERF" in
 @pytest.mark.slow
 def test_the_host_keeps_its_context_and_environment(white_picture):
     environment = {name: value for name, value in os.environ.items() if name != "GALLIVM_PERF"}
-    printed = subprocess.check_output([sys.executable, "-c", HOST, white_picture], env=environment, timeout=120)
+    printed = subprocess.check_output([sys.executable, "-c", HOST, white_picture], env=environment, timeout=DEADLINE_S)
     assert printed.split() == [b"00ff00", b"True", b"False"]
 
 
@@ -76,7 +77,7 @@ def test_a_forked_worker_fails_at_once_and_names_spawn(white_picture):
     options = {"size": (32, 32), "fold": 40}
     still(white_picture, **options)
     with multiprocessing.get_context("fork").Pool(1) as pool, pytest.raises(DuofoldError, match="spawn"):
-        pool.apply_async(still, (white_picture,), options).get(timeout=60)
+        pool.apply_async(still, (white_picture,), options).get(timeout=DEADLINE_S)
 
 
 def test_an_opengl_error_is_never_ignored(white_picture):

@@ -11,6 +11,7 @@ import av
 import numpy as np
 import pytest
 from media.specimens import BLUE, RED, error, flat, listen, number_of, numbered, quadrants, record, save, watch
+from waiting import DEADLINE_S
 
 import duofold
 
@@ -124,7 +125,7 @@ def test_a_batch_keeps_the_good_films_and_reports_the_bad(tmp_path, screen):
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 @pytest.mark.slow
 def test_a_signal_leaves_the_earlier_output(tmp_path, screen, name):
-    number, deadline = signal.Signals[name], time.monotonic() + 120
+    number, deadline = signal.Signals[name], time.monotonic() + DEADLINE_S
     (film := tmp_path / "a.mov").write_text("earlier")
     with subprocess.Popen(
         [*COMMAND, screen, "-o", film, "--size=320x240", "--duration=500"],

@@ -3,7 +3,8 @@ import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+from waiting import DEADLINE_S
 from web import engines
 from web.browsing import CHROMIUM_FLAGS
 from web.hosting import Site
@@ -12,6 +13,8 @@ from web.studio_page import settled
 
 import duofold
 from duofold.web.studio.server import Studio
+
+expect.set_options(timeout=1000 * DEADLINE_S)
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +32,7 @@ def new_page(browser):
 
     def opened(size=(640, 400), **options):
         page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(1000 * DEADLINE_S)
         page.errors = []
 
         def note(message):
@@ -53,6 +56,7 @@ def tab(request):
     """An `engines.Tab` in each engine in turn, which a module's tests share. `-k webkit` picks one."""
     if request.param == "chromium":
         with request.getfixturevalue("browser").new_page() as page:
+            page.set_default_timeout(1000 * DEADLINE_S)
             yield engines.PlaywrightTab(page)
         return
     if missing := [name for name in engines.PROGRAMS[request.param] if not shutil.which(name)]:

@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image
+from waiting import DEADLINE_S
 
 PROGRAMS = {"webkit": ("WebKitWebDriver", "Xvfb"), "firefox": ("firefox-esr", "Xvfb")}
-DEADLINE_S = 60
 WINDOW = (1280, 900)
 
 # WebDriver's code points for the keys that are not text.

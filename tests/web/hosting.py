@@ -9,6 +9,8 @@ from io import BytesIO
 from itertools import count
 from pathlib import Path
 
+from waiting import DEADLINE_S
+
 SCRIPT = '<script defer src="duo-fold.js"></script>'
 # Keeps what a page did wrong in `faults`, in any engine. It is a file, so that a strict policy lets it run.
 WATCH = """window.faults = [];
@@ -42,7 +44,7 @@ class _Handler(SimpleHTTPRequestHandler):
         with suppress(ConnectionError):
             if self.path.endswith("?slow"):
                 outputfile.write(source.read(150_000))
-                self.server.resume.wait(60)
+                self.server.resume.wait(DEADLINE_S)
             super().copyfile(source, outputfile)
 
     def log_message(self, *_):

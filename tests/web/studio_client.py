@@ -15,12 +15,12 @@ import av
 import httpx
 import numpy as np
 from PIL import Image
+from waiting import DEADLINE_S
 
 from duofold.web.studio import editor, preview
 from duofold.web.studio.server import Studio
 
 TINY = {"size": "128x64", "motion": "natural", "fps": 5}
-DEADLINE_S = 120
 
 
 class Refused(Exception):

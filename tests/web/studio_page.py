@@ -3,8 +3,6 @@
 import tomllib
 from base64 import b64encode
 
-PATIENT = {"timeout": 60_000}
-
 
 def settled(page):
     page.wait_for_selector("body:not(.busy):not(:has(.loading)) duo-fold[ready]", state="attached")

@@ -99,7 +99,7 @@ def test_it_survives_a_lost_context(new_page, quick):
     player(page, "(window.loser = player.draw().getContext('webgl2').getExtension('WEBGL_lose_context')).loseContext()")
     expect(page.locator("duo-fold img")).to_be_visible()
     page.evaluate("loser.restoreContext()")
-    expect(page.locator("duo-fold img")).to_be_hidden(timeout=60_000)
+    expect(page.locator("duo-fold img")).to_be_hidden()
     assert np.array_equal(canvas(page), before)
 
 

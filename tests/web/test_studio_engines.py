@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from media.specimens import flat, record
 from PIL import Image
+from waiting import DEADLINE_S
 from web.browsing import error
 from web.studio_client import Client, video_frames
 
@@ -22,7 +23,10 @@ HTMLAudioElement.prototype.play = function () { return play.call((window.sound =
 @pytest.fixture
 def client(tab, tmp_path):
     """Of the studio that `tab` shows. The test fails if the page throws, or shows an error."""
-    with Studio(folder=tmp_path / "studio") as studio, httpx.Client(base_url=studio.url, trust_env=False) as http:
+    with (
+        Studio(folder=tmp_path / "studio") as studio,
+        httpx.Client(base_url=studio.url, trust_env=False, timeout=DEADLINE_S) as http,
+    ):
         tab.goto(studio.url)
         tab.until(SETTLED)
         tab.run(WATCH)

@@ -5,7 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from web.browsing import player
 from web.studio_client import image
-from web.studio_page import PATIENT, button, centre, drag, drop, press, saved_scene, type_in
+from web.studio_page import button, centre, drag, drop, press, saved_scene, type_in
 
 pytestmark = pytest.mark.slow
 THREE = b"""
@@ -25,7 +25,7 @@ def test_a_title_is_typed_in_place(visit):
     page = visit()
     button(page, "Add a title").click()
     field = page.get_by_role("textbox", name="Title, in place", exact=True)
-    expect(field).to_be_focused(**PATIENT)
+    expect(field).to_be_focused()
     page.keyboard.type("<b>Open</b> up")
     press(page, "Shift+Enter", *"now", "Enter")
     assert saved_scene(page)["title"] == "<b>Open</b> up\nnow"
@@ -66,7 +66,7 @@ def test_shots_are_added_reordered_and_timed_by_pointer(visit):
     expect(shots.nth(2)).to_contain_text("1.5 s")
     assert player(page, "return player.duration") == pytest.approx(5.5)
     button(page, "Add shot").click()
-    expect(page.get_by_role("heading", name="Shot 4 of 4")).to_be_visible(**PATIENT)
+    expect(page.get_by_role("heading", name="Shot 4 of 4")).to_be_visible()
     type_in(page, "Title", "Four")
     assert titles(page) == ["Two", "One", "Three", "Four"]
 
@@ -83,7 +83,7 @@ def test_shots_are_reordered_timed_and_removed_by_keyboard(visit):
 def test_dragging_a_shots_start_trims_its_recording(visit):
     page = visit()
     button(page, "Add shot").click()
-    expect(page.locator(".shot")).to_have_count(2, **PATIENT)
+    expect(page.locator(".shot")).to_have_count(2)
     drop(page, {"two.gif": image((142, 100), "lime", "blue")})
     shot = page.locator(".shot").nth(1)
     drag(page, centre(shot.locator(".start")), (shot.bounding_box()["width"] / 4, 0))
@@ -108,14 +108,14 @@ def test_a_variant_gets_its_own_title_and_canvas(visit):
     page = visit()
     drop(page, {"three.toml": THREE})
     button(page, "Add variant").click()
-    expect(page.get_by_role("textbox", name="The variant's name")).to_be_focused(**PATIENT)
+    expect(page.get_by_role("textbox", name="The variant's name")).to_be_focused()
     page.keyboard.type("de")
     press(page, "Enter")
     type_in(page, "Title", "Eins")
     page.get_by_role("radio", name="Story").click()
     assert saved_scene(page)["variants"] == {"main": {"title_1": "One"}, "de": {"title_1": "Eins", "size": "1080x1920"}}
     page.get_by_label("The variant on show").select_option("main")
-    expect(page.locator(".shot").first).to_contain_text("One", **PATIENT)
+    expect(page.locator(".shot").first).to_contain_text("One")
 
 
 def test_the_film_that_was_open_is_under_open(visit):
@@ -123,7 +123,7 @@ def test_the_film_that_was_open_is_under_open(visit):
     type_in(page, "Title", "Keep me")
     button(page, "Open").click()
     button(page, "New film").click()
-    expect(button(page, "Try the example film")).to_be_visible(**PATIENT)
+    expect(button(page, "Try the example film")).to_be_visible()
     button(page, "Open").click()
     page.locator("#recent button").first.click()
-    expect(page.get_by_role("textbox", name="Title", exact=True)).to_have_value("Keep me", **PATIENT)
+    expect(page.get_by_role("textbox", name="Title", exact=True)).to_have_value("Keep me")

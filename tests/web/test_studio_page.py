@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from web.browsing import error, pass_frames, player, screenshot, still
 from web.studio_client import image, pixels
-from web.studio_page import PATIENT, button, centre, drag, drop, focused, press, saved_scene, settled, type_in
+from web.studio_page import button, centre, drag, drop, focused, press, saved_scene, settled, type_in
 
 from duofold.web.studio.controls import CONTROLS
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 def test_a_dropped_picture_comes_out_as_a_video(visit, text_picture):
     page, name = visit(), "<img src=x onerror=alert(1)>.png"
     drop(page, {name: text_picture.read_bytes()})
-    expect(page.locator(".well.picture small")).to_have_text(name, **PATIENT)
+    expect(page.locator(".well.picture small")).to_have_text(name)
     page.get_by_role("radio", name="Natural").click()
     type_in(page, "Width", "480")
     type_in(page, "Height", "270")
@@ -38,7 +38,7 @@ def test_it_opens_on_a_bright_sharp_frame_and_exports_in_two_clicks(visit, white
     assert np.median(screenshot(page.locator("#frame"))[150:200, 200:450]) > 250
     button(page, "Export").click()
     button(page, "Export MP4").click()
-    expect(page.locator("#export-status")).to_contain_text("of 301", **PATIENT)
+    expect(page.locator("#export-status")).to_contain_text("of 301")
 
 
 def test_an_export_outlasts_a_reload_and_any_tab_can_cancel_it(visit):
@@ -46,12 +46,12 @@ def test_an_export_outlasts_a_reload_and_any_tab_can_cancel_it(visit):
     type_in(page, "Speed", "0,02")
     button(page, "Export").click()
     button(page, "Export MP4").click()
-    expect(page.locator("#export-status")).to_contain_text("of 13531", **PATIENT)
+    expect(page.locator("#export-status")).to_contain_text("of 13531")
     page.reload()
     for tab in (page, visit()):
         tab.get_by_role("button", name="Exporting").click()
     button(tab, "Cancel").click()
-    expect(page.locator("#export-status")).to_have_text("Cancelled", **PATIENT)
+    expect(page.locator("#export-status")).to_have_text("Cancelled")
 
 
 def test_a_second_tab_follows_the_first(visit):
@@ -60,7 +60,7 @@ def test_a_second_tab_follows_the_first(visit):
     other = visit()
     expect(other.get_by_role("radio", name="Natural")).to_be_checked()
     type_in(other, "Hold", "2")
-    expect(page.get_by_role("textbox", name="Hold", exact=True)).to_have_value("2", **PATIENT)
+    expect(page.get_by_role("textbox", name="Hold", exact=True)).to_have_value("2")
 
 
 def test_a_refused_size_limit_holds_the_export_back(visit):
@@ -70,10 +70,10 @@ def test_a_refused_size_limit_holds_the_export_back(visit):
     page.get_by_role("textbox", name="Size limit").fill("200 kilobytes")
     for _ in range(2):
         button(page, "Export GIF").click()
-        expect(page.locator("#export-status")).to_contain_text("Size limit cannot be '200 kilobytes'", **PATIENT)
+        expect(page.locator("#export-status")).to_contain_text("Size limit cannot be '200 kilobytes'")
     assert page.evaluate("fetch(`/api/documents/${location.hash.slice(1)}`).then((r) => r.json())")["exports"] == []
     type_in(page, "Size limit", "200 KB")
-    expect(page.locator("#command")).to_contain_text("--max-size 200000", **PATIENT)
+    expect(page.locator("#command")).to_contain_text("--max-size 200000")
 
 
 def test_a_still_has_the_fold_that_was_typed(visit, tmp_path):
@@ -112,7 +112,7 @@ def test_bad_input_shows_its_reason_and_loses_nothing(visit, text_picture):
         ({"slow.toml": b"speed = 0.001"}, "the limit is 10 minutes"),
     ):
         drop(page, files)
-        expect(page.get_by_role("alert").last).to_contain_text(reason, **PATIENT)
+        expect(page.get_by_role("alert").last).to_contain_text(reason)
     type_in(page, "Width", "3")
     expect(page.get_by_role("alert").last).to_contain_text("from 16 to 8192")
     expect(page.get_by_role("textbox", name="Width")).to_have_value("1920")
@@ -126,7 +126,7 @@ def test_play_runs_a_recording_and_scrubbing_finds_its_frames(visit, tmp_path):
     red.save(tmp_path / "clip.gif", append_images=[green, blue], duration=1500)
     page = visit()
     drop(page, {"clip.gif": (tmp_path / "clip.gif").read_bytes()})
-    expect(page.locator(".well.picture small")).to_contain_text("clip.gif", **PATIENT)
+    expect(page.locator(".well.picture small")).to_contain_text("clip.gif")
     page.get_by_role("radio", name="Natural").click()
     page.wait_for_function("Math.abs(document.querySelector('duo-fold').duration - 4.5) < 0.1")
     shows = """(channel) => {
@@ -246,7 +246,7 @@ def test_files_find_their_displays(visit):
     """The second frame is grey: without a GPU, Chromium decodes a video's strong blues and greens 12 levels off."""
     page = visit()
     drop(page, {"tall.png": image((70, 100), "red"), "wide.gif": image((142, 100), "lime", "#808080")})
-    expect(page.locator(".well small")).to_have_text(["wide.gif", "tall.png"], **PATIENT)
+    expect(page.locator(".well small")).to_have_text(["wide.gif", "tall.png"])
     for time_s, colour in ((0, [255, 0, 0]), (11, [128, 128, 128])):  # the recording's second frame starts at 6 s
         player(page, "player.time = given", time_s)
         page.wait_for_function("!document.querySelector('duo-fold').seeking")
@@ -254,10 +254,10 @@ def test_files_find_their_displays(visit):
         assert screenshot(page.locator("#frame"))[180, 350].tolist() == pytest.approx(colour, abs=4)
 
     drop(page, {"launch.toml": b'picture = "shots/tall.png"\nbackground = "sky.png"\nloop = true\nfold = 33'})
-    expect(page.get_by_text("This scene uses sky.png")).to_be_visible(**PATIENT)
+    expect(page.get_by_text("This scene uses sky.png")).to_be_visible()
     assert player(page, "return player.fold") == 33
     drop(page, {"sky.png": image((64, 36), "navy")})
-    expect(page.get_by_placeholder("sky.png")).to_be_visible(**PATIENT)
+    expect(page.get_by_placeholder("sky.png")).to_be_visible()
     assert saved_scene(page) == {
         "version": 1,
         "picture": "shots/tall.png",
@@ -277,9 +277,9 @@ def test_a_scenes_missing_files_can_be_chosen_as_a_folder(visit, tmp_path):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
     drop(page, {"film.toml": b'picture = "{variant}/a.png"\n[variants.de]\n[variants.en]'})
-    expect(page.locator("#missing")).to_contain_text("de/a.png and en/a.png", **PATIENT)
+    expect(page.locator("#missing")).to_contain_text("de/a.png and en/a.png")
     page.get_by_label("Choose a folder").set_input_files(folder)
-    expect(page.locator("#missing")).to_be_hidden(**PATIENT)
+    expect(page.locator("#missing")).to_be_hidden()
     page.wait_for_function("document.querySelector('.well img').naturalWidth")
     assert screenshot(page.locator(".well.picture label"))[50, 50].tolist() == pytest.approx([0, 0, 255], abs=4)
 

@@ -7,6 +7,7 @@ import sys
 
 import httpx
 import pytest
+from waiting import DEADLINE_S
 from web.studio_client import TINY, Refused, image, pixels
 
 import duofold
@@ -113,6 +114,6 @@ def test_the_command_serves_until_it_is_stopped(white_picture, tmp_path):
                 Studio(port=url.port, folder=tmp_path)
         finally:
             process.send_signal(signal.SIGTERM)
-        assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 0)
+        assert (process.communicate(timeout=DEADLINE_S)[1], process.returncode) == (b"", 0)
     with pytest.raises(DuofoldError, match="does not exist"):
         duofold.studio(tmp_path / "none.png", folder=tmp_path, browser=False)

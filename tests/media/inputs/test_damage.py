@@ -6,6 +6,7 @@ import pytest
 from media.inputs.muxing import Tone, mix, with_sound
 from media.specimens import number_of, numbered, quadrants, record, save
 from PIL import Image
+from waiting import DEADLINE_S
 
 from duofold import DuofoldError
 from duofold.media.inputs.footage import open_footage
@@ -109,17 +110,17 @@ def test_closing_waits_for_a_thread_that_is_decoding(tmp_path, monkeypatch):
 
     def paused(*arguments):
         decoding.set()
-        assert closing.wait(10)
+        assert closing.wait(DEADLINE_S)
         yield from decode(*arguments)
 
     monkeypatch.setattr(recording, "_decode", paused)
     reader = recording.frames()
     thread = threading.Thread(target=lambda: frames.append(next(reader)[1]))
     thread.start()
-    assert decoding.wait(10)
+    assert decoding.wait(DEADLINE_S)
     threading.Timer(0.05, closing.set).start()
     recording.close()
-    thread.join(10)
+    thread.join(DEADLINE_S)
     assert number_of(recording.to_rgb(frames[0])) == 0
     assert next(reader, None) is None
     assert number_of(recording.to_rgb(Playhead(recording).at(0.3))) == 3
