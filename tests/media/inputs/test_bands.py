@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
-from duofold.media.inputs import bands
-from duofold.media.inputs.colour import ColourSpace
+from duofold.media.inputs import bands, hdr, icc
+from duofold.media.inputs.colour import BT709, BT2020, ColourSpace
 from duofold.media.inputs.fitting import WHOLE, compose, lay_out, sharpening_kernel
 from duofold.media.inputs.footage import scaled
 
@@ -26,13 +26,20 @@ def test_bands_join_into_the_picture_that_pillow_scales_whole(size, sharpening):
     assert difference.max() <= 2 * np.abs(sharpening_kernel(sharpening)).sum()  # each pass rounds
 
 
-@pytest.mark.parametrize(("primaries", "transfer", "dtype"), [(12, 13, np.uint8), (9, 16, np.uint16)])
-def test_colours_convert_alike_in_bands(monkeypatch, primaries, transfer, dtype):
-    pixels = np.asarray(NOISE.convert("RGBA")) if dtype is np.uint8 else np.asarray(NOISE) * np.uint16(257)
+@pytest.mark.parametrize(("primaries", "transfer"), [(12, 13), (9, 16)])
+def test_colours_convert_alike_in_bands_and_runs(primaries, transfer):
+    """Against a conversion of every pixel. Runs of one to three pixels cross the ends of rows."""
+    noise = np.asarray(NOISE.convert("RGBA"))
+    lengths = np.random.default_rng(0).integers(1, 4, noise.size // 4)
+    pixels = np.repeat(noise.reshape(-1, 4), lengths, axis=0)[: len(lengths)].reshape(noise.shape)
     colours = ColourSpace.of_code_points(primaries, transfer)
-    banded = colours.to_srgb(pixels)
-    monkeypatch.setattr(bands, "_BAND_PIXELS", 1 << 30)
-    assert np.array_equal(banded, colours.to_srgb(pixels))
+    if colours.is_hdr:
+        srgb_from_source = np.linalg.inv(icc.xyz_from_rgb(BT709)) @ icc.xyz_from_rgb(BT2020)
+        pixels = pixels * np.uint16(257)
+        wanted = hdr.tone_map(pixels[..., :3], transfer, srgb_from_source)
+    else:
+        wanted = colours.image_to_srgb(Image.fromarray(pixels[..., :3])).convert("RGBA")
+    assert np.array_equal(colours.to_srgb(pixels), wanted)
 
 
 @pytest.mark.parametrize("shape", [(1179, 2556), (1920, 1080), (1000, 1000)])

@@ -21,8 +21,11 @@ def fill_in_bands(pixels: Pixels, make: Callable[[int, int], Pixels | Image.Imag
         band = make(top, min(top + rows, height))
         pixels[top : top + rows] = np.asarray(band.convert("RGBA") if isinstance(band, Image.Image) else band)
 
-    with ThreadPoolExecutor(CORES, "duofold-band") as pool:
-        list(pool.map(fill, range(0, height, rows)))
+    if height <= rows:
+        fill(0)
+    else:
+        with ThreadPoolExecutor(CORES, "duofold-band") as pool:
+            list(pool.map(fill, range(0, height, rows)))
     return pixels
 
 

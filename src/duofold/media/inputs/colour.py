@@ -6,9 +6,11 @@ range that is an ICC profile for LittleCMS, and in HDR it is what the tone map n
 
 import re
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,7 +85,7 @@ class ColourSpace:
     def image_to_srgb(self, image: Image.Image) -> Image.Image:
         """`image`, which has 8 bits and no alpha, as RGB. It may be changed in place."""
         if self.is_hdr:
-            return Image.fromarray(self.to_srgb(np.asarray(image.convert("RGB")) * np.uint16(257))).convert("RGB")
+            return Image.fromarray(self.to_srgb(np.asarray(image.convert("RGBA")) * np.uint16(257))).convert("RGB")
         mode = icc.mode_of(self.profile) if self.profile else None
         if mode == "RGB" and image.mode == "L":
             image = image.convert("RGB")
@@ -93,19 +95,33 @@ class ColourSpace:
         return image if image.mode == "RGB" else image.convert("RGB")
 
     def to_srgb(self, pixels: Pixels | NDArray[np.uint16]) -> Pixels:
-        """(h, w, 4) from 8-bit RGBA, or from 16-bit RGB if this is HDR."""
+        """(h, w, 4) from RGBA, which has 16 bits if this is HDR and else 8. Only sRGB's own alpha is kept."""
         if self == SRGB:
             return np.asarray(pixels, np.uint8)
-        return in_bands((pixels.shape[1], len(pixels)), lambda top, end: self._converted(pixels[top:end]))
+        return in_bands((pixels.shape[1], len(pixels)), lambda top, end: _by_runs(self._converted, pixels[top:end]))
 
-    def _converted(self, pixels: Pixels | NDArray[np.uint16]) -> Pixels | Image.Image:
+    def _converted(self, pixels: Pixels | NDArray[np.uint16]) -> Pixels:
         if self.hdr_transfer:
-            srgb_from_source = np.linalg.solve(icc.xyz_from_rgb(BT709), icc.xyz_from_rgb(self.hdr_primaries))
-            return hdr.tone_map(np.asarray(pixels, np.uint16), self.hdr_transfer, srgb_from_source)
-        image, mode = Image.fromarray(pixels), self.profile and icc.mode_of(self.profile)
-        if mode == "L":
-            return self.image_to_srgb(image.convert("L"))
-        return icc.transform(self.profile, "RGBA", "RGBA").apply(image) if mode == "RGB" else image
+            signal = np.asarray(pixels[..., :3], np.uint16)
+            return hdr.tone_map(signal, self.hdr_transfer, _srgb_from(self.hdr_primaries))
+        return np.asarray(self.image_to_srgb(Image.fromarray(pixels).convert(self._mode)).convert("RGBA"))
+
+    @property
+    def _mode(self) -> str:
+        return "L" if self.profile and icc.mode_of(self.profile) == "L" else "RGB"
+
+
+@cache
+def _srgb_from(primaries: icc.Chromaticities) -> NDArray[np.floating]:
+    return np.linalg.solve(icc.xyz_from_rgb(BT709), icc.xyz_from_rgb(primaries))
+
+
+def _by_runs(convert: Callable[[NDArray[Any]], Pixels], pixels: NDArray[Any]) -> Pixels:
+    """Convert each run of equal pixels once. Most of a screen is such runs, and a conversion costs 20 to 50 ns."""
+    words = np.ascontiguousarray(pixels).view(f"u{4 * pixels.itemsize}").ravel()
+    starts = np.flatnonzero(np.r_[True, words[1:] != words[:-1]])
+    converted = convert(words[starts].view(pixels.dtype).reshape(1, -1, 4)).view(np.uint32)
+    return np.repeat(converted, np.diff(starts, append=len(words))).view(np.uint8).reshape(pixels.shape)
 
 
 SRGB = ColourSpace()

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 PQ, HLG = 16, 18  # transfer functions, as ITU-T H.273 numbers them
 _WHITE_NITS = 203  # HDR's reference white, from ITU-R BT.2408
 _KNEE = 0.7
+_STRIP = 16_384  # pixels; so many stay in the cache
 _BT2020_LUMA = np.array([0.2627, 0.6780, 0.0593], np.float32)
 
 
@@ -18,15 +19,15 @@ def tone_map(signal: NDArray[np.uint16], transfer: int, srgb_from_source: NDArra
     `scale` filter would show reference white, which is an app's white, as a middle grey.
     """
     pixels = np.full((*signal.shape[:2], 4), 255, np.uint8)
-    rows = max(1, 16_384 // signal.shape[1])  # strips that stay in the cache
-    for top in range(0, len(signal), rows):
-        light = _light(transfer).take(np.moveaxis(signal[top : top + rows], 2, 0))
+    signals, results = signal.reshape(-1, 3), pixels.reshape(-1, 4)
+    for start in range(0, len(signals), _STRIP):
+        light = _light(transfer).take(signals[start : start + _STRIP].T)
         if transfer == HLG:  # the system gamma of a display of 1000 cd/m²
-            light *= np.einsum("j,jyx->yx", _BT2020_LUMA, light) ** np.float32(0.2)
-        light = np.einsum("ij,jyx->iyx", srgb_from_source.astype(np.float32), light).clip(0)
+            light *= np.einsum("j,jx->x", _BT2020_LUMA, light) ** np.float32(0.2)
+        light = np.einsum("ij,jx->ix", srgb_from_source.astype(np.float32), light).clip(0)
         light = np.minimum(light, 1 - (1 - _KNEE) ** 2 / (np.maximum(light, _KNEE) + 1 - 2 * _KNEE)) * 65535
         for channel, plane in enumerate(_encoded().take(light.astype(np.uint16))):
-            pixels[top : top + rows, :, channel] = plane
+            results[start : start + _STRIP, channel] = plane
     return pixels
 
 

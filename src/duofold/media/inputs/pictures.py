@@ -64,7 +64,7 @@ def decode_picture(source: Input) -> Image.Image:
         ImageOps.exif_transpose(image, in_place=True)
         stored, alpha = _split_alpha(image)
         if signal is not None and signal.shape[1::-1] == stored.size:
-            result = Image.fromarray(colours.to_srgb(signal)).convert("RGB")
+            result = Image.fromarray(colours.to_srgb(np.pad(signal, ((0, 0), (0, 0), (0, 1))))).convert("RGB")
         else:
             result = colours.image_to_srgb(stored)
         if alpha:
