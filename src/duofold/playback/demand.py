@@ -5,7 +5,7 @@ A blur pyramid is filled only so far. At rest and square on, that is the visible
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from math import hypot, inf
+from math import dist, hypot, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +56,7 @@ class Demand(NamedTuple):
 def viewing_depth(state: FrameState) -> float:
     """The depth at which the pictures' scale is judged: the camera's target's, if that is on the device."""
     camera, device = state.camera, state.pose.device
-    if hypot(*state.pose.in_device(camera.target)) < hypot(device.half_width, device.height / 2):
+    if dist(camera.target, state.pose.position) < hypot(device.half_width, device.height / 2):
         return camera.distance
     return _depth_of_centre(state)
 

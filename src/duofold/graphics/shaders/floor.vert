@@ -6,6 +6,7 @@ in vec3 position;
 out vec3 inStill;
 out vec3 inLeaf;
 out vec3 toEye;
+out float falloff;  // from −1 at the patch's near edge to 1 at its far one, in the air; 0 on the floor
 flat out vec4 centre;  // of the canvas; which way is up; the background's brightness
 flat out vec2 spread;  // 1 over the shadow's reach, and its strength
 
@@ -23,6 +24,7 @@ void main() {
     point.y += altitude;  // a device in the air casts the shadow that it would on the floor, but wider and fainter
 #endif
     spread = vec2(1.0 / shadowReach, 1.0 / (1.0 + altitude / 60.0));
+    falloff = position.y * sqrt(altitude / (altitude + 6.0));
     inStill = toLocal(worldFromDevice, point);
     inLeaf = toLocal(deviceFromMount[1], inStill);
     centre = vec4(view.xyw, backgroundLight);

@@ -3,14 +3,16 @@
 
 in vec3 inStill;
 in vec3 inLeaf;
+in float falloff;
 flat in vec4 centre;
 flat in vec2 spread;
 
 out vec4 colour;
 
-// From the shadow's strength at a half to 0 at the shadow's reach.
+// From the shadow's strength at a half to 0 at the shadow's reach. A device in the air hides less of the sky from the
+// floor under its ends than under its middle; without that, the shadow of one seen end-on would be a box.
 float nearness(vec3 p) {
-    return spread.y * clamp(1.0 - length(gapTo(p)) * spread.x, 0.0, 1.0);
+    return spread.y * (1.0 - falloff * falloff) * clamp(1.0 - length(gapTo(p)) * spread.x, 0.0, 1.0);
 }
 
 void main() {
