@@ -25,6 +25,7 @@ INSTALL_DRIVER = "sudo apt-get install -y libegl1 libgl1 libgl1-mesa-dri"
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software")
 _TEXTURE_2D, _UNPACK_ROW_LENGTH, _RGBA, _UNSIGNED_BYTE = 0x0DE1, 0x0CF2, 0x1908, 0x1401
 _COPY_READ_BUFFER = 0x8F36
+_SLOW_FUNCTIONS = {"glFinish", "glMapBufferRange", "glBufferData", "glTexSubImage2D"}  # they wait, allocate or copy
 
 _this_thread = threading.local()
 
@@ -71,12 +72,16 @@ class Driver:
         self.gl.gc_mode = "context_gc"  # objects that any thread drops are queued for `gl.gc`
         self.name: str = self.gl.info["GL_RENDERER"]
         self.is_software, self.is_llvmpipe = _is_software(self.name), "llvmpipe" in self.name
-        self._function = cache(lambda name: ctypes.CFUNCTYPE(ctypes.c_void_p)(self.gl.mglo._context.load(name)))
+        self._function = cache(self._load)
+
+    def _load(self, name: str) -> Callable[..., int | None]:
+        """A quick function keeps the GIL: to get it back, this thread would queue behind every job of a batch."""
+        prototype = ctypes.CFUNCTYPE if name in _SLOW_FUNCTIONS else ctypes.PYFUNCTYPE
+        return prototype(ctypes.c_void_p)(self.gl.mglo._context.load(name))
 
     def call(self, name: str, *arguments: object) -> int | None:
         """One of the few OpenGL functions that moderngl leaves out. The result is for those that return an address."""
-        address: int | None = self._function(name)(*arguments)
-        return address
+        return self._function(name)(*arguments)
 
     def on_buffer(self, buffer: moderngl.Buffer, function: str, *arguments: object) -> int | None:
         """A `call` that takes a buffer's target first. It uses one that nothing else does."""
