@@ -20,7 +20,7 @@ lazy from duofold.media.inputs.sound import check_music
 lazy from duofold.media.lockscreen.text import shape
 
 TRANSITIONS_S = {"move": 1.0, "fade": 0.6, "cut": 0.0}
-KEPT_SHOTS = 4  # the first few keep what was decoded to check them; the rest decode it again in their turn
+KEPT_SHOTS = 4  # these keep what was decoded to check them, for a page or a preview; an encoder has it freed
 _RESTARTS = {"picture", "trim", "inner_start"}, {"cover", "cover_trim"}  # the inner recording, and the cover's
 
 
