@@ -17,6 +17,7 @@ import duofold
 from benchmarks.baseline import export as baseline
 from benchmarks.inputs import main_picture
 from benchmarks.timing import ROUNDS, once, row
+from duofold.web.studio.server import Studio
 
 BASELINE = Path(__file__).parent / "baseline"
 SIZE = (1920, 1080)
@@ -127,17 +128,17 @@ def _measure_baseline(browser: Browser, home: str, poses: list[dict]) -> tuple[f
 
 
 def _studio_row(work: Path, picture: Path) -> dict:
-    from duofold.web.studio.server import Studio
-
-    with Studio(port=0) as studio, httpx.Client(base_url=studio.url, timeout=600, trust_env=False) as client:
-        upload = client.post("/api/uploads", params={"name": picture.name}, content=picture.read_bytes()).json()
-        wanted = {"options": {}, "files": {"picture": upload["id"]}, "format": "mp4"}
+    with (
+        Studio(picture, folder=work / "studio") as studio,
+        httpx.Client(base_url=studio.url, timeout=600, trust_env=False) as client,
+    ):
+        document = f"/api/documents/{client.get('/api/start').json()['document']}"
 
         def export() -> None:
-            job = client.post("/api/exports", json=wanted).json()
+            job = client.post(f"{document}/exports", json={"format": "mp4"}).raise_for_status().json()
             while job["state"] == "running":
                 time.sleep(0.15)  # as often as the page asks
-                job = client.get(f"/api/exports/{job['id']}").json()
+                (job,) = (one for one in client.get(document).json()["exports"] if one["id"] == job["id"])
             client.get(f"/api/exports/{job['id']}/file").raise_for_status()
 
         pairs = [(once(export), once(lambda: duofold.render(picture, work / "direct.mp4"))) for _ in range(ROUNDS)]

@@ -23,6 +23,7 @@ length = 5
 KINDS = {
     "A phone's, padded to fit": {"size": (1178, 2556)},
     "In Display P3": {"color_primaries": "smpte432", "color_trc": "iec61966-2-1", "colorspace": "bt709"},
+    "In HDR": {"color_primaries": "bt2020", "color_trc": "arib-std-b67", "colorspace": "bt2020nc"},
 }
 OPTIONS = [("--pose", "book"), ("--camera", "orbit"), ("--size", "720p"), ("--size", "story")]
 
