@@ -8,7 +8,7 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 import duofold
-from duofold.analysis.clips import FrameConverter
+from duofold.analysis.clips import FrameConverter, yuv_to_rgb
 from duofold.devices import load_device
 from duofold.media.inputs.recording import Recording
 from duofold.media.scene_file import load_scene
@@ -153,6 +153,17 @@ def test_a_dark_frame_over_its_contact_shadow_on_a_middling_ground(shoot, write_
     assert found.held_out.iou > 0.99
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+def test_y_cb_cr_is_bt709_in_limited_range_whatever_the_video_is(write_video, tmp_path, name):
+    red, green, blue = colour = np.array([200, 90, 30])
+    with Recording(write_video(tmp_path / name, [np.full((36, 50, 3), colour, np.uint8)] * 2)) as recording:
+        yuv = FrameConverter(recording, (25, 18)).yuv(next(recording.frames())[1])
+    luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    expected = np.array([luma * 219, (blue - luma) / 1.8556 * 224, (red - luma) / 1.5748 * 224]) / 255 + [16, 128, 128]
+    assert np.abs(yuv - expected[:, None, None]).max() <= 2
+    assert np.abs(yuv_to_rgb(yuv) - colour[:, None, None]).max() <= 3
+
+
 def test_a_rotation_tag_is_honoured(opening, write_video, tmp_path):
     video = write_video(tmp_path / "turned.mp4", [np.rot90(frame, -1) for frame in opening[0]], rotation=90)
     assert_recovers(duofold.calibrate(video), 32.33, opening[1])
@@ -268,6 +279,27 @@ def test_a_half_that_moves_while_hidden_is_not_reported_as_fitted(shoot, write_v
         found = duofold.calibrate(write_video(tmp_path / "behind.mp4", frames), device="duo")
     assert np.abs(found.folds_deg - folds)[fitted_frames(found)].max() < 5
     assert fitted_frames(found)[40:].all()
+
+
+@pytest.mark.parametrize("azimuth", [-130, 45])
+def test_a_dark_phone_on_a_black_mirror_is_right_wherever_it_is_reported_as_fitted(
+    shoot, write_video, tmp_path, azimuth
+):
+    target = np.array([20.0, -15, 0])
+    cameras = [
+        {"time": time, "eye": orbit(target, 480, angle, 8).tolist(), "target": target.tolist()}
+        for time, angle in ((0, azimuth), (1.2, 0))
+    ]
+    options = {"finish": "night", "background": "black", "floor": "mirror", "fov": 28, "camera_keys": cameras}
+    frames, folds = shoot(np.arange(37) / 30, checkpoints=keys((0, 180), (1.2, 20)), **options)
+    darkened = [np.uint8(255 * (frame / 255) ** 1.6) for frame in frames]
+    with warnings.catch_warnings(action="ignore", category=duofold.DuofoldWarning):
+        found = duofold.calibrate(write_video(tmp_path / "mirror.mp4", darkened), device="duo")
+    fitted = fitted_frames(found)
+    assert fitted.mean() > 0.6
+    assert np.abs(found.folds_deg - folds)[fitted].max() < 5
+    backward = found.camera_from_device[[0, -1], 2, :3]  # the camera's z axis, in the device's axes
+    assert (np.abs(np.degrees(np.arctan2(backward[:, 0], backward[:, 2])) - [azimuth, 0])[fitted[[0, -1]]] < 5).all()
 
 
 def test_grain_on_the_floor_and_on_the_phone_s_back_is_no_edge_and_no_picture(shoot, write_video, tmp_path):

@@ -10,13 +10,15 @@ from duofold.analysis.calibrate import quaternions
 from duofold.analysis.calibrate.adjustment import OWN, Bundle
 from duofold.analysis.calibrate.detection import Detection
 from duofold.analysis.calibrate.edges import Pyramid, search_lines
-from duofold.analysis.calibrate.hulls import DIRECTIONS, DeviceHull, Hull
+from duofold.analysis.calibrate.hulls import DIRECTIONS, Coverage, DeviceHull, Hull
 from duofold.analysis.calibrate.keys import choose_keys, motion_options, sample
+from duofold.analysis.calibrate.lens import incomplete
 from duofold.analysis.calibrate.poses import (
     COLUMNS,
     FOLD,
     LENS,
     camera_from_mounts,
+    depth_reversed,
     differences,
     fov_deg,
     moved,
@@ -25,9 +27,11 @@ from duofold.analysis.calibrate.poses import (
     swapped,
 )
 from duofold.analysis.calibrate.projection import EdgePoints, Projector
-from duofold.analysis.calibrate.residuals import Evidence, Prior, match, score
+from duofold.analysis.calibrate.residuals import NormalEquations, Prior, match, score
 from duofold.analysis.calibrate.search import Bank
+from duofold.analysis.calibrate.views import View
 from duofold.analysis.calibrate.wireframe import Kind, Shape, Wireframe
+from duofold.analysis.clips import rgb_to_yuv
 from duofold.analysis.masks import to_planes
 from duofold.devices import DUO, load_device
 from duofold.model import hinge
@@ -72,7 +76,7 @@ def test_the_silhouette_s_samples_lie_on_the_outline_that_the_scene_draws(white_
 def test_the_jacobians_match_finite_differences(row):
     wireframe = Wireframe.of(DUO, 8)
     points = Projector(wireframe, SIZE)(row, by_shape=True)
-    exact = points.slack == 0  # the spine's slide is left out
+    exact = points.extra_error_px == 0  # the spine's slide is left out
     reach, hull_jacobian = (hull := DeviceHull(wireframe, SIZE)).linearised(row)
     for column, nudge in enumerate(np.eye(COLUMNS + len(Shape))):
         step = 2e-4 if column in (0, 1, 2, 3, 6, 7) else 0.02
@@ -91,6 +95,14 @@ def test_swapping_the_halves_puts_each_where_the_other_was_upside_down(fold):
     row = pose(fold, 20, -35, 50)
     before, after = (camera_from_mounts(each, DUO)[0, :2] for each in (row, swapped(row)))
     assert after[::-1] * [1, -1, 1, 1] == pytest.approx(before, abs=1e-9)
+
+
+@pytest.mark.parametrize("row", [pose(50, 12, 9, 30), pose(170, -130, 40, -80)])
+def test_a_depth_reversal_mirrors_both_halves_about_their_centre(row):
+    corners = np.array([[x, y, 0, 1] for x in (0, DUO.half_width) for y in (-50, 50)]).T
+    before, after = ((camera_from_mounts(each, DUO)[0, :2] @ corners) for each in (row, depth_reversed(row, DUO)))
+    assert after[::-1, :2] == pytest.approx(before[:, :2], abs=1e-6)
+    assert after[::-1, 2] == pytest.approx(2 * before[:, 2].mean() - before[:, 2], abs=1)
 
 
 def test_quaternions_agree_with_scipy_s():
@@ -119,7 +131,7 @@ def test_an_edge_of_the_footage_counts_once():
     row = np.array([[0, 0, 0, 0, -DUO.half_width, 0, np.log(0.5), np.log(2000)]])
     pixels = np.zeros((3, *SIZE[::-1]), np.uint8)
     pixels[..., : SIZE[0] // 2] = 200
-    matches = match(Projector(Wireframe.of(DUO, 4), SIZE), [Pyramid(pixels)], row, 3.0)
+    matches = match(Projector(Wireframe.of(DUO, 4), SIZE), [Pyramid(rgb_to_yuv(pixels))], row, 3.0)
     upright = np.abs(matches.points.normal[0]) > 0.99
     on_step = upright & (np.abs(matches.points.position[0] - SIZE[0] / 2) < 3)
     points = matches.points._make(column[..., on_step] for column in matches.points)
@@ -139,7 +151,7 @@ def line_across(pixels, x):
     """The offsets and likelihoods on a line that looks left from `x`."""
     one, column = np.ones(1, np.float32), np.float32([[x], [20.5]])
     points = EdgePoints(np.zeros(1, int), np.zeros(1, int), column, np.float32([[-1], [0]]), one, one, 0 * one, one)
-    frame = Pyramid(np.tile(np.uint8(pixels), (3, 40, 1)))
+    frame = Pyramid(rgb_to_yuv(np.tile(np.uint8(pixels), (3, 40, 1))))
     return (values[:, 0] for values in search_lines([frame], points, np.zeros(1, int)))
 
 
@@ -149,8 +161,9 @@ def line_across(pixels, x):
         [200] * 19 + [190] + [160] * 20,
         [100] * 19 + [110] + [140] * 2 + [0] * 18,
         [*range(20, 96, 4), 72] + [0] * 20,
+        [128] * 19 + [137, 164, 140, 165, 135, 170, 120, 175] + [0] * 13,
     ],
-    ids=["plain", "thin frame before black glass", "glow"],
+    ids=["plain", "thin frame before black glass", "glow", "highlights on a frame"],
 )
 def test_the_outermost_sharp_edge_is_found_to_a_fraction_of_a_pixel(pixels):
     offset, likelihood = line_across(pixels, 22)
@@ -175,6 +188,31 @@ def test_one_hull_is_the_device_s_alone(clutter):
     assert min(errors) < 4
 
 
+def test_a_fit_that_takes_a_faint_half_to_be_edge_on_is_incomplete():
+    """A closed phone, 8 levels above a black mirror, of which only the near side is lit."""
+    wireframe = Wireframe.of(DUO, 12)
+    true = pose(180, 50, 0, 0)
+    true[0, 5] = 40
+    mask = View(0, np.empty(0, np.uint8), true[0], Projector(wireframe, SIZE)).silhouette
+    rows, columns = np.nonzero(mask)
+    grey = np.where(np.arange(SIZE[0]) > columns.max() - 12, 120, 8).astype(np.uint8) * mask
+    grey[rows.max() :] = grey[rows.max() :: -1][: SIZE[1] - rows.max()] // 3
+    found = Detection(np.array([grey] * 3))
+    edge_on = pose(180, 0, 0, 0)
+    edge_on[0, 4:6] = (columns.max() - 6 - SIZE[0] / 2) / 1.9, 40
+    edge_on[0, 2] = np.arctan2(-edge_on[0, 4], 800 / 1.9)
+    poses = np.vstack([true, true, edge_on, true, true])
+    coverage = DeviceHull(wireframe, SIZE).coverage(poses, found.edges)
+    assert incomplete(coverage, np.full(5, found.edge_weight)).tolist() == [False, False, True, False, False]
+
+
+def test_clutter_that_every_frame_has_makes_no_fit_incomplete():
+    """Beside a small device, a horizon is most of the frame's edges."""
+    device, horizon = np.array([50.0, 200, 800, 900]), 300
+    edges = device + horizon
+    assert not incomplete(Coverage(device / edges, horizon / edges, np.ones(4)), edges).any()
+
+
 def test_a_hidden_half_goes_on_as_it_went_and_noise_is_smoothed():
     """In the first third the edges tell only how the leaf lies, the sum of the fold and the still half's yaw."""
     times = np.arange(60) / 30
@@ -186,7 +224,7 @@ def test_a_hidden_half_goes_on_as_it_went_and_noise_is_smoothed():
     measured[:20, [FOLD, 2]] += [-0.1, 0.1]
     bundle = Bundle(times, measured, np.arange(60) > 0)
     for _ in range(12):
-        bundle.step(Evidence(information, np.zeros((60, OWN))), measured)
+        bundle.step(NormalEquations(information, np.zeros((60, OWN))), measured)
     errors = np.abs(bundle.poses - true)[:, FOLD]
     assert errors[:20].max() < 0.03
     assert errors[20:].mean() < np.abs(measured - true)[20:, FOLD].mean() * 0.7

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import av
 import numpy as np
-from av.video.reformatter import Interpolation, VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
+from numpy.typing import NDArray
 
 from duofold.analysis.masks import Planes, to_planes
 from duofold.errors import DuofoldError
@@ -21,6 +22,9 @@ Progress = Callable[[int, int], None] | None  # called with the work done and th
 
 TIME_TOLERANCE_S = 0.0006  # Matroska rounds timestamps to a millisecond
 _YUV8_FORMATS = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 444)}
+
+_ACCURATE = Interpolation.AREA | Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND
+_TO_YUV: dict[str, Any] = {"format": "yuv444p", "dst_colorspace": Colorspace.ITU709, "dst_color_range": ColorRange.MPEG}
 
 
 def open_video(path: Path | str) -> Recording:
@@ -85,24 +89,55 @@ class FrameConverter:
 
     def __init__(self, recording: Recording, size: tuple[int, int], *, fast: bool = False) -> None:
         self.recording, self.size, self._fast = recording, size, fast
-        self._reformatter = VideoReformatter()
+        self._unturned_size = size[::-1] if recording.orientation.turns % 2 else size
+        self._reformatter, self._yuv_reformatter = VideoReformatter(), VideoReformatter()
         self._last: Planes | None = None
 
     def __call__(self, frame: av.VideoFrame) -> Planes:
-        if frame.format.name not in _YUV8_FORMATS or self.recording.colours_of(frame) != SRGB:
+        if not self._is_plain(frame):
             return to_planes(self.recording.to_rgb(frame, self.size))
-        turns, mirrored = self.recording.orientation
-        width, height = self.size[:: -1 if turns % 2 else 1]
-        how = Interpolation.AREA | (0 if self._fast else Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND)
-        converted = self._reformatter.reformat(frame, width, height, "gbrp", interpolation=how, threads=1)
-        green, blue, red = (
-            np.frombuffer(cast(bytes, plane), np.uint8).reshape(height, -1)[:, :width] for plane in converted.planes
-        )
+        width, how = self._unturned_size[0], Interpolation.AREA if self._fast else _ACCURATE
+        converted = self._reformatter.reformat(frame, *self._unturned_size, "gbrp", interpolation=how, threads=1)
+        green, blue, red = _planes_of(converted)
         planes = np.stack([red, green, blue], out=self._last)
         if self._fast and 0 < width % 16 <= 8 < width:  # swscale's quick converter leaves these columns unwritten
             planes[..., -(width % 16) :] = planes[..., -(width % 16) - 1, None]
         self._last = planes if self._fast else None
+        return self._upright(planes)
+
+    def yuv(self, frame: av.VideoFrame) -> Planes:
+        """As limited-range BT.709 Y'CbCr, which most video already is, so it need only be shrunk."""
+        if not self._is_plain(frame):
+            return rgb_to_yuv(self(frame))
+        converted = self._yuv_reformatter.reformat(
+            frame, *self._unturned_size, interpolation=Interpolation.AREA, threads=1, **_TO_YUV
+        )
+        return self._upright(np.stack(_planes_of(converted)))
+
+    def _is_plain(self, frame: av.VideoFrame) -> bool:
+        return frame.format.name in _YUV8_FORMATS and self.recording.colours_of(frame) == SRGB
+
+    def _upright(self, planes: Planes) -> Planes:
+        turns, mirrored = self.recording.orientation
         return np.ascontiguousarray(np.rot90(planes[..., ::-1] if mirrored else planes, turns, (1, 2)))
+
+
+def _planes_of(frame: av.VideoFrame) -> list[NDArray[np.uint8]]:
+    """Views of a planar frame whose planes are all of one size."""
+    rows = (np.frombuffer(cast(bytes, plane), np.uint8).reshape(frame.height, -1) for plane in frame.planes)
+    return [plane[:, : frame.width] for plane in rows]
+
+
+def rgb_to_yuv(planes: Planes) -> Planes:
+    frame = av.VideoFrame.from_ndarray(np.dstack(list(planes)), format="rgb24")
+    return np.stack(_planes_of(frame.reformat(interpolation=_ACCURATE, threads=1, **_TO_YUV)))
+
+
+def yuv_to_rgb(planes: Planes) -> Planes:
+    frame = av.VideoFrame.from_ndarray(planes, format="yuv444p")
+    frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
+    green, blue, red = _planes_of(frame.reformat(format="gbrp", interpolation=_ACCURATE, threads=1))
+    return np.stack([red, green, blue])
 
 
 def report_progress(progress: Progress, fraction: float) -> None:

@@ -13,9 +13,16 @@ from scipy.sparse.linalg import SuperLU, splu
 
 from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.edges import Pyramid
-from duofold.analysis.calibrate.poses import FOLD, LENS, ROTATION, difference, moved, rotations, unrolled
+from duofold.analysis.calibrate.poses import FOLD, LENS, ROTATION, difference, moved, rotations, unwrapped
 from duofold.analysis.calibrate.projection import Projector
-from duofold.analysis.calibrate.residuals import FIXED, STEP_LIMITS, Evidence, edge_error_px, evidence, match
+from duofold.analysis.calibrate.residuals import (
+    FIXED,
+    STEP_LIMITS,
+    NormalEquations,
+    edge_error_px,
+    match,
+    normal_equations,
+)
 from duofold.analysis.calibrate.wireframe import Indices, Shape
 from duofold.analysis.masks import Mask
 from duofold.model.curve import Floats
@@ -24,16 +31,17 @@ OWN = LENS  # the columns before the lens are each frame's own
 # The shared unknowns. `COUPLING` is how far the hinge turns with the fold: a half, if one half stays still.
 SHAPE = slice(1, 1 + len(Shape))
 COUPLING = SHAPE.stop
-DRAWS = 64
+DRAWS = 64  # of random residuals, which give the standard errors to within a tenth
+STRICT = 1 / tuning.SLACK  # times an edge's error: the final tolerance, once the device's shape is fitted
 GROUPS = np.array([0, 1, 1, 1, 2, 2, 3])  # the columns that share one stiffness
 
 
 class Rows(NamedTuple):
-    """Linear equations: the sum over k of `values[i, k]` × step[`columns[i, k]`] should be `wanted[i]`."""
+    """Linear equations: the sum over k of `values[i, k]` × step[`columns[i, k]`] should be `target[i]`."""
 
     columns: Indices
     values: Floats
-    wanted: Floats
+    target: Floats
 
 
 class Bundle:
@@ -52,23 +60,26 @@ class Bundle:
     def fit(self, projector: Projector, frames: Sequence[Pyramid], *, calibrating: bool) -> Projector:
         """Find the edges anew for each step. If `calibrating`, fit the lens and the shape too, which the result has.
 
-        The first steps are tolerant, and leave the stops out, which lets its neighbours draw a frame out of a local
-        minimum.
+        The tolerance is annealed. The first steps are tolerant and leave the stops out, so that its neighbours can draw
+        a frame out of a local minimum. The last are strict, so that an edge is not confused with the one beside it.
         """
         self.shared[SHAPE], used = projector.shape, slice(None if calibrating else OWN)
-        for slack in np.geomspace(tuning.SLACK, 1 / tuning.SLACK, tuning.ADJUSTING_STEPS).clip(1):
-            matches = match(projector, frames, self.poses, slack * edge_error_px(self.poses), by_shape=calibrating)
-            information, pull = evidence(matches, self.poses)
-            self.step(Evidence(information[:, used, used], pull[:, used]), self.poses, stops=slack == 1)
+        schedule = np.geomspace(tuning.SLACK**2, tuning.SLACK**-4, tuning.ADJUSTING_STEPS).clip(STRICT)
+        for factor in schedule:
+            matches = match(projector, frames, self.poses, factor * edge_error_px(self.poses), by_shape=calibrating)
+            information, gradient = normal_equations(matches, self.poses)
+            self.step(
+                NormalEquations(information[:, used, used], gradient[:, used]), self.poses, stops=factor == STRICT
+            )
             projector = Projector(projector.wireframe, projector.size, self.shape.copy())
         return projector
 
-    def step(self, found: Evidence, measured_at: Floats, *, stops: bool = True) -> None:
+    def step(self, found: NormalEquations, measured_at: Floats, *, stops: bool = True) -> None:
         """One Gauss-Newton step. Shared unknowns that `found` has no columns for stay as they are."""
-        rows = [self._edges(found, measured_at), self._priors(found.pull.shape[1] > OWN)]
+        rows = [self._edges(found, measured_at), self._priors(found.gradient.shape[1] > OWN)]
         rows += [self._smoothness(order) for order in (2, 3)]
-        self._jacobian, wanted = _stack(rows)
-        normal, gradient = self._jacobian.T @ self._jacobian, self._jacobian.T @ wanted
+        self._jacobian, target = _stack(rows)
+        normal, gradient = self._jacobian.T @ self._jacobian, self._jacobian.T @ target
         folds, columns = self.poses[:, FOLD], self._own[:, FOLD]
         to_stop = np.pi * (folds > np.pi / 2) - folds
         reach, pull, push = np.radians(tuning.STOP_REACH_DEG), np.zeros_like(gradient), np.zeros_like(gradient)
@@ -88,49 +99,51 @@ class Bundle:
 
         The stops are left out: a half that is hidden may only seem to be closed.
         """
-        dice, factors = np.random.default_rng(0), _factorised(self._jacobian.T @ self._jacobian)
-        draws = (factors.solve(self._jacobian.T @ dice.normal(size=self._jacobian.shape[0])) for _ in range(DRAWS))
+        rng, factors = np.random.default_rng(0), _factorised(self._jacobian.T @ self._jacobian)
+        draws = (factors.solve(self._jacobian.T @ rng.normal(size=self._jacobian.shape[0])) for _ in range(DRAWS))
         errors = np.asarray(np.sqrt(sum(draw**2 for draw in draws) / DRAWS))
         return np.column_stack([errors[self._own], np.full(len(self.poses), errors[self._shared[0]])])
 
-    def _edges(self, found: Evidence, measured_at: Floats) -> Rows:
-        count, width = found.pull.shape
+    def _edges(self, found: NormalEquations, measured_at: Floats) -> Rows:
+        count, width = found.gradient.shape
         drift = np.zeros((count, width, 1))
         drift[:, :OWN, 0] = difference(self.poses, measured_at)[:, :OWN]
         damping = np.append(1 / STEP_LIMITS[:OWN] ** 2, np.full(width - OWN, 1e-3))
         root = np.linalg.cholesky(found.information + np.diag(damping))
-        wanted = np.linalg.solve(root, found.pull[..., None] - found.information @ drift)
+        target = np.linalg.solve(root, found.gradient[..., None] - found.information @ drift)
         columns = np.hstack([self._own, np.tile(self._shared[: width - OWN], (count, 1))])
         return Rows(
             np.repeat(columns, width, axis=0),
             root.swapaxes(1, 2).reshape(-1, width).astype(float),
-            np.ravel(wanted).astype(float),
+            np.ravel(target).astype(float),
         )
 
     def _priors(self, calibrating: bool) -> Rows:
         """The shape is near ours, and the coupling of order one. The lens is only damped."""
         weights: Floats = np.ones(COUPLING + 1)
         weights[SHAPE] = 1 / tuning.SHAPE_MM
-        wanted = -weights * self.shared
-        wanted[0] = 0
+        target = -weights * self.shared
+        target[0] = 0
         if not calibrating:
-            wanted[: SHAPE.stop] = 0
-        return Rows(self._shared[:, None], weights[:, None], wanted)
+            target[: SHAPE.stop] = 0
+        return Rows(self._shared[:, None], weights[:, None], target)
 
     def _smoothness(self, order: int) -> Rows:
         """Each derivative of this order, over the root mean square of its kind. So only a steady shot is held steady.
 
-        What moves at all is expected to ease, however smooth it is now. Or the prior would feed on its own smoothing.
+        The scale has a floor in proportion to the speed. Without it, each step's smoothing would stiffen the next.
         """
-        windows, stencil, axes, bends = self._derivatives(order)
-        energy = (bends**2).sum(axis=0) + tuning.EASING**2 * (self._derivatives(1)[-1] ** 2).sum(axis=0)
+        windows, stencil, axes, derivatives = self._derivatives(order)
+        energy = (derivatives**2).sum(axis=0) + tuning.EASING**2 * (self._derivatives(1)[-1] ** 2).sum(axis=0)
         energy = np.bincount(GROUPS, energy) / np.bincount(GROUPS)
         weights = np.sqrt(tuning.STIFFNESS * len(windows) / (energy[GROUPS] + (tuning.STEADY * STEP_LIMITS[:OWN]) ** 2))
         own, shape = self._own[windows].swapaxes(1, 2), (len(windows), OWN, order + 1)
         columns = np.dstack([own, np.broadcast_to(own[:, [FOLD]], shape), np.full(shape[:2], self._shared[COUPLING])])
         each, coupling = np.broadcast_to(stencil[:, None], shape), self.shared[COUPLING] * axes
-        values = np.dstack([each, -each * coupling[..., None], -bends[:, [FOLD]] * axes]) * weights[:, None]
-        return Rows(columns.reshape(-1, 2 * order + 3), values.reshape(-1, 2 * order + 3), -(bends * weights).ravel())
+        values = np.dstack([each, -each * coupling[..., None], -derivatives[:, [FOLD]] * axes]) * weights[:, None]
+        return Rows(
+            columns.reshape(-1, 2 * order + 3), values.reshape(-1, 2 * order + 3), -(derivatives * weights).ravel()
+        )
 
     def _derivatives(self, order: int) -> tuple[Indices, Floats, Floats, Floats]:
         """For each run of frames: their rows, their weights, the hinge's axis, and the pose's divided difference.
@@ -142,10 +155,10 @@ class Bundle:
         times = self.times[windows] / np.ptp(self.times)
         gaps = times[..., None] - times[:, None] + np.eye(order + 1)
         stencil = np.sqrt(np.ptp(times, axis=1))[:, None] / gaps.prod(axis=2)
-        bends = np.einsum("nk,nkc->nc", stencil, unrolled(self.poses)[windows, :OWN])
+        derivatives = np.einsum("nk,nkc->nc", stencil, unwrapped(self.poses)[windows, :OWN])
         axes = np.zeros((len(windows), OWN))
         axes[:, ROTATION] = rotations(self.poses)[windows, :, 1].mean(axis=1)
-        return windows, stencil, axes, bends - bends[:, [FOLD]] * self.shared[COUPLING] * axes
+        return windows, stencil, axes, derivatives - derivatives[:, [FOLD]] * self.shared[COUPLING] * axes
 
 
 def _factorised(normal: sparse.sparray) -> SuperLU:
@@ -154,7 +167,7 @@ def _factorised(normal: sparse.sparray) -> SuperLU:
 
 def _stack(groups: Sequence[Rows]) -> tuple[sparse.csr_array, Floats]:
     starts = np.cumsum(np.concatenate([[0], *(np.full(len(rows.columns), rows.columns.shape[1]) for rows in groups)]))
-    columns, values, wanted = (np.concatenate([part.ravel() for part in parts]) for parts in zip(*groups, strict=True))
+    columns, values, target = (np.concatenate([part.ravel() for part in parts]) for parts in zip(*groups, strict=True))
     matrix = sparse.csr_array((values, columns, starts))
     matrix.eliminate_zeros()
-    return matrix, wanted
+    return matrix, target

@@ -47,7 +47,7 @@ def read_setting(views: Sequence[View]) -> dict[str, Any]:
 def _wall_colours(view: View) -> Planes:
     """(3, n), from just inside the silhouette wherever no glass is near, so that the frame's wall is what shows."""
     edges, wall_px = view.edges, view.projector.wireframe.device.thickness * view.px_per_mm
-    on_halves = (edges.kind == Kind.SILHOUETTE) & (edges.slack == 0)
+    on_halves = (edges.kind == Kind.SILHOUETTE) & (edges.extra_error_px == 0)
     inside, glass = (
         (edges.position - edges.normal * wall_px / 4)[:, on_halves],
         edges.position[:, np.isin(edges.kind, [Kind.GLASS, Kind.BACK])],

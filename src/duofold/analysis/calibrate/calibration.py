@@ -15,11 +15,11 @@ import numpy as np
 from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.appearance import fit_screen, read_setting
 from duofold.analysis.calibrate.edges import Pyramid
-from duofold.analysis.calibrate.following import Motion, follow
 from duofold.analysis.calibrate.identification import better_fit
 from duofold.analysis.calibrate.keyframes import choose_keyframes, spread
 from duofold.analysis.calibrate.keys import motion_options, sample
 from duofold.analysis.calibrate.lens import KeyframeFit, fit_keyframes
+from duofold.analysis.calibrate.motion import Motion, fit_motion
 from duofold.analysis.calibrate.overlays import overlay_video, write_sheet
 from duofold.analysis.calibrate.poses import camera_from_mounts, fov_deg
 from duofold.analysis.calibrate.projection import Projector
@@ -76,7 +76,7 @@ def calibrate(
         raise DuofoldError(f"silhouettes cannot be {silhouettes}; give {FEWEST_SILHOUETTES} to {MOST_SILHOUETTES}")
     choice = Scene.of(device=device).device
     named = load_device(choice) if choice else None
-    sheet, overlay, evidence = _targets(output, paths_among(video, picture, choice))
+    sheet, overlay, refusal_sheet = _targets(output, paths_among(video, picture, choice))
     if picture is not None:
         read_start(Path(picture))
 
@@ -91,10 +91,10 @@ def calibrate(
                 yield time_s, frame
                 report_progress(progress, done + share * span.fraction(time_s))
 
-        times, keyframes = _first_pass(frames(0, 0.2), convert, named, silhouettes, evidence)
+        times, keyframes = _first_pass(frames(0, 0.2), convert, named, silhouettes, refusal_sheet)
         phone = keyframes.device
-        motion = follow((Pyramid(convert(frame)) for _, frame in frames(0.4, 0.3)), times, keyframes)
-        if not (motion and motion.spans and len(motion.fit) and len(motion.held_out)):
+        motion = fit_motion((Pyramid(convert.yuv(frame)) for _, frame in frames(0.4, 0.3)), times, keyframes)
+        if not (motion and motion.fitted_share >= tuning.LEAST_ACCEPTED and len(motion.fit) and len(motion.held_out)):
             raise PoorFitError(*other_outline(phone))
         fps, projector = _frame_rate(times), Projector(Wireframe.of(phone, DRAWING_SPACING_MM), convert.size)
         with ExitStack() as encoding:
@@ -153,9 +153,9 @@ def _targets(output: Path | str | None, inputs: list[Path]) -> list[DerivedFile 
 
 
 def _first_pass(
-    frames: Frames, convert: FrameConverter, named: Device | None, silhouettes: int, evidence: DerivedFile | None
+    frames: Frames, convert: FrameConverter, named: Device | None, silhouettes: int, refusal_sheet: DerivedFile | None
 ) -> tuple[Floats, KeyframeFit]:
-    """Every frame's time, and the fit of the keyframes. If that is refused, it is drawn in `evidence`."""
+    """Every frame's time, and the fit of the keyframes. If that is refused, it is drawn in `refusal_sheet`."""
     times, keyframes = choose_keyframes(frames, convert, max(2 * silhouettes - 1, tuning.KEYFRAMES))
     if (count := len(keyframes.frames)) < tuning.SHORTEST_SPAN:
         raise PoorFitError(f"only {count} frames show the device", "give a video in which it moves")
@@ -170,12 +170,14 @@ def _first_pass(
         if named and better:
             warn_of_device(named, better.device)
         return times, found
-    if evidence:
+    if refusal_sheet:
         shown = spread(np.arange(count), SHEET_FRAMES)
-        views = [View(keyframes.times[i], keyframes.planes[i], found.poses[i], found.projector) for i in shown]
-        with evidence.staged() as draft:
-            write_sheet(draft, views, ["fits" if found.sound[i] else "does not fit" for i in shown])
-    raise PoorFitError(fault[0], fault[1] + (f"\nThe nearest fit is drawn in {evidence.path}" if evidence else ""))
+        views = [View(keyframes.times[i], keyframes.yuv[i], found.poses[i], found.projector) for i in shown]
+        with refusal_sheet.staged() as draft:
+            write_sheet(draft, views, ["fits" if found.accepted[i] else "does not fit" for i in shown])
+    raise PoorFitError(
+        fault[0], fault[1] + (f"\nThe nearest fit is drawn in {refusal_sheet.path}" if refusal_sheet else "")
+    )
 
 
 def _review(
@@ -197,13 +199,13 @@ def _review(
         if draw:
             draw(view, index in fitted)
         if index in scored:
-            views[index] = View(view.time_s, view.planes, scored[index], projector)
+            views[index] = View(view.time_s, view.yuv, scored[index], projector)
             ious[index] = views[index].iou(shape)
             for spare in set(views) - shown - {min(ious, key=ious.__getitem__)}:
                 del views[spare]
 
-    wanted = ((i, time_s, frame) for i, (time_s, frame) in enumerate(frames) if draw or i in scored)
-    overlap(((i, View(time_s, convert(frame), motion.poses[i], projector)) for i, time_s, frame in wanted), review)
+    target = ((i, time_s, frame) for i, (time_s, frame) in enumerate(frames) if draw or i in scored)
+    overlap(((i, View(time_s, convert.yuv(frame), motion.poses[i], projector)) for i, time_s, frame in target), review)
     return ious, views
 
 

@@ -18,7 +18,10 @@ EDGE_SAMPLES = 256
 
 
 class Detection:
-    """`edges` (n, 2) is a sample of the frame's sharp edges, in pixels from its centre with y up."""
+    """`edges` (n, 2) is a sample of the frame's sharp edges, in pixels from its centre with y up.
+
+    `edge_weight` is the sum of the weights that they were drawn by, so roughly proportional to their length.
+    """
 
     def __init__(self, frame: Planes) -> None:
         image = to_image(frame)
@@ -27,17 +30,17 @@ class Detection:
         noise, peak = np.percentile(self._sharpness[::2, ::2], [50, 99.8])
         self._faint = tuning.EDGE_CONTRAST + tuning.NOISE_MARGIN * noise
         self._strong = max(tuning.REFLECTION * peak, self._faint)
-        self.edges = self._sample_edges()
+        self.edges, self.edge_weight = self._sample_edges()
 
     def hulls(self, cut: float) -> list[Hull]:
-        """One for each way of reading the frame that gives a different answer.
+        """The distinct hulls that several thresholds and gaps give.
 
         A low threshold finds a dark device on a dark background, and a high one leaves out a shadow. Bridging gaps
         joins up a broken outline, and not bridging them leaves out a caption. What touches the device has to be cut
         off, at a guess: `cut`, from 0 to 1, picks the heights to try.
         """
         hulls: list[Hull] = []
-        for hull in self._readings(cut):
+        for hull in self._candidates(cut):
             if hull and all(np.abs(hull.reach - other.reach).max() > tuning.NEAR_PX for other in hulls):
                 hulls.append(hull)
         # A second difference straddles its edge.
@@ -48,7 +51,7 @@ class Detection:
         x, y = ((points * [1, -1] + np.divide(self._size, 2)) / SHRINK).T
         return float(np.mean(ndimage.map_coordinates(self._sharpness, [y, x], order=0) > self._strong))
 
-    def _readings(self, cut: float) -> Iterator[Hull | None]:
+    def _candidates(self, cut: float) -> Iterator[Hull | None]:
         for number, threshold in enumerate(np.geomspace(self._faint, self._strong, 3)):
             edges = self._sharpness > threshold
             for gap in (1, round(tuning.GAP * max(edges.shape))):
@@ -66,16 +69,20 @@ class Detection:
             self._centred(np.concatenate(ends), np.tile(rows, 2)), self._size, self._size[1] / 2 - floor * SHRINK
         )
 
-    def _sample_edges(self) -> Floats:
+    def _sample_edges(self) -> tuple[Floats, float]:
         """Faint ones get fewer points, and so do crowded ones, such as text."""
-        weights = np.minimum(self._sharpness / np.float32(self._strong), 1) ** 2 * (self._sharpness > self._faint)
+        # A floor may be grainier than the backdrop, so each band of rows has its own noise level. The device may fill
+        # much of a row, so that is taken from the lower quartile, which for grain is half the median.
+        quartiles = ndimage.median_filter(np.percentile(self._sharpness[:, ::4], 25, axis=1), 4 * LINE_PX)
+        faint = np.maximum(self._faint, tuning.EDGE_CONTRAST + tuning.NOISE_MARGIN * 2 * quartiles)[:, None]
+        weights = np.minimum(self._sharpness / np.float32(self._strong), 1) * (self._sharpness > faint)
         y, x = np.nonzero(weights)
         if not len(x):
-            return np.empty((0, 2))
+            return np.empty((0, 2)), 0
         lines = 3 * ndimage.uniform_filter(weights, 3 * LINE_PX)[y, x]  # that would fill as much of the window
         running = np.cumsum(weights[y, x] / (1 + lines**4))
         picks = np.searchsorted(running, (np.arange(EDGE_SAMPLES) + 0.5) / EDGE_SAMPLES * running[-1])
-        return self._centred(x[picks], y[picks])
+        return self._centred(x[picks], y[picks]), float(running[-1])
 
     def _centred(self, x: NDArray[np.intp], y: NDArray[np.intp]) -> Floats:
         return np.asarray(((np.column_stack([x, y]) + 0.5) * SHRINK - np.divide(self._size, 2)) * [1, -1])
@@ -93,8 +100,8 @@ def _sharpness(planes: NDArray[np.int16]) -> NDArray[np.int16]:
     """The largest second difference of any channel, in levels. A gradient or a glow has next to none."""
     sharpness = np.zeros(planes.shape[1:], np.int16)
     for view, into in ((planes, sharpness), (planes.swapaxes(1, 2), sharpness.T)):
-        bend = np.abs(view[:, 2:] + view[:, :-2] - 2 * view[:, 1:-1]).max(axis=0)
-        np.maximum(into[1:-1], bend, out=into[1:-1])
+        curvature = np.abs(view[:, 2:] + view[:, :-2] - 2 * view[:, 1:-1]).max(axis=0)
+        np.maximum(into[1:-1], curvature, out=into[1:-1])
     return sharpness
 
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.projection import EdgePoints, Singles
 from duofold.analysis.calibrate.wireframe import Indices, Kind
-from duofold.analysis.masks import Planes, to_image
+from duofold.analysis.masks import Planes
 
 LEVELS = 4  # of the pyramid, which stretch a line eightfold
 SIDE_STEP = 3  # pixels along the edge to the two lines that are averaged with each search line
@@ -17,6 +18,7 @@ MARGIN = tuning.LINE_REACH_PX + SIDE_STEP + 1
 STEPS = np.arange(1.5, 2 * tuning.LINE_REACH_PX - 1, dtype=np.float32)[:, None]  # where on a line an edge can be found
 _LIFTED = np.arange(256) - tuning.SHADOW_LIFT * np.expm1(-np.arange(256) / tuning.SHADOW_LIFT * 2)
 TONE_CURVE = np.rint(255 * _LIFTED / _LIFTED[-1]).astype(int).tolist()  # three times as steep at black
+LUMA_CURVE = np.rint(np.interp(np.arange(256), np.linspace(16, 235, 256), TONE_CURVE)).astype(int).tolist()  # from Y'
 # By `Kind`: the chance that it is brighter inside the edge, or darker. Under a glare, glass is brighter than its frame.
 BRIGHTER, DARKER = np.array([[1, 1, tuning.UNUSUAL_EDGE, 1, 1], [1, 1, 1, 0, 1]], np.float32)
 
@@ -27,8 +29,8 @@ class Pyramid:
     Video keeps its colour at half size, where it bleeds two pixels past an edge and would pass for another.
     """
 
-    def __init__(self, planes: Planes) -> None:
-        image, levels = to_image(planes).convert("L").point(TONE_CURVE), []
+    def __init__(self, yuv: Planes) -> None:
+        image, levels = Image.fromarray(yuv[0]).point(LUMA_CURVE), []
         self.size = image.size
         for level in range(LEVELS):
             image = image.reduce(2) if level else image
@@ -63,9 +65,7 @@ def search_lines(frames: Sequence[Pyramid], points: EdgePoints, levels: Indices)
 
     silhouette = points.kind == Kind.SILHOUETTE
     share = np.where(silhouette, tuning.RINGING, tuning.INNER_CONTRAST).astype(np.float32)
-    floor = (
-        tuning.EDGE_CONTRAST**2 + share**2 * contrast.max(axis=0) + tuning.SLOPE_MARGIN**2 * _opened(change * change)
-    )
+    floor = tuning.EDGE_CONTRAST**2 + share**2 * contrast.max(axis=0) + np.square(tuning.SLOPE_MARGIN * _slope(change))
     contrast *= contrast
     likelihood = contrast / (contrast + floor * floor)
     clear = 1 - likelihood[:-1]
@@ -101,13 +101,19 @@ def _sample(frames: Sequence[Pyramid], points: EdgePoints, level: Indices) -> tu
     return total * np.float32(1 / 3), (tuning.LINE_REACH_PX * np.abs(major) + from_model) * pitch, np.abs(major) * pitch
 
 
-def _opened(energy: Singles) -> Singles:
-    """Without its peaks under seven steps wide, and its two ends: the slope of a glow or a shadow, if there is one."""
-    opened = energy[np.arange(-5, len(energy) + 5).clip(0, len(energy) - 1)]
-    for extreme in (np.minimum, np.maximum):
+def _slope(change: Singles) -> Singles:
+    """The slope of a glow or a shadow, for all steps but the two ends: a morphological opening, seven steps wide.
+
+    Only a change that keeps its sign counts. The highlights on a metal frame go up and down, and are edges.
+    """
+
+    def running(extreme: np.ufunc, values: Singles) -> Singles:
         for shift in (1, 2, 3):
-            opened = extreme(opened[:-shift], opened[shift:])
-    return np.asarray(opened)
+            values = extreme(values[:-shift], values[shift:])
+        return values
+
+    padded = change[np.arange(-5, len(change) + 5).clip(0, len(change) - 1)]
+    return running(np.maximum, np.maximum(running(np.minimum, padded), -running(np.maximum, padded)).clip(0))
 
 
 def _look_up(frames: Sequence[Pyramid], pose: Indices, index: Indices) -> NDArray[np.uint8]:

@@ -14,6 +14,7 @@ from duofold.model.parts import Mount
 
 ANGLES = np.arange(48) * 2 * np.pi / 48
 DIRECTIONS = np.array([np.cos(ANGLES), np.sin(ANGLES)])
+UPWARD = slice(len(ANGLES) // 2 + 1)  # the directions from right to left by way of up
 
 
 class Hull(NamedTuple):
@@ -31,12 +32,14 @@ class Hull(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """For each pose, the shares that lie on the device of `all` the frame's edges and of those `above` its foot, which
-    leaves out a reflection and most captions; and roughly the share of the device that is `in_frame`.
+    """For each pose, fractions of the frame's edges: those `within` its silhouette, and those `beside` or above it.
+
+    The rest lie below it, as a reflection and most captions do.
+    `in_frame` is roughly the fraction of the device that the frame holds.
     """
 
-    all: Floats
-    above: Floats
+    within: Floats
+    beside: Floats
     in_frame: Floats
 
 
@@ -53,8 +56,10 @@ class DeviceHull:
         outline = outline[(outline[:, 0] > self.device.half_width / 2) | (np.arange(len(outline)) % 5 == 2)]
         corners = np.vstack([outline, outline - [0, 0, self.device.thickness]])
         cameras = [slab_outline(self.device, slab, 1) for slab in wireframe.parts[len(Mount) :]]
-        self._still, self._leaf = (
-            np.vstack([points.T, np.ones(len(points))]) for points in (np.vstack([corners, *cameras]), corners)
+        spine = slab_outline(self.device, slab := wireframe.parts[Mount.SPINE], 1)
+        spine = np.vstack([spine, spine - np.multiply(slab.axes[2], slab.depth)])
+        self._still, self._leaf, self._spine = (
+            np.vstack([points.T, np.ones(len(points))]) for points in (np.vstack([corners, *cameras]), corners, spine)
         )
 
     def corners(self, poses: Floats) -> Floats:
@@ -83,18 +88,21 @@ class DeviceHull:
     def coverage(self, poses: Floats, points: Floats) -> Coverage:
         """Of `points` (n, 2), in the axes of `Hull`."""
         margin = np.hypot(tuning.NEAR_PX, tuning.GUESSED_MM * np.exp(poses[:, ZOOM, None]))
-        halves = np.split(self._pixels(self.corners(poses), poses), [self._still.shape[1]], axis=2)
+        matrices = camera_from_mounts(poses, self.device)
+        still, leaf, spine = (
+            self._pixels(matrices[:, mount] @ corners, poses)
+            for mount, corners in zip(Mount, (self._still, self._leaf, self._spine), strict=True)
+        )
+        halves = still, np.dstack([leaf, spine])
         reaches = np.array([(DIRECTIONS.T @ half).max(axis=2) + margin for half in halves], np.float32)
-        within = ((points @ DIRECTIONS).T.astype(np.float32, order="C") < reaches[..., None]).all(axis=2).any(axis=0)
+        inside = (points @ DIRECTIONS).T.astype(np.float32, order="C") < reaches[..., None]
+        within, within_or_under = (inside[:, :, used].all(axis=2).any(axis=0) for used in (slice(None), UPWARD))
         pixels, half = self._extremes(poses)[0], np.divide(self.size, 2)
         x, y = np.moveaxis(np.array([pixels, pixels.clip(-half, half)]), -1, 0)
         whole, shown = (x * np.roll(y, -1, axis=-1) - y * np.roll(x, -1, axis=-1)).sum(axis=-1)
-        covered, beside = within.sum(axis=1), ~within & (points[:, 1] > pixels[..., 1].min(axis=1, keepdims=True))
-        return Coverage(
-            covered / max(len(points), 1),
-            covered / (covered + beside.sum(axis=1) + 1e-9),
-            (shown / (whole + 1e-9)).clip(0, 1),
-        )
+        beside = ~within_or_under & (points[:, 1] > pixels[..., 1].min(axis=1, keepdims=True))
+        count = max(len(points), 1)
+        return Coverage(within.sum(axis=1) / count, beside.sum(axis=1) / count, (shown / (whole + 1e-9)).clip(0, 1))
 
     @staticmethod
     def _pixels(corners: Floats, poses: Floats) -> Floats:

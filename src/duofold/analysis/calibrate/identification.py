@@ -20,8 +20,10 @@ def better_fit(
     picks = spread(np.arange(len(keyframes.frames)), tuning.IDENTIFYING_FRAMES + 2)[1:-1]
     devices = [found.device, *(device for device in devices if device != found.device)]
     scores = np.array([Tracker(device, keyframes.of(picks)).search(range(len(picks))) for device in devices]).clip(1)
-    merits = (scores / scores.max(axis=0)).mean(axis=1)
-    rivals = [i for i in np.argsort(-merits)[:2] if merits[i] > max(merits[0], merits.max() / (1 + tuning.CLEAR_GAIN))]
+    relative = (scores / scores.max(axis=0)).mean(axis=1)
+    rivals = [
+        i for i in np.argsort(-relative)[:2] if relative[i] > max(relative[0], relative.max() / (1 + tuning.CLEAR_GAIN))
+    ]
     fits = [fit for i in rivals if (fit := fit_keyframes(keyframes, devices[i], silhouettes))]
     best = max(fits, key=lambda fit: fit.score, default=found)
     return best if best.score > (1 + tuning.CLEAR_GAIN) * found.score else None

@@ -1,6 +1,6 @@
 """A Kalman filter on the pose and its rate of change, for many paths at once.
 
-It carries a half on as it was going while the picture says little of it, and says how surprising each next pose is.
+Its constant-velocity model carries a hidden half onward, and gives the cost of each step of a path.
 """
 
 from typing import NamedTuple
@@ -33,18 +33,18 @@ class Prediction(NamedTuple):
         """Of the poses."""
         return np.asarray((self.carried + self.noise)[:, POSE, POSE])
 
-    def surprises(self, poses: Floats, covariances: Floats) -> tuple[Floats, Floats]:
+    def deviations(self, poses: Floats, covariances: Floats) -> tuple[Floats, Floats]:
         """The step to each measured pose from each predicted one, and how unlikely it is: (poses, predicted).
 
-        That is its Mahalanobis length, which is not squared because real motion has jolts, and more for a vague
-        prediction, which nothing would surprise.
+        That is its Mahalanobis length, which is not squared because real motion has jolts, plus a log-determinant
+        term, without which the most uncertain prediction would always win.
         """
         steps, both = differences(poses, self.poses), covariances[:, None] + self.covariances
-        vagueness = np.linalg.slogdet(both)[1] - np.linalg.slogdet(covariances)[1][:, None]
-        return steps, mahalanobis(steps, both) + vagueness / np.sqrt(4 * COLUMNS)
+        spread = np.linalg.slogdet(both)[1] - np.linalg.slogdet(covariances)[1][:, None]
+        return steps, mahalanobis(steps, both) + spread / np.sqrt(4 * COLUMNS)
 
     def corrected(self, rows: Indices, steps: Floats, covariances: Floats) -> Paths:
-        """The paths `rows`, each after a measurement. A surprise is put down to a larger acceleration than usual."""
+        """The paths `rows`, each after a measurement. A large innovation inflates the process noise."""
         excess = mahalanobis(steps, covariances + self.covariances[rows]) ** 2 / COLUMNS
         before = self.carried[rows] + self.noise[rows] * np.maximum(excess, 1)[:, None, None]
         gains = before[:, :, POSE] @ np.linalg.inv(before[:, POSE, POSE] + covariances)
@@ -71,7 +71,7 @@ class Paths(NamedTuple):
         steps = self.rates * gap_s
         steps /= np.maximum(step_length(steps), 1)[:, None]
         transition = np.kron([[1, gap_s], [0, 1]], np.eye(COLUMNS))
-        spread = tuning.POSE_ERROR + tuning.SWERVE * step_length(steps)
+        spread = tuning.POSE_ERROR + tuning.PROCESS_NOISE * step_length(steps)
         noise = np.kron([[1, 1 / gap_s], [1 / gap_s, 4 / 3 / gap_s**2]], np.diag(UNITS**2))
         noise[-1] = noise[:, -1] = 0  # the lens has no rate
         carried = transition @ self.covariances @ transition.T

@@ -10,7 +10,7 @@ from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.detection import Detection
 from duofold.analysis.calibrate.edges import Pyramid
 from duofold.analysis.calibrate.wireframe import Indices
-from duofold.analysis.clips import FrameConverter
+from duofold.analysis.clips import FrameConverter, yuv_to_rgb
 from duofold.analysis.masks import Planes, fit_within
 from duofold.model.curve import Floats
 
@@ -22,14 +22,14 @@ class Keyframes(NamedTuple):
 
     indices: Indices
     times: Floats
-    planes: list[Planes]
+    yuv: list[Planes]
     frames: list[Pyramid]
     detections: list[Detection]
 
     def of(self, rows: Indices) -> Keyframes:
-        planes = [self.planes[i] for i in rows]
+        yuv = [self.yuv[i] for i in rows]
         frames, detections = [self.frames[i] for i in rows], [self.detections[i] for i in rows]
-        return Keyframes(self.indices[rows], self.times[rows], planes, frames, detections)
+        return Keyframes(self.indices[rows], self.times[rows], yuv, frames, detections)
 
 
 def choose_keyframes(
@@ -58,10 +58,10 @@ def choose_keyframes(
             dropped = int((clock[2:] - clock[:-2]).argmin()) + 1
             del kept[list(kept)[dropped]], clocks[dropped]
         # The newest is most often the next to go, so it waits for its conversion.
-        kept |= {i: convert(one) for i, one in list(kept.items())[-2:-1] if isinstance(one, av.VideoFrame)}
-    planes = [convert(one) if isinstance(one, av.VideoFrame) else one for one in kept.values()]
-    indices, pyramids, detections = np.array(list(kept)), [*map(Pyramid, planes)], [*map(Detection, planes)]
-    return np.array(times), Keyframes(indices, np.take(times, indices), planes, pyramids, detections)
+        kept |= {i: convert.yuv(one) for i, one in list(kept.items())[-2:-1] if isinstance(one, av.VideoFrame)}
+    yuv = [convert.yuv(one) if isinstance(one, av.VideoFrame) else one for one in kept.values()]
+    indices, detections = np.array(list(kept)), [Detection(yuv_to_rgb(planes)) for planes in yuv]
+    return np.array(times), Keyframes(indices, np.take(times, indices), yuv, [*map(Pyramid, yuv)], detections)
 
 
 def spread(indices: Indices, count: int) -> Indices:

@@ -6,7 +6,7 @@ from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.keyframes import Keyframes
 from duofold.analysis.calibrate.poses import COLUMNS, LENS, camera_from_mounts, rotations, swapped
 from duofold.analysis.calibrate.projection import NEAREST_MM, Projector
-from duofold.analysis.calibrate.residuals import settle
+from duofold.analysis.calibrate.residuals import refine_guesses
 from duofold.model.curve import Floats
 from duofold.model.device import Device
 from duofold.model.parts import Mount
@@ -20,7 +20,7 @@ def with_right_leaf(poses: Floats, keyframes: Keyframes, projector: Projector) -
     """
     pairs = np.stack([poses, swapped(poses)], axis=1)
     frames = [frame for frame in keyframes.frames for _ in range(2)]
-    scores = settle(projector, frames, pairs.reshape(-1, COLUMNS))[1].explained.reshape(-1, 2)
+    scores = refine_guesses(projector, frames, pairs.reshape(-1, COLUMNS))[1].explained.reshape(-1, 2)
     totals = np.abs(scores).sum(axis=1, keepdims=True) + 1
     votes = scores / np.maximum(totals, np.median(totals))  # a frame that shows little has little say
     for side in range(2):

@@ -71,7 +71,16 @@ def swapped(poses: Floats) -> Floats:
     return after
 
 
-def read_like(poses: Floats, others: Floats) -> Floats:
+def depth_reversed(poses: Floats, device: Device) -> Floats:
+    """Mirrored in depth about the device's centre. Through a long lens, the two have the same silhouette."""
+    after = poses.copy()
+    after[:, ROTATION] = to_vectors(product(_turns(poses) * [1, -1, -1, 1], np.array([[0, 0, 1.0, 0]])))
+    centre_mm = rotations(poses)[:, 2, 2] * np.sin(poses[:, FOLD] / 2) * device.half_width / 2  # before the pivot
+    after[:, ZOOM] -= np.log1p((2 * centre_mm / translations(poses)[:, 2]).clip(-0.5))
+    return after
+
+
+def swapped_toward(poses: Floats, others: Floats) -> Floats:
     """Each of `poses`, with its halves swapped if that brings it nearer the same row of `others`."""
     w, _, _, z = product(_turns(others) * CONJUGATE, _turns(poses)).T
     return np.where((np.abs(z) > np.abs(w))[:, None], swapped(poses), poses)
@@ -80,7 +89,7 @@ def read_like(poses: Floats, others: Floats) -> Floats:
 def differences(poses: Floats, others: Floats) -> Floats:
     """(n, m, columns): the step to each of `poses` from each of `others`, whichever half is taken for the leaf."""
     after, before = np.repeat(poses, len(others), axis=0), np.tile(others, (len(poses), 1))
-    return difference(read_like(after, before), before).reshape(len(poses), len(others), COLUMNS)
+    return difference(swapped_toward(after, before), before).reshape(len(poses), len(others), COLUMNS)
 
 
 def separations(poses: Floats, others: Floats) -> Floats:
@@ -98,7 +107,7 @@ def step_length(steps: Floats) -> Floats:
     return np.asarray(np.linalg.norm((steps / UNITS)[..., :LENS], axis=-1))
 
 
-def unrolled(poses: Floats) -> Floats:
+def unwrapped(poses: Floats) -> Floats:
     """The sum of the steps from the first pose, which can be differentiated as rotation vectors cannot."""
     return np.vstack([np.zeros(COLUMNS), difference(poses[1:], poses[:-1]).cumsum(axis=0)])
 

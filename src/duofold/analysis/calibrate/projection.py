@@ -28,7 +28,7 @@ class EdgePoints(NamedTuple):
     normal: Singles  # (2, n), outward
     length: Singles  # of the edge that the sample stands for, in pixels
     weight: Singles  # of that length: 1, or less for a border that is seen at a graze
-    slack: Singles  # pixels by which it may be out because its place on the device is a guess
+    extra_error_px: Singles  # pixels by which it may be out because its place on the device is a guess
     jacobian: Singles  # (columns, n): pixels along the normal, by the pose and then by any shape
 
 
@@ -56,9 +56,8 @@ class Projector:
         mirrored = np.where(samples.mount == Mount.LEAF, -1, 1)[:, None]  # a reflection reverses cross products
         self._vectors = np.hstack([by_mount(position, 1), by_mount(samples.step * mirrored, 0)])
         self._planes = [by_mount(n, -(n * position).sum(axis=1)) for n in samples.normals.swapaxes(0, 1)]
-        rims = samples.kind == Kind.SILHOUETTE
-        self._radius = (samples.radius + self.shape[Shape.OUTSET] * rims).astype(np.float32)
-        of_halves = rims & (samples.part < Mount.SPINE)
+        self._radius = samples.radius.astype(np.float32)
+        of_halves = (samples.kind == Kind.SILHOUETTE) & (samples.part < Mount.SPINE)
         self._lips = (samples.normals[:, 0, 2] * of_halves * [[1], [-1]] > 0.5).astype(np.float32)
         solids = wireframe.parts[:SOLIDS]
         self._solid_mounts = [slab.mount for slab in solids]
@@ -117,7 +116,6 @@ class Projector:
         if by_shape:
             in_mount = np.einsum("in,nij->nj", normal, turns[pose, mount])
             jacobian[COLUMNS:] = np.einsum("nkj,nj->kn", samples.modes[sample], in_mount)
-            jacobian[COLUMNS + Shape.OUTSET] = kind == Kind.SILHOUETTE
             jacobian[COLUMNS:][LIPS] = lips[:, kept]
         rims = np.flatnonzero(kind == Kind.SILHOUETTE)
         outside = (point + normal * (tuning.RESOLVED_PX / scale)).take(rims, axis=1)

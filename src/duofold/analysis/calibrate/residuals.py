@@ -18,7 +18,7 @@ FIXED = 1e9  # information enough to keep a value where it is
 
 
 class Prior(NamedTuple):
-    """A Gaussian belief about poses: one for all, or one for each."""
+    """A Gaussian prior on poses: one for all, or one for each."""
 
     mean: Floats  # (n, columns)
     information: Floats  # (n, columns, columns)
@@ -53,11 +53,11 @@ class Matches(NamedTuple):
     chance: Singles  # the likelihood × closeness to expect anywhere on a line as busy as this
 
 
-class Evidence(NamedTuple):
-    """For each pose, the normal equations of a step."""
+class NormalEquations(NamedTuple):
+    """For each pose: information × step = gradient, of the log-likelihood."""
 
     information: Floats  # (n, columns, columns)
-    pull: Floats  # (n, columns)
+    gradient: Floats  # (n, columns)
 
 
 class Scores(NamedTuple):
@@ -68,6 +68,7 @@ class Scores(NamedTuple):
 
     @property
     def support(self) -> Floats:
+        """The fraction of the model's edges that the footage bears out. It is about 0.5 on a clean shot."""
         return self.explained / (self.possible + 1e-9)
 
 
@@ -84,7 +85,7 @@ def match(
     scales = np.broadcast_to(tolerance_px, len(poses))
     levels = np.log2(scales / (tuning.LINE_REACH_PX / 4)).round().clip(0, LEVELS - 1).astype(np.intp)
     offset, likelihood = search_lines(frames, points, levels)
-    scale = np.hypot(scales.astype(np.float32).take(points.pose), points.slack)
+    scale = np.hypot(scales.astype(np.float32).take(points.pose), points.extra_error_px)
     closeness = 1 / (1 + (offset / scale) ** 2)
     best = (likelihood * closeness).argmax(axis=0) * len(scale) + np.arange(len(scale))
     # The device's own edges crowd the inside of its silhouette, so there only the outside says what chance would give.
@@ -100,10 +101,10 @@ def match(
     return Matches(points, offset.take(best), likelihood.take(best), closeness.take(best), scale, chance)
 
 
-def evidence(matches: Matches, poses: Floats, inner_weight: float = 1.0) -> Evidence:
-    """Of the Geman-McClure loss, in which a distant edge has no pull at all.
+def normal_equations(matches: Matches, poses: Floats, inner_weight: float = 1.0) -> NormalEquations:
+    """For the Geman-McClure loss, in which a distant edge has no gradient at all.
 
-    While a pose is far out, an `inner_weight` under 1 keeps the picture's own lines from leading it astray.
+    While a pose is far out, an `inner_weight` under 1 keeps the lines of the displayed picture from attracting it.
     """
     points = matches.points
     # Neighbouring samples err together, so what counts is the length of edge, not the number of samples on it.
@@ -112,7 +113,7 @@ def evidence(matches: Matches, poses: Floats, inner_weight: float = 1.0) -> Evid
     rows = np.vstack([points.jacobian, matches.residual]) * (np.sqrt(weights) * matches.closeness / matches.scale)
     padded = _by_pose(rows, points.pose, len(poses)).astype(float)
     products = padded.swapaxes(1, 2) @ padded
-    return Evidence(products[:, :-1, :-1], products[:, :-1, -1])
+    return NormalEquations(products[:, :-1, :-1], products[:, :-1, -1])
 
 
 def score(matches: Matches, count: int) -> Scores:
@@ -129,7 +130,11 @@ def score(matches: Matches, count: int) -> Scores:
     # Samples run in order along their edges. Pairing each with the last gives a broken line, such as text, less.
     fit = matches.likelihood * matches.closeness
     gains = np.sqrt(fit * np.roll(fit, 1)) - matches.chance
-    return Scores(*(np.bincount(points.pose, lengths * share, count).astype(float) for share in (gains, 1)))
+    # A dark app hides a display's whole border, so that may count for a pose but not against it.
+    is_display = points.kind == Kind.DISPLAY
+    shares = gains * ~is_display, gains * is_display, 1
+    others, displays, possible = (np.bincount(points.pose, lengths * share, count).astype(float) for share in shares)
+    return Scores(others + displays.clip(0), possible)
 
 
 def _by_pose(rows: Singles, pose: Indices, count: int) -> Singles:
@@ -144,18 +149,18 @@ def _weights(points: EdgePoints, inner_weight: float) -> Singles:
     return np.where(points.kind == Kind.SILHOUETTE, points.weight, points.weight * np.float32(inner_weight))
 
 
-def newton_step(poses: Floats, information: Floats, pull: Floats, prior: Prior) -> Floats:
+def newton_step(poses: Floats, information: Floats, gradient: Floats, prior: Prior) -> Floats:
     """`poses` after one damped step. A fold that rests at a stop, and is pushed into it, stays there."""
     information = information + DAMPING + prior.information
-    pull = pull + (prior.information @ difference(prior.mean, poses)[..., None])[..., 0]
-    step = np.linalg.solve(information, pull[..., None])[..., 0]
+    gradient = gradient + (prior.information @ difference(prior.mean, poses)[..., None])[..., 0]
+    step = np.linalg.solve(information, gradient[..., None])[..., 0]
     if (stopped := np.where(step[:, FOLD] < 0, poses[:, FOLD] <= 0, poses[:, FOLD] >= np.pi)).any():
         information[stopped, FOLD, FOLD] += FIXED
-        step = np.linalg.solve(information, pull[..., None])[..., 0]
+        step = np.linalg.solve(information, gradient[..., None])[..., 0]
     return moved(poses, step / np.maximum(np.abs(step / STEP_LIMITS).max(axis=1, keepdims=True), 1))
 
 
-def narrowing(widths_px: Floats | float, errors_px: Floats | float) -> Floats:
+def annealing(widths_px: Floats | float, errors_px: Floats | float) -> Floats:
     """Tolerances from the first to the second, each over half of the one before."""
     steps = int(np.log2(np.max(widths_px) / tuning.EDGE_ERROR_PX)) + 1
     return np.geomspace(widths_px, errors_px, steps)
@@ -168,19 +173,19 @@ def refine(
     prior: Prior,
     tolerances_px: Iterable[Floats | float],
     inner_weight: float = 1.0,
-) -> tuple[Floats, Evidence, Scores]:
+) -> tuple[Floats, NormalEquations, Scores]:
     """Each pose after a step on its frame at each tolerance, and its evidence and score from before the last."""
     for tolerance_px in tolerances_px:
         matches = match(projector, frames, poses, tolerance_px)
-        found = evidence(matches, poses, inner_weight)
+        found = normal_equations(matches, poses, inner_weight)
         poses = newton_step(poses, *found, prior)
     return poses, found, score(matches, len(poses))
 
 
-def settle(
+def refine_guesses(
     projector: Projector, frames: Sequence[Pyramid], guesses: Floats, widths_px: Floats | float = tuning.NEAR_PX
 ) -> tuple[Floats, Scores]:
-    """`refine` for guesses that may be so far out, and whose lens is known."""
-    tolerances_px = narrowing(widths_px, edge_error_px(guesses))
+    """`refine` for guesses that may be `widths_px` out, and whose lens is known."""
+    tolerances_px = annealing(widths_px, edge_error_px(guesses))
     poses, _, scores = refine(projector, frames, guesses, Prior.near(guesses), tolerances_px)
     return poses, scores

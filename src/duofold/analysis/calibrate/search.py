@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation
 from duofold.analysis.calibrate import tuning
 from duofold.analysis.calibrate.hulls import ANGLES, DIRECTIONS, DeviceHull, Hull
 from duofold.analysis.calibrate.poses import COLUMNS, FOLD, LENS, ROTATION, ZOOM, X, Y, moved
-from duofold.analysis.calibrate.residuals import Prior, narrowing, newton_step
+from duofold.analysis.calibrate.residuals import Prior, annealing, newton_step
 from duofold.model.curve import Floats
 
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -40,12 +40,12 @@ class Bank:
     def guesses(self, hulls: Sequence[Hull], prior: Prior) -> list[Floats]:
         """For each hull, poses whose own is like it, the likest first."""
         poses = np.vstack([self._matches(hull) for hull in hulls])
-        wanted, cropped = (np.repeat(column, tuning.BANK_MATCHES, axis=0) for column in zip(*hulls, strict=True))
-        for tolerance in narrowing(tuning.WIDEST_PX, tuning.NEAR_PX):  # Cauchy's loss
+        target, cropped = (np.repeat(column, tuning.BANK_MATCHES, axis=0) for column in zip(*hulls, strict=True))
+        for tolerance in annealing(tuning.WIDEST_PX, tuning.NEAR_PX):  # Cauchy's loss
             reach, jacobian = self._hull.linearised(poses)
-            heard = ~cropped | (reach < wanted)
-            residual = heard * (wanted - reach)
-            weighted = jacobian * (heard / (tolerance**2 + residual**2))[:, None]
+            observed = ~cropped | (reach < target)
+            residual = observed * (target - reach)
+            weighted = jacobian * (observed / (tolerance**2 + residual**2))[:, None]
             poses = newton_step(
                 poses, weighted @ jacobian.swapaxes(1, 2), np.einsum("ncd,nd->nc", weighted, residual), prior
             )

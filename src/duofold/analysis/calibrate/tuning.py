@@ -15,7 +15,7 @@ GRAZING = 0.4  # the cosine of view under which a face's borders close up on its
 RESOLVED_PX = 1.5  # between two edges, under which they are one in the footage
 MODEL_ERROR_MM = 0.25  # of a published edge, for the bevels that nobody publishes
 GUESSED_MM = 0.8  # of the spine and the rear cameras, whose places are ours
-SHAPE_MM = 0.25  # the prior's standard deviation on each way in which the device's shape may differ
+SHAPE_MM = 0.3  # the prior's standard deviation on each way in which the device's shape may differ
 INDEPENDENT_MM = 20.0  # of edge that counts as one measurement, since neighbouring samples err together
 
 # The footage's edges
@@ -30,7 +30,7 @@ UNUSUAL_EDGE = 0.5  # the chance of a silhouette that is not the outermost edge,
 MISS_COST = 0.2  # of a matched edge's score, lost where the footage shows nothing; low, for dark on dark
 
 # Finding the device
-NOISE_MARGIN = 3.0  # times the median, over which a frame's grain rarely rises, or its change from the last
+NOISE_MARGIN = 3.0  # times the median, which grain, clutter and the change from frame to frame rarely exceed
 REFLECTION = 0.4  # of the strongest edges' contrast; floors reflect less
 GAP = 0.02  # of the frame's longer side: the gap in an outline that is bridged
 TEXT_ASPECT = 4.0  # width over height, from which a cluster of edges may be a line of text
@@ -46,30 +46,33 @@ LENS_AGREEMENT = 0.15  # and after it; at half that, a poor first estimate never
 
 # Tracking
 WIDEST_PX, NEAR_PX = 12.0, 3.3  # the error of a rough guess, and that of a good one or of a hull
-SLACK = 1.8  # times an edge's error, while the lens and the device's shape are still unknown
+SLACK = 1.8  # multiplies an edge's error while the lens and the device's shape are unknown, and later divides it
 POOL = 14  # distinct poses that are kept for each keyframe
 BEAM = 3  # of them that go on to the next keyframe by their path's score, and as many by their own
 SAME_POSE = 0.05  # radians, or device heights, within which two poses would end in one local minimum
 POSE_ERROR = 0.007  # the same: the least error of a pose, and of its prediction
 USUAL_SPEED = 3.0  # the same, a second
-SWERVE = 0.15  # of a step between keyframes, by which the next may differ
-SURPRISE_COST = 0.05  # of a frame's score, for each standard deviation from the prediction
+PROCESS_NOISE = 0.15  # the Kalman filter's: the fraction of a step between keyframes by which the next may differ
+DEVIATION_COST = 0.05  # of a frame's score, for each standard deviation from the prediction
 JUMP_COST = 3.0  # frames' scores for a jump of any size: a false pose can outscore the true one for fewer
+GOOD_SUPPORT = 0.3  # of a pose's edges, beyond chance, with which no other is sought; a clean shot has 0.3 to 0.6
+RESTARTS = 4  # at most; they end when one gains little, unless the path still fits badly
+SCATTER = 12.0  # standard errors by which a restart moves a pose: out of its local minimum, but not off the device
 UPRIGHT_BONUS = 0.03  # of the score, which settles which half is the leaf when nothing else shows it
 GUESS_ERROR_DEG = 3.0  # of a pose between keyframes, which keeps a hidden half from wandering
 CLEAR_GAIN = 0.1  # of the score, by which one pose, path or phone is clearly better than another
 
 # Bundle adjustment
-ADJUSTING_STEPS = 12  # each of which finds the edges anew
+ADJUSTING_STEPS = 16  # each of which finds the edges anew
 STIFFNESS = 0.2  # of the smoothness prior; at 0.5 it flattens the ends of a move, and at 0.05 hidden halves drift
 EASING = 2.0  # the least acceleration and jerk to expect, over the speed, in a clip of length 1: a smoothstep's
 STEADY = 0.05  # of a step limit: less of either than this earns no more stiffness
 STOP_REACH_DEG = 3.0  # from flat or closed, within which the fold is drawn there
-STOP_PULL = 3.0  # squared standard errors that a frame gains by resting at a stop
+STOP_PULL = 1.0  # squared standard errors that a frame gains by resting at a stop
 
 # The verdict
 SHORTEST_SPAN = 5  # frames
-LEAST_SOUND = 0.25  # of the keyframes must pass; a few frames of anything may look like some view of a phone
+LEAST_ACCEPTED = 0.25  # of the keyframes, and of the tracked frames; a few of anything may look like a phone
 USUAL_SUPPORT = 0.12  # of the edges of a run's median keyframe, beyond chance; dark on dark has 0.15
 DECISIVE_SUPPORT = 0.4  # with which no other phone is tried
 MOST_LENS_ERROR = 0.05  # the standard error of the focal length's logarithm: 1.5° of a 30° lens

@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 
 from duofold.analysis.calibrate import tuning
-from duofold.analysis.calibrate.following import Motion
 from duofold.analysis.calibrate.lens import KeyframeFit
+from duofold.analysis.calibrate.motion import Motion
 from duofold.analysis.calibrate.poses import FOLD, fov_deg
 from duofold.analysis.calibrate.wireframe import Indices
 from duofold.errors import DuofoldError, DuofoldWarning
@@ -32,7 +32,9 @@ def other_outline(device: Device) -> tuple[str, str]:
 
 def refusal(keyframes: KeyframeFit) -> tuple[str, str] | None:
     """The reason and the remedy, if the fit must be refused."""
-    if np.count_nonzero(keyframes.sound) < max(tuning.SHORTEST_SPAN, tuning.LEAST_SOUND * len(keyframes.sound)):
+    if np.count_nonzero(keyframes.accepted) < max(
+        tuning.SHORTEST_SPAN, tuning.LEAST_ACCEPTED * len(keyframes.accepted)
+    ):
         return other_outline(keyframes.device)
     if (
         keyframes.lens_error > tuning.MOST_LENS_ERROR

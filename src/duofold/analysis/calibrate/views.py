@@ -13,6 +13,7 @@ from duofold.analysis.calibrate.poses import FOLD, LENS, ZOOM, camera_from_mount
 from duofold.analysis.calibrate.projection import NEAREST_MM, EdgePoints, Projector
 from duofold.analysis.calibrate.residuals import match
 from duofold.analysis.calibrate.wireframe import Kind, Shape, slab_outline
+from duofold.analysis.clips import yuv_to_rgb
 from duofold.analysis.masks import Mask, Planes
 from duofold.model.curve import Floats
 
@@ -20,9 +21,14 @@ from duofold.model.curve import Floats
 @dataclass(frozen=True)
 class View:
     time_s: float
-    planes: Planes
+    yuv: Planes
     pose: Floats
     projector: Projector
+
+    @cached_property
+    def planes(self) -> Planes:
+        """In RGB."""
+        return yuv_to_rgb(self.yuv)
 
     @property
     def fold_deg(self) -> float:
@@ -58,7 +64,7 @@ class View:
         """
         lips = shape * np.isin(list(Shape), [Shape.INNER_LIP, Shape.BACK_LIP])
         projector = Projector(self.projector.wireframe, self.projector.size, lips)
-        frames, pose = [Pyramid(self.planes)], self.pose[None]
+        frames, pose = [Pyramid(self.yuv)], self.pose[None]
         near, far = (match(projector, frames, pose, px) for px in (tuning.RESOLVED_PX, tuning.WIDEST_PX / 2))
         is_near = near.likelihood * near.closeness > tuning.MISS_COST
         gaps = np.where(is_near, near.residual, far.residual)

@@ -29,18 +29,17 @@ class Kind(IntEnum):
 class Shape(IntEnum):
     """The ways in which the footage's device may differ from ours. Unfitted, half a millimetre passes for a degree."""
 
-    OUTSET = 0  # how far outside the device its silhouette is found
-    CORNERS = 1  # how much fuller the free corners are
-    INNER_GLASS = 2  # how much farther the glass reaches on the inner faces
-    COVER_GLASS = 3  # and on the cover
-    DISPLAYS = 4  # how much farther the displays reach
-    PIVOT = 5  # how much higher the hinge's pivot stands
-    SPINE = 6  # how much farther out the spine stands
-    CAMERAS = 7  # and the rear cameras
-    BUTTONS = 8  # and the buttons
+    CORNERS = 0  # how much fuller the free corners are
+    INNER_GLASS = 1  # how much farther the glass reaches on the inner faces
+    COVER_GLASS = 2  # and on the cover
+    DISPLAYS = 3  # how much farther the displays reach
+    PIVOT = 4  # how much higher the hinge's pivot stands
+    SPINE = 5  # how much farther out the spine stands
+    CAMERAS = 6  # and the rear cameras
+    BUTTONS = 7  # and the buttons
     # Where only a face's lip lies between its glass and the silhouette, a lip of the background's colour is lost.
-    INNER_LIP = 9  # how much farther out the silhouette is found there
-    BACK_LIP = 10
+    INNER_LIP = 8  # how much farther out the silhouette is found there
+    BACK_LIP = 9
 
 
 class Samples(NamedTuple):
