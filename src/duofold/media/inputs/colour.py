@@ -104,11 +104,8 @@ class ColourSpace:
         if self.hdr_transfer:
             signal = np.asarray(pixels[..., :3], np.uint16)
             return hdr.tone_map(signal, self.hdr_transfer, _srgb_from(self.hdr_primaries))
-        return np.asarray(self.image_to_srgb(Image.fromarray(pixels).convert(self._mode)).convert("RGBA"))
-
-    @property
-    def _mode(self) -> str:
-        return "L" if self.profile and icc.mode_of(self.profile) == "L" else "RGB"
+        mode = "L" if self.profile and icc.mode_of(self.profile) == "L" else "RGB"
+        return np.asarray(self.image_to_srgb(Image.fromarray(pixels).convert(mode)).convert("RGBA"))
 
 
 @cache

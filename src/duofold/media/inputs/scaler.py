@@ -48,7 +48,7 @@ def may_have_alpha(frame: av.VideoFrame) -> bool:
     return frame.format.has_palette or any(part.is_alpha for part in frame.format.components)
 
 
-class _LastChain:
+class _CachedChain:
     """Keeps a filter chain for as long as the frames' format stays the same."""
 
     def __init__(self) -> None:
@@ -66,7 +66,7 @@ class Converter:
     """Gives frames at their own size as upright sRGB images with straight alpha."""
 
     def __init__(self, orientation: Orientation) -> None:
-        self._orientation, self._chain = orientation, _LastChain()
+        self._orientation, self._chain = orientation, _CachedChain()
 
     def __call__(self, frame: av.VideoFrame, colours: ColourSpace) -> Image.Image:
         pixels: NDArray[Any] = self._chain(frame, colours.is_hdr, self._filters).to_ndarray()
@@ -95,7 +95,7 @@ class Scaler:
         self._sharpening = sharpening
         self._converter = Converter(Orientation())
         self._stored_size = size[:: -1 if orientation.turns % 2 else 1]
-        self._with_alpha, self._opaque = _LastChain(), _LastChain()
+        self._with_alpha, self._opaque = _CachedChain(), _CachedChain()
 
     def __call__(self, frame: av.VideoFrame, colours: ColourSpace = SRGB) -> Pixels:
         """(h, w, 4), whose rows may be padded. Colours are converted after scaling, which usually shrinks the frame."""
